@@ -1,0 +1,1 @@
+"""The models: arrays in, arrays out. Nothing in here knows of Django."""
