@@ -1,0 +1,57 @@
+"""Cuts names and texts into words, and gives each word the key by which it is compared."""
+
+import re
+import unicodedata
+
+from accounts.records.text import fold_words
+
+# Ranges rather than \w, which leaves out the vowel signs of Indic scripts and takes in scripts without spaces.
+_LETTER = (
+    "0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u0300-\u05ff\u0620-\u0669\u066e-\u06d3\u06d5-\u0963"
+    "\u0966-\u0dff\u10a0-\u10ff\u1200-\u135f\u1e00-\u1fff"
+)
+# Thai, Lao, Burmese, Khmer, kana, Han and Hangul: spaces do not end their words, so each character counts as one.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
+_WORD = re.compile(rf"([{_LETTER}]++(?:\+\+|[+#](?![A-Za-z])|'s\b)?|\.[A-Za-z][{_LETTER}]*+|[&{_UNSPACED}])")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\u2122\u00ae\ufeff]")
+_SPELLINGS = re.compile(r"(?<=..[iy])z(?=e|ing|ation)|(?<=licen)c(?=e)|(?<=...el)l(?=ing|ed|[eo]r)|(?<=...o)u(?=r)")
+_JOINS = re.compile(r"[ \t]*|[-_\u2010\u2011\u2013]")
+
+
+def split(text: str) -> list[str]:
+    """The text as [gap, word, gap, ..., word, gap]. ".NET", "C++", "driver's" and "&" are words; gaps may be empty."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
+    return _WORD.split(text)
+
+
+def spelling(word: str) -> str:
+    """The word without case, accents or a possessive, and with British and American spellings made one."""
+    if word == "&":
+        return "and"
+    word = word.removesuffix("'s").lower()
+    if not word.isascii():
+        word = fold_words(word)
+    return _SPELLINGS.sub(lambda found: "s" if found[0] in "zc" else "", word)
+
+
+def singular(word: str) -> str:
+    """`spelling`, in one form for singular and plural. It is a key, and need not be a real word."""
+    key = spelling(word)
+    if key.endswith("s") and not key.endswith("ss") and (len(key) > 3 or (word[:-1].isupper() and word[-1] == "s")):
+        key = key[:-1]
+    if len(key) > 4 and key.endswith(("ie", "sse", "che", "she", "xe")):
+        return key[:-2] + "y" if key.endswith("ie") else key[:-1]
+    return key
+
+
+def gap_mark(gap: str) -> str:
+    """One character for a gap: a space if a name may run across it, otherwise the mark that divides."""
+    if _JOINS.fullmatch(gap):
+        return " "
+    mark = gap.strip(" \t")[0]
+    return mark if mark.isascii() and "\n" not in gap else "\n"
+
+
+def is_unspaced(word: str) -> bool:
+    return re.match(f"[{_UNSPACED}]", word) is not None
