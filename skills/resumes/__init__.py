@@ -1,0 +1,51 @@
+"""The text of an uploaded résumé. Neither the file nor its text is kept."""
+
+import subprocess
+import sys
+from typing import IO
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from skills.resumes import reader
+from skills.resumes.reader import MAX_CHARACTERS, Fault
+
+__all__ = ["MAX_CHARACTERS", "MAX_MEGABYTES", "UnreadableResume", "read_resume"]
+
+MAX_MEGABYTES = 10
+
+_MESSAGES = {
+    Fault.DAMAGED: gettext_lazy("This file is damaged. Save it again as a PDF or DOCX, or paste its text."),
+    Fault.ENCRYPTED: gettext_lazy("This file is protected by a password. Save a copy without one, or paste its text."),
+    Fault.NO_TEXT: gettext_lazy(
+        "This file has no text in it: it may be a scan or a photo. Upload the original document, or paste its text."
+    ),
+    Fault.TOO_LONG: gettext_lazy("This document is too large to read. Upload a shorter one, or paste its text."),
+    Fault.UNSUPPORTED: gettext_lazy(
+        "This is not a PDF, DOCX or text file. Save it as one of those, or paste its text."
+    ),
+}
+
+
+class UnreadableResume(Exception):
+    """Its message tells the person what is wrong with their file, and what to do instead."""
+
+
+def read_resume(file: IO[bytes]) -> str:
+    """The text of a PDF, DOCX or text file."""
+    limit = MAX_MEGABYTES * 2**20
+    data = file.read(limit + 1)
+    if not data:
+        raise UnreadableResume(_("This file is empty."))
+    if len(data) > limit:
+        raise UnreadableResume(
+            _("This file is larger than %(size)d MB. Upload a smaller one, or paste its text.")
+            % {"size": MAX_MEGABYTES}
+        )
+    done = subprocess.run([sys.executable, "-P", reader.__file__], input=data, capture_output=True, check=False)
+    # A negative status is a signal: the reader was stopped at its limit of time or memory.
+    fault = Fault.TOO_LONG if done.returncode < 0 else done.returncode
+    if fault in _MESSAGES:
+        raise UnreadableResume(str(_MESSAGES[Fault(fault)]))
+    done.check_returncode()
+    return done.stdout.decode()
