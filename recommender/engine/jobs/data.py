@@ -151,3 +151,14 @@ class Pick:
     source: str  # the model that placed it, which for `hybrid` is one of its parts
     like: int | None = None
     query: str = ""
+
+
+class Absence(StrEnum):
+    """Why a job is on none of a person's pages."""
+
+    UNKNOWN = "unknown"  # neither the build nor the fresh jobs hold it
+    CLOSED = "closed"
+    BARRED = "barred"  # it is in the request's `barred`
+    FILTERED = "filtered"
+    REPOST = "repost"  # the same advert is barred, or has a place already
+    NOT_A_CANDIDATE = "not_a_candidate"

@@ -1,0 +1,148 @@
+"""All the job models, fitted together, and the questions that can be put to them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+
+from recommender.engine.jobs import doors, hybrid, lists
+from recommender.engine.jobs.applications_knn import ApplicationsConfig, ApplicationsModel
+from recommender.engine.jobs.catalogue import Catalogue, Stock
+from recommender.engine.jobs.data import Absence, JobData, JobTable, ListRequest, Person, Pick
+from recommender.engine.jobs.doors import MatchConfig
+from recommender.engine.jobs.history import HistoryConfig
+from recommender.engine.jobs.hybrid import HybridConfig
+from recommender.engine.jobs.lists import ListsConfig
+from recommender.engine.jobs.log import CrawlersConfig, Log
+from recommender.engine.jobs.popular import PopularConfig, PopularModel
+from recommender.engine.jobs.query import Choice, Model, Query
+from recommender.engine.jobs.ragged import gather
+from recommender.engine.jobs.similar import similar
+from recommender.engine.jobs.skills_tfidf import SkillsModel
+from recommender.engine.jobs.terms import TermsConfig
+from recommender.engine.jobs.views_svd import ViewsConfig, ViewsModel
+from recommender.engine.stored import BrokenBuild
+
+MODELS = ("ranker", "hybrid", "skills", "views", "applications", "popular")
+DEFAULT_MODEL = "hybrid"
+_DEEPEST_PLACE = 1000
+
+
+@dataclass(frozen=True)
+class JobSettings:
+    history: HistoryConfig = field(default_factory=HistoryConfig)
+    crawlers: CrawlersConfig = field(default_factory=CrawlersConfig)
+    terms: TermsConfig = field(default_factory=TermsConfig)
+    lists: ListsConfig = field(default_factory=ListsConfig)
+    match: MatchConfig = field(default_factory=MatchConfig)
+    hybrid: HybridConfig = field(default_factory=HybridConfig)
+    views: ViewsConfig = field(default_factory=ViewsConfig)
+    applications: ApplicationsConfig = field(default_factory=ApplicationsConfig)
+    popular: PopularConfig = field(default_factory=PopularConfig)
+
+
+@dataclass(frozen=True)
+class JobBuild:
+    stock: Stock
+    views: ViewsModel
+    applications: ApplicationsModel
+    popular: PopularModel
+    counts: dict[str, int]
+
+    @classmethod
+    def fit(cls, data: JobData, settings: JobSettings) -> "JobBuild":
+        stock = Stock.of(data.jobs, data.now, settings.terms, data.events, None)
+        log = Log.of(data, settings.crawlers)
+        return cls(
+            stock,
+            ViewsModel.fit(data, settings.views),
+            ApplicationsModel.fit(data, settings.applications),
+            PopularModel.fit(log, stock.newest, data.now + 1, settings.popular),
+            {
+                "jobs": stock.total,
+                "open_jobs": len(stock.newest),
+                "users": len(log.users),
+                "events": len(data.events.at),
+            },
+        )
+
+    def check(self) -> None:
+        """Raises BrokenBuild if this build must not serve."""
+        if not all(np.isfinite(numbers).all() for numbers in (self.views.factors, self.stock.terms.by_job.data)):
+            raise BrokenBuild("A job model holds a number that is not finite.")
+
+    def summary(self) -> dict[str, Any]:
+        return dict(self.counts)
+
+
+class JobRecommender:
+    """A build with the jobs that were added or edited since. Safe to read from many threads."""
+
+    def __init__(self, build: JobBuild, fresh: JobTable | None = None) -> None:
+        self._build = build
+        self._catalogue = Catalogue(build.stock, fresh)
+        self._models: dict[str, Model] = {
+            "skills": SkillsModel(),
+            "views": build.views,
+            "applications": build.applications,
+            "popular": build.popular,
+        }
+
+    def knows(self, job: int) -> bool:
+        return bool(self._catalogue.rows_of(job) >= 0)
+
+    def recommend(self, model: str, person: Person, request: ListRequest, settings: JobSettings) -> list[Pick]:
+        query = Query(self._catalogue, person, request)
+        return lists.page(lists.arranged(self._ranked(model, query, settings), query, settings.lists), query)
+
+    def similar(self, job: int | JobTable, person: Person, request: ListRequest, settings: JobSettings) -> list[Pick]:
+        """Jobs like one that it `knows`, or like the one row of a table."""
+        catalogue = self._catalogue
+        query = Query(catalogue, person, request)
+        if isinstance(job, JobTable):
+            terms = gather(catalogue.read(job).terms.by_job, np.zeros(1, np.intp))
+            adverts = catalogue.adverts_of(job.adverts)
+        else:
+            rows = catalogue.known_rows([job])
+            terms, adverts = catalogue.terms.of(rows), catalogue.columns.adverts[rows]
+        query.barred_adverts[adverts[adverts >= 0]] = True
+        choices = chain(similar(terms, query), self._build.popular.fill(query, settings.popular))
+        return lists.page(lists.arranged(choices, query, settings.lists), query)
+
+    def doors(self, person: Person, request: ListRequest, settings: JobSettings) -> list[tuple[int, int]]:
+        """Up to `request.limit` missing skills' ids, each with the number of jobs that it would make a good match."""
+        return doors.doors(Query(self._catalogue, person, request), settings.match)
+
+    def matching_count(self, person: Person, request: ListRequest, settings: JobSettings) -> int:
+        """How many open jobs are a good match for the person's skills."""
+        return doors.matching_count(Query(self._catalogue, person, request), settings.match)
+
+    def place_of(
+        self, model: str, person: Person, job: int, request: ListRequest, settings: JobSettings
+    ) -> int | Absence:
+        """The job's rank in that person's list, from 1, or why it has none."""
+        catalogue = self._catalogue
+        query = Query(catalogue, person, request)
+        rows = catalogue.known_rows([job])
+        if not len(rows):
+            return Absence.UNKNOWN
+        if catalogue.columns.closes_at[rows[0]] <= request.now or job in request.gone:
+            return Absence.CLOSED
+        if job in request.barred:
+            return Absence.BARRED
+        if not query.allows(rows)[0]:
+            return Absence.REPOST if catalogue.passes(rows, request.filters)[0] else Absence.FILTERED
+        adverts = catalogue.columns.adverts
+        choices = lists.arranged(self._ranked(model, query, settings), query, settings.lists)
+        for place, choice in enumerate(islice(choices, _DEEPEST_PLACE), 1):
+            if adverts[choice.row] == adverts[rows[0]]:
+                return place if choice.row == rows[0] else Absence.REPOST
+        return Absence.NOT_A_CANDIDATE
+
+    def _ranked(self, model: str, query: Query, settings: JobSettings) -> Iterator[Choice]:
+        if model in ("hybrid", "ranker"):
+            parts = {part: self._ranked(part, query, settings) for part in hybrid.PARTS}
+            return chain(hybrid.mixed(parts, query, settings.hybrid), self._build.popular.fill(query, settings.popular))
+        return self._models[model].rank(query, getattr(settings, model, None))

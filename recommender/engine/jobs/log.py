@@ -1,0 +1,63 @@
+"""The site's log, boiled down to when each person first showed interest in each job."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints, Mask, rows_of
+from recommender.engine.config import setting
+from recommender.engine.jobs.data import DAY, JobData, Kind
+
+INTEREST = (Kind.VIEW, Kind.SAVE, Kind.APPLY, Kind.HIRE)
+
+
+@dataclass(frozen=True)
+class CrawlersConfig:
+    daily_jobs: int = setting(100, "A person's day is ignored when they open more jobs than this.", low=5, high=10**6)
+
+
+@dataclass(frozen=True)
+class Touches:
+    """Distinct pairs of a person and a job, oldest first."""
+
+    people: Ints  # positions in `Log.users`
+    rows: Ints
+    at: Floats
+
+    def between(self, start: float, stop: float) -> "Touches":
+        """From `start` up to, but not including, `stop`."""
+        return self.where(slice(*self.at.searchsorted([start, stop])))
+
+    def where(self, kept: Mask | Ints | slice) -> "Touches":
+        return Touches(self.people[kept], self.rows[kept], self.at[kept])
+
+    def first_of_each(self) -> "Touches":
+        pairs = self.people.astype(np.int64) << 32 | self.rows
+        return self.where(np.sort(np.unique(pairs, return_index=True)[1]))
+
+
+@dataclass(frozen=True)
+class Log:
+    users: Ints  # ids, ascending
+    jobs: int
+    interest: Touches
+    applications: Touches
+    ignored: int  # how many pairs were a crawler's
+
+    @classmethod
+    def of(cls, data: JobData, config: CrawlersConfig) -> "Log":
+        events = data.events
+        users = np.unique(events.users)
+        rows = rows_of(data.jobs.ids, events.jobs).astype(np.int32)
+        every = Touches(rows_of(users, events.users).astype(np.int32), rows, events.at)
+        touched = every.where((rows >= 0) & np.isin(events.kinds, INTEREST)).first_of_each()
+        applied = every.where((rows >= 0) & (events.kinds == Kind.APPLY)).first_of_each()
+        days, counts = np.unique(_days(touched), return_counts=True)
+        crawls = days[counts > config.daily_jobs]
+        interest, applications = (part.where(rows_of(crawls, _days(part)) < 0) for part in (touched, applied))
+        return cls(users, len(data.jobs.ids), interest, applications, len(touched.at) - len(interest.at))
+
+
+def _days(touches: Touches) -> Ints:
+    """One number for each person's each day."""
+    return (touches.people.astype(np.int64) << 32) + (touches.at // DAY).astype(np.int64)

@@ -1,0 +1,61 @@
+"""One request as every model sees it, and the one interface that the models share."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.engine.jobs.catalogue import Catalogue
+from recommender.engine.jobs.data import Filters, ListRequest, Person, Why
+from recommender.engine.jobs.history import History
+from recommender.engine.jobs.ragged import batches, best_first
+
+# A reason speaks of other people only when this many are behind it, so that it gives none of them away.
+CROWD = 3
+
+
+class Choice(NamedTuple):
+    """A `Pick` that names jobs by their rows."""
+
+    row: int
+    score: float
+    why: Why
+    source: str
+    like: int | None = None
+    query: str = ""
+
+
+class Query:
+    def __init__(self, catalogue: Catalogue, person: Person, request: ListRequest) -> None:
+        self.catalogue, self.person, self.request, self.now = catalogue, person, request, request.now
+        self.history = History.of(person.events, catalogue)
+        self.skills = np.array(sorted(person.skills), np.int64)
+        self.barred_adverts = np.zeros(catalogue.advert_count, bool)
+        self.barred_adverts[catalogue.columns.adverts[catalogue.known_rows(request.barred)]] = True
+        self._gone = catalogue.known_rows(request.gone)
+
+    def allows(self, rows: Ints) -> Mask:
+        """Which of the rows may be listed."""
+        columns = self.catalogue.columns
+        allowed = (columns.closes_at[rows] > self.now) & ~self.barred_adverts[columns.adverts[rows]]
+        if len(self._gone):
+            allowed &= ~np.isin(rows, self._gone)
+        if self.request.filters != Filters():
+            allowed &= self.catalogue.passes(rows, self.request.filters)
+        return allowed
+
+    def allowed_among(self, rows: Ints) -> Iterator[Ints]:
+        """The rows that may be listed, in their order, in batches."""
+        return (rows[batch][self.allows(rows[batch])] for batch in batches(len(rows)))
+
+    def best_among(self, rows: Ints, scores: Floats) -> Iterator[Ints]:
+        """The positions of the rows that may be listed and score above 0, best first, in batches."""
+        kept = (self.allows(rows) & (scores > 0)).nonzero()[0]
+        return (kept[batch] for batch in best_first(scores[kept]))
+
+
+class Model(Protocol):
+    def rank(self, query: Query, config: Any, /) -> Iterator[Choice]:
+        """The jobs that the query allows and the method supports, best first, worked out as they are read."""
+        ...

@@ -1,0 +1,89 @@
+"""Reads rows of sparse matrices as plain arrays, since SciPy's own indexing costs more than a request's arithmetic."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from recommender.engine.arrays import Floats, Ints, Mask, top
+
+_FIRST_BATCH = 64
+_GROWTH = 8
+
+
+class Entries(NamedTuple):
+    """The stored cells of some rows. `owners` are positions among the rows that were asked for."""
+
+    owners: Ints
+    columns: Ints
+    values: Floats
+
+    def where(self, kept: Mask) -> "Entries":
+        places = kept.nonzero()[0]
+        return Entries(self.owners[places], self.columns[places], self.values[places])
+
+
+def joined(parts: Iterable[Entries]) -> Entries:
+    return Entries(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+
+
+def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """For every position of the runs laid end to end: which run it is in, and the position itself."""
+    runs = np.arange(len(starts)).repeat(lengths)
+    return runs, np.arange(len(runs)) + (starts + lengths - lengths.cumsum()).repeat(lengths)
+
+
+def lengths_of(matrix: csr_array, rows: Ints) -> Ints:
+    return matrix.indptr[rows + 1] - matrix.indptr[rows]
+
+
+def gather(matrix: csr_array, rows: Ints, most: int | None = None) -> Entries:
+    """The cells of those rows, or the first `most` of each."""
+    lengths = lengths_of(matrix, rows)
+    owners, places = spans(matrix.indptr[rows], lengths if most is None else np.minimum(lengths, most))
+    return Entries(owners, matrix.indices[places].astype(np.intp), matrix.data[places])
+
+
+def distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys, which are small and not negative, and each key's position among them. Nothing is sorted."""
+    places = np.arange(len(keys), dtype=np.int32)
+    table = np.empty(keys.max(initial=0) + 1, np.int32)
+    table[keys] = places
+    found = keys[(table.take(keys) == places).nonzero()[0]]
+    table[found] = places[: len(found)]
+    return found, table.take(keys).astype(np.intp)
+
+
+def totals(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """The distinct keys, and the sum of each one's weights."""
+    found, groups = distinct(keys)
+    return found, np.bincount(groups, weights, len(found)).astype(np.float64, copy=False)
+
+
+def values_at(keys: Ints, values: Floats, wanted: Ints) -> Floats:
+    """The value of each wanted key, or 0. Keys are distinct, small and not negative."""
+    table = np.empty(max(keys.max(initial=0), wanted.max(initial=0)) + 1, np.float32)
+    table[wanted] = 0
+    table[keys] = values
+    return table[wanted]
+
+
+def indicator(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
+    """A matrix with 1 in each named cell, however often it is named."""
+    matrix = csr_array((np.ones(len(rows), np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def batches(count: int, first: int = _FIRST_BATCH) -> Iterator[slice]:
+    """Growing slices that cover `count` items, for a reader who seldom needs more than the first."""
+    start, stop = 0, first
+    while start < count:
+        yield slice(start, stop)
+        start, stop = stop, stop * _GROWTH
+
+
+def best_first(scores: Floats) -> Iterator[Ints]:
+    """Positions in descending order of score, in batches, sorting no more than is read."""
+    return (top(scores, batch.stop)[batch] for batch in batches(len(scores)))

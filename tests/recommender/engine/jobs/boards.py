@@ -1,0 +1,139 @@
+"""Small job boards for the engine's tests."""
+
+from dataclasses import dataclass, field, replace
+from zlib import crc32
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from recommender.engine.config import with_overrides
+from recommender.engine.jobs.build import JobBuild, JobRecommender, JobSettings
+from recommender.engine.jobs.data import (
+    DAY,
+    Events,
+    Filters,
+    Holdings,
+    JobData,
+    JobTable,
+    Kind,
+    ListRequest,
+    Person,
+    Searches,
+)
+
+NOW = 1_800_000_000.0
+SETTINGS = JobSettings()
+SKILLS = ["Python", "SQL", "Django", "Docker", "Triage", "Wound Care", "Phlebotomy", "Welding", "Baking", "Excel"]
+SKILL = {name: number for number, name in enumerate(SKILLS, 1)}
+
+
+def settings_with(**overrides):
+    return with_overrides(SETTINGS, {name.replace("__", "."): value for name, value in overrides.items()})
+
+
+@dataclass
+class Job:
+    id: int
+    title: str = ""
+    skills: tuple = ()
+    company: str = ""
+    description: str = ""
+    place: str = ""
+    kinds: str = ""
+    salary: float = 0.0
+    advert: str = ""
+    age: float = 20.0  # days
+    closes_in: float = np.inf
+    mentions: tuple = ()
+
+
+def table(jobs):
+    jobs = sorted(jobs, key=lambda job: job.id)
+
+    def counts(name):
+        cells = np.zeros((len(jobs), len(SKILLS) + 1), np.float32)
+        for row, job in enumerate(jobs):
+            np.add.at(cells[row], [SKILL[skill] for skill in getattr(job, name)], 1)
+        return csr_array(cells)
+
+    return JobTable(
+        ids=np.array([job.id for job in jobs], np.int64),
+        titles=[job.title or "Vacancy" for job in jobs],
+        companies=[job.company for job in jobs],
+        descriptions=[job.description for job in jobs],
+        places=[f" {job.place} " for job in jobs],
+        kinds=[job.kinds for job in jobs],
+        salaries=np.array([job.salary for job in jobs], float),
+        adverts=np.array([crc32((job.advert or str(job.id)).encode()) for job in jobs], np.int64),
+        posted_at=np.array([NOW - job.age * DAY for job in jobs], float),
+        closes_at=np.array([NOW + job.closes_in * DAY for job in jobs], float),
+        tags=counts("skills"),
+        mentions=counts("mentions"),
+    )
+
+
+def events_of(rows):
+    cells = np.array(sorted(rows, key=lambda row: row[3]), float).reshape(-1, 4)
+    return Events(*(cells[:, column].astype(np.int64) for column in range(3)), cells[:, 3])
+
+
+@dataclass
+class Board:
+    jobs: list = field(default_factory=list)
+    events: list = field(default_factory=list)
+    profiles: dict = field(default_factory=dict)
+
+    def did(self, user, kind, jobs, days_ago=1.0):
+        self.events += [(user, job, kind, NOW - days_ago * DAY + order) for order, job in enumerate(jobs)]
+        return self
+
+    def data(self):
+        held = [(user, SKILL[name], 0) for user, names in self.profiles.items() for name in names]
+        users, skills, added = np.array(held, np.int64).reshape(-1, 3).T
+        return JobData(
+            NOW,
+            table(self.jobs),
+            events_of(self.events),
+            holdings=Holdings(users, skills, added.astype(float)),
+            skill_names={number: name for name, number in SKILL.items()},
+        )
+
+    def recommender(self, fresh=None, settings=SETTINGS):
+        return JobRecommender(JobBuild.fit(self.data(), settings), None if fresh is None else table(fresh))
+
+    def person(self, user):
+        own = events_of([event for event in self.events if event[0] == user])
+        return replace(visitor(*self.profiles.get(user, ())), id=user, events=own)
+
+
+def visitor(*skills, did=(), searched=(), wishes=Filters()):  # noqa: B008
+    """`did` holds (kind, job) pairs, oldest first."""
+    events = events_of([(0, job, kind, NOW - 600 + order) for order, (kind, job) in enumerate(did)])
+    searches = Searches(np.zeros(len(searched), int), list(searched), np.full(len(searched), NOW - 60))
+    return Person(None, {SKILL[name]: name for name in skills}, events, searches, wishes)
+
+
+def ask(recommender, model, person, limit=10, settings=SETTINGS, **request):
+    return recommender.recommend(model, person, ListRequest(NOW, limit, **request), settings)
+
+
+def ids(picks):
+    return [pick.job for pick in picks]
+
+
+NURSING, SOFTWARE, FAMOUS = range(1, 21), range(21, 41), range(41, 44)
+
+
+def two_fields():
+    """Users 1 to 20 act on nursing jobs and users 21 to 40 on software jobs; all view three others."""
+    rng = np.random.default_rng(0)
+    board = Board(
+        [Job(job, f"Staff Nurse {job}", ("Triage", "Wound Care"), f"Clinic {job}") for job in NURSING]
+        + [Job(job, f"Software Developer {job}", ("Python", "SQL"), f"Studio {job}") for job in SOFTWARE]
+        + [Job(job, f"Chocolate Taster {job}", ("Baking",), f"Factory {job}") for job in FAMOUS]
+    )
+    for user in range(1, 41):
+        own = rng.permutation(NURSING if user <= 20 else SOFTWARE).tolist()
+        board.did(user, Kind.VIEW, rng.permutation([*own[:6], *FAMOUS]).tolist(), 2).did(user, Kind.APPLY, own[:2])
+        board.profiles[user] = ["Triage"] if user <= 20 else ["Python"]
+    return board

@@ -1,0 +1,81 @@
+"""What every job model promises."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from recommender.engine import stored
+from recommender.engine.jobs.build import MODELS, JobBuild, JobRecommender
+from recommender.engine.jobs.data import Filters, Kind, Person
+from tests.recommender.engine.jobs.boards import SETTINGS, Board, Job, ask, ids, table, two_fields, visitor
+
+pytestmark = pytest.mark.parametrize("model", MODELS)
+FILLED = ("ranker", "hybrid")
+
+
+@pytest.fixture(scope="module")
+def board():
+    return two_fields()
+
+
+@pytest.fixture(scope="module")
+def build(board):
+    return JobBuild.fit(board.data(), SETTINGS)
+
+
+def test_no_data_gives_an_empty_list(model):
+    assert ask(Board().recommender(), model, visitor("Python", did=[(Kind.VIEW, 1)], searched=["nurse"])) == []
+
+
+@pytest.mark.parametrize("touches", [0, 1, 3])
+def test_next_to_no_events_give_finite_scores_and_full_lists(model, touches):
+    board = Board([Job(job) for job in range(1, 13)])
+    for user in range(1, touches + 1):
+        board.did(user, Kind.VIEW, [user])
+    picks = ask(board.recommender(), model, board.person(1))
+    assert all(math.isfinite(pick.score) for pick in picks)
+    assert len(picks) == {"ranker": 10, "hybrid": 10, "popular": touches}.get(model, 0)
+
+
+def test_one_job(model):
+    picks = ask(Board([Job(7, skills=("SQL",))]).recommender(), model, visitor("SQL"))
+    assert ids(picks) == ([7] if model in (*FILLED, "skills") else [])
+
+
+def test_unknown_ids_change_nothing(model, board, build):
+    person = board.person(1)
+    odd = replace(person, skills={**person.skills, 10**7: ""})
+    recommender = JobRecommender(build)
+    assert ids(ask(recommender, model, odd, barred=[999], gone=[998])) == ids(ask(recommender, model, person))
+    lost = replace(visitor(did=[(Kind.APPLY, 999)]), id=999)
+    assert ids(ask(recommender, model, lost)) == ids(ask(recommender, model, Person()))
+
+
+def test_jobs_are_distinct_and_scores_never_rise(model, board, build):
+    picks = ask(JobRecommender(build), model, board.person(1), limit=100)
+    scores = [pick.score for pick in picks]
+    assert len(set(ids(picks))) == len(picks) > 0
+    assert scores == sorted(scores, reverse=True)
+
+
+def test_the_same_data_gives_the_same_list_after_saving_and_loading(model, board, build, tmp_path):
+    stored.save(JobBuild.fit(board.data(), SETTINGS), tmp_path)
+    loaded = stored.load(JobBuild, tmp_path)
+    loaded.check()
+    fresh = table([Job(50, "Nurse", ("Triage",)), Job(2, "Baker")])
+    person = board.person(1)
+    assert ask(JobRecommender(loaded, fresh), model, person) == ask(JobRecommender(build, fresh), model, person)
+
+
+def test_barred_gone_and_closed_jobs_stay_out(model, board, build):
+    person = board.person(1)
+    first, second, third = ids(ask(JobRecommender(build), model, person))[:3]
+    recommender = JobRecommender(build, table([Job(third, skills=("Triage",), closes_in=-1)]))
+    listed = ids(ask(recommender, model, person, limit=100, barred=[first], gone=[second]))
+    assert listed
+    assert not {first, second, third} & set(listed)
+
+
+def test_a_filter_that_nothing_passes_gives_nothing(model, board, build):
+    assert ask(JobRecommender(build), model, board.person(1), filters=Filters(places=(" mars ",))) == []
