@@ -1,0 +1,1 @@
+"""Textbook circuits, laid out and saved as CircuitVerse saves them."""

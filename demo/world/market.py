@@ -1,0 +1,106 @@
+"""The labour market of `data/`: fields of work, their roles, places and kinds of employment."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from demo.world.chance import draw, draw_within
+from recommender.engine.arrays import Ints
+
+DATA = Path(__file__).parent / "data"
+REMOTE = 0  # its position among the places
+
+Record = dict[str, Any]
+
+
+@cache
+def read(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str
+    share: float
+    pay: float
+
+
+@dataclass(frozen=True)
+class Level:
+    prefix: str
+    share: float
+    pay: float
+    years: int
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str  # also the category of its skills in the starter vocabulary
+    employers: list[str]  # how its companies' names end
+    about: list[str]
+    remote: float  # the share of its work that is remote
+    types: list[float]  # the share of each employment type
+
+
+@dataclass(frozen=True)
+class Role:
+    field: int
+    share: float  # of the whole market
+    titles: list[str]
+    levels: list[Level]
+    pay: int
+    skills: list[str]  # the most central first
+    duties: list[str]
+
+
+@dataclass(frozen=True)
+class Positions:
+    """What each job offers or each person wants, as positions in the market's lists."""
+
+    roles: Ints
+    fields: Ints
+    levels: Ints
+    places: Ints
+    types: Ints
+
+    def take(self, rows: Ints) -> "Positions":
+        return Positions(**{name: column[rows] for name, column in vars(self).items()})
+
+
+class Market:
+    def __init__(self) -> None:
+        self.places = [Place(**place) for place in read("market")["places"]]
+        self.types: list[str] = read("market")["employment_types"]
+        self.fields: list[Field] = []
+        self.roles: list[Role] = []
+        for path in sorted((DATA / "fields").glob("*.toml")):
+            self._add_field(read(f"fields/{path.stem}"))
+
+    def _add_field(self, field: dict[str, Any]) -> None:
+        total = sum(role["share"] for role in field["roles"])
+        for role in field["roles"]:
+            share = field["share"] * role["share"] / total
+            levels = [Level(**level) for level in read("market")["ladders"][role["ladder"]]]
+            self.roles.append(
+                Role(len(self.fields), share, role["titles"], levels, role["pay"], role["skills"], role["duties"])
+            )
+        pattern = read("market")["patterns"][field["pattern"]]
+        self.fields.append(Field(field["name"], field["employers"], field["about"], **pattern))
+
+    def draw(self, rng: Generator, count: int) -> Positions:
+        roles = draw(rng, [role.share for role in self.roles], count)
+        fields = np.array([role.field for role in self.roles], np.int32)[roles]
+        places = draw(rng, [place.share for place in self.places], count)
+        places[rng.random(count) < np.array([field.remote for field in self.fields])[fields]] = REMOTE
+        return Positions(
+            roles=roles,
+            fields=fields,
+            levels=draw_within(rng, [[level.share for level in role.levels] for role in self.roles], roles),
+            places=places,
+            types=draw_within(rng, [field.types for field in self.fields], fields),
+        )

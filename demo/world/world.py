@@ -1,0 +1,61 @@
+"""The whole world, as arrays and as records."""
+
+import time
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+
+from demo.world.adverts import job_records
+from demo.world.behaviour import Log, event_records, generate_log
+from demo.world.market import Market, Record
+from demo.world.people import People, generate_people, profile_records
+from demo.world.projects import project_records
+from demo.world.size import Size
+from demo.world.vacancies import Vacancies, generate_vacancies
+from demo.world.vocabulary import Vocabulary
+
+
+class World:
+    """The same size, seed and `now` (seconds since the epoch) give the same world, whichever part is asked for first.
+
+    Each table of arrays is made when it is first needed. Records are made as they are read, and not kept.
+    """
+
+    def __init__(self, size: Size, seed: int = 0, now: float | None = None) -> None:
+        self.size = size
+        self.seed = seed
+        self.now = time.time() if now is None else now
+        self.market = Market()
+        self.vocabulary = Vocabulary(self.market, size.skills)
+
+    @cached_property
+    def people(self) -> People:
+        return generate_people(self._rng("people"), self.market, self.vocabulary, self.size.users)
+
+    @cached_property
+    def vacancies(self) -> Vacancies:
+        return generate_vacancies(self._rng("jobs"), self.market, self.vocabulary, self.size.open_jobs, self.now)
+
+    @cached_property
+    def log(self) -> Log:
+        return generate_log(self._rng("events"), self.people, self.vacancies, self.size.events, self.now)
+
+    def skills(self) -> Iterator[Record]:
+        return (record.copy() for record in self.vocabulary.records)
+
+    def profiles(self) -> Iterator[Record]:
+        return profile_records(self.people, self.market, self.vocabulary)
+
+    def jobs(self) -> Iterator[Record]:
+        return job_records(self.vacancies, self.market, self.vocabulary, self.seed)
+
+    def events(self) -> Iterator[Record]:
+        return event_records(self.log, self.market)
+
+    def projects(self) -> Iterator[Record]:
+        return project_records(self._rng("projects"), self.size.projects, self.size.users, self.seed)
+
+    def _rng(self, part: str) -> Generator:
+        return np.random.default_rng([self.seed, *part.encode()])
