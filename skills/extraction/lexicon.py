@@ -17,39 +17,63 @@ STOP_WORDS = _words("""
 
 # Names of languages, tools and standards that are more often met as ordinary words.
 EVERYDAY_WORDS = _words("""
-    access ace act ant apex arc arena arm assembly atom aura babel backbone bamboo bash basic beam blender boost
-    bootstrap box buffer bun camel canvas capital cast chef chrome cocoa combine compass confluence consul crystal
-    cucumber cut dart delta dig drill eagle echo eclipse edge elastic electron elm ember envoy epic excel expo
-    express fabric falcon fix flash flask flow flux forth foundation fusion gem glue go grunt gulp harvest helm hive
-    hop illustrator impact inventor it jade jasmine jest julia keynote lean less lighthouse lightning logic loom
-    lotus make maple maya mercury meteor mocha monday motion nest next node notes notion nuke numbers office opal
-    opera outlook pages paint parcel pascal pig pilot pipeline play polymer premiere presto prism processing project
-    publisher puppet quest racket rails ran react reason remedy render resolve rhino ruby rust safe sage salt scheme
-    scratch sentry shell sketch slack soap solid sop spark spring square storm stripe swift tally tap teams thrift
-    toast unity vault windows word workday zen zoom
+    able access ace act ant apex arc arena arm assembly atom aura babel backbone bamboo bash basic beam blender
+    boost bootstrap box buffer bun camel canvas capital cast chef chrome cocoa combine compass confluence consul
+    crystal cucumber cut dart delta dig drill eagle echo eclipse edge elastic electron elm ember envoy epic excel
+    expo express fabric falcon fix flash flask flow flux forth foundation fusion gem glue go grunt gulp harvest helm
+    hive hop illustrator impact inventor it jade jasmine jest julia keynote lean less lighthouse lightning logic
+    loom lotus make maple maya mercury meteor mocha monday motion nest next node notes notion nuke numbers office
+    opal opera outlook pages paint parcel pascal pig pilot pipeline play polymer premiere presto prism processing
+    project publisher puppet quest racket rails ran react reason remedy render resolve rest rhino ruby rust safe
+    sage salt san scheme scratch sentry shell sketch slack soap solid sop spark spring square step storm stripe
+    swift tally tap teams thrift toast unity vault windows word workday zen zoom
 """)
 
+# Languages, which are nationalities too.
+LANGUAGES = _words("""
+    arabic bengali burmese cantonese chinese czech danish dutch english filipino finnish french german greek hebrew
+    hindi hungarian indonesian irish italian japanese korean malay mandarin norwegian persian polish portuguese
+    punjabi romanian russian spanish swahili swedish tamil thai turkish ukrainian urdu vietnamese welsh
+""")
+
+# Words with these endings name an activity or a field, and so mean their skill however they are written.
+ACTIVITY_ENDINGS = ("ing", "ion", "ment", "ship", "ics", "y", "nce", "ure", "work", "care", "ão", "ión", "ung", "mento")
+
 CONJUNCTIONS = _words("and or & e y o ou et und oder en och og")
-# Before a name, with or without a preposition between: "experience with Go", "using rust".
+PREPOSITIONS = _words("in with of em com de en con avec mit")
+# Before a name: "using rust", "Skills: Go".
 CUES = _words("""
-    background certification certified code coded coding competency competent developed developing experience
-    experienced expert expertise exposure familiar familiarity fluency fluent including know knowledge knowledgeable
-    like mastery proficiency proficient programming skilled skills understanding using versed written
+    advanced embedded fluent including know languages like native skills speak speaking spoken stack technologies
+    tools usando using written
 """)
-PREPOSITIONS = _words("in with of")
-VENDORS = _words("adobe advanced amazon apache apple atlassian autodesk aws azure embedded google microsoft ms")
-# After a name: "Go developer", "excel skills".
-ROLES = _words("""
-    api app application apps architect backend based certification certified code codebase coding dev developer
-    developers development engineer engineers experience expert expertise formulas framework frontend knowledge
-    language macros methodologies methodology microservices principles proficiency programmer programmers
-    programming scripting scripts sdk skill skills specialist spreadsheet spreadsheets
+# Before a preposition and a name: "experience with Go".
+CUES_WITH_PREPOSITION = _words("""
+    background bilingual built certification certified code coded coding comfortable command communicate competency
+    competent conhecimento conhecimentos connaissance conocimiento conocimientos conversant converse degree
+    developed development diploma dominio domínio erfahrung experience experienced experiencia experiência expert
+    expertise expérience familiar familiarity fluency fluent kenntnisse knowledge knowledgeable mastery maîtrise
+    proficiency proficient programming skilled skills understanding use versed written
 """)
-# After a verb: "Excel at", "React to", "Go the extra mile".
-VERB_FOLLOWERS = _words("""
-    a above against ahead all an any at back beyond by every far forward from further in into live of on our out
-    over sure the their through to under up when with within you your
+VENDORS = _words("adobe amazon apache apple atlassian autodesk google ibm microsoft ms oracle")
+# After a name in any case: "go developer", "excel skills".
+TECHNICAL_ROLES = _words("""
+    codebase coding dev developer developers engineer engineers formulas macros methodologies methodology
+    microservices programmer programmers programming scripting scripts sdk skill skills spreadsheet spreadsheets
 """)
+# After a name with a capital: "Swift experience".
+ROLES = TECHNICAL_ROLES | _words("""
+    api app application applications apps architect backend based certification certified cloud code consultant
+    development essential experience expert expertise framework frontend knowledge language practices preferred
+    principles proficiency required
+""")
+SPEECH = _words("""
+    communication conversation dialect due fluency fluently interpreter languages lessons level literacy mandatory
+    needed oral speaker speakers speaking spoken teacher teaching translation translator tutor verbal writing
+    written
+""")
+AFTER_A_LANGUAGE = SPEECH | ROLES | LANGUAGES | STOP_WORDS | CONJUNCTIONS
+# Before a verb that only says what is going on: "we are recruiting".
+PROGRESSIVES = _words("actively are currently now re urgently")
 # Before a letter or a code that is a label: "Class C", "Annex R".
 LABELS = _words("""
     annex appendix band blk block building category class form gate grade group hepatitis level lobby option part

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from accounts.records.text import fold_words
 
@@ -15,13 +16,30 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u
 _WORD = re.compile(rf"([{_LETTER}]++(?:\+\+|[+#](?![A-Za-z])|'s\b)?|\.[A-Za-z][{_LETTER}]*+|[&{_UNSPACED}])")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\u2122\u00ae\ufeff]")
 _SPELLINGS = re.compile(r"(?<=..[iy])z(?=e|ing|ation)|(?<=licen)c(?=e)|(?<=...el)l(?=ing|ed|[eo]r)|(?<=...o)u(?=r)")
-_JOINS = re.compile(r"[ \t]*|[-_\u2010\u2011\u2013]")
+_JOINS = re.compile(r" {0,2}|[-_\u2013]")
+_REMEMBERED_WORDS = 50_000
+_LONGEST_REMEMBERED = 40
+
+
+class Memo(dict[str, str]):
+    """A function's recent results. Unlike `lru_cache`, a hit costs one dictionary look-up."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self.function = function
+
+    def __missing__(self, key: str) -> str:
+        value = self.function(key)
+        if len(self) >= _REMEMBERED_WORDS:
+            self.clear()
+        if len(key) <= _LONGEST_REMEMBERED:
+            self[key] = value
+        return value
 
 
 def split(text: str) -> list[str]:
     """The text as [gap, word, gap, ..., word, gap]. ".NET", "C++", "driver's" and "&" are words; gaps may be empty."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'").replace("\u2010", "-")
     return _WORD.split(text)
 
 
@@ -45,13 +63,17 @@ def singular(word: str) -> str:
     return key
 
 
-def gap_mark(gap: str) -> str:
-    """One character for a gap: a space if a name may run across it, otherwise the mark that divides."""
+def _mark(gap: str) -> str:
     if _JOINS.fullmatch(gap):
         return " "
-    mark = gap.strip(" \t")[0]
-    return mark if mark.isascii() and "\n" not in gap else "\n"
+    mark = gap.strip()[:1]
+    return mark if mark and mark.isascii() and "\n" not in gap else "\n"
 
 
-def is_unspaced(word: str) -> bool:
-    return re.match(f"[{_UNSPACED}]", word) is not None
+# One character for a gap: a space if a name may run across it, otherwise the mark that divides.
+gap_mark = Memo(_mark).__getitem__
+
+
+def continues_hangul(parts: list[str], at: int) -> bool:
+    """Whether a syllable is inside a Korean word. Endings are joined on, but a word starts after a space."""
+    return at > 1 and not parts[at - 1] and all("\uac00" <= parts[index] <= "\ud7a3" for index in (at - 2, at))

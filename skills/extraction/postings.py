@@ -1,0 +1,47 @@
+"""Leaves out the parts of a posting that describe the perks or the small print, and not the work."""
+
+import re
+
+from accounts.records.text import plain_text
+
+LONGEST_HEADING = 50
+LONGEST_PERKS = 10  # Lines. A heading that goes unrecognised then costs little.
+
+_PERKS = re.compile(
+    r"\W*(?:(?:our|the|job|key|staff|employee|company|salary|perks|compensation|remuneration|and|&) )*"
+    r"(?:benefits|perks|rewards)\W*$"
+    r"|\W*(?:what (?:we(?: can)? offer|you(?:'ll| will)? (?:get|gain|receive))|why join|we offer)"
+    r"|\W*what(?:'s| is) in it for you",
+    re.IGNORECASE,
+)
+_OTHER_HEADING = re.compile(
+    r":$|\?$|requir|responsib|qualif|skill|experience|duties|scope|descri|role|about|looking|criteria|who |what |you",
+    re.IGNORECASE,
+)
+_SMALL_PRINT = re.compile(
+    r"by (?:submitting|sending|applying (?:for|to))"
+    r"|your personal (?:data|information)|equal opportunit(?:y|ies) employer"
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+def posting_text(title: str, description: str) -> str:
+    """The text in which a job's skills are looked for. "Mentoring" under "What we offer" is not asked of anyone."""
+    kept = [title, ""]
+    perks_left = 0
+    for line in map(str.strip, plain_text(description).splitlines()):
+        short = len(line) <= LONGEST_HEADING
+        if short and _PERKS.match(line.replace("’", "'")):
+            perks_left = LONGEST_PERKS
+        elif perks_left and not (short and _OTHER_HEADING.search(line)):
+            perks_left -= any(map(str.isalpha, line))
+        else:
+            perks_left = 0
+            kept.append(_without_small_print(line))
+    return "\n".join(kept)
+
+
+def _without_small_print(line: str) -> str:
+    if not _SMALL_PRINT.search(line.lower()):
+        return line
+    return " ".join(sentence for sentence in _SENTENCE_END.split(line) if not _SMALL_PRINT.search(sentence.lower()))
