@@ -16,7 +16,7 @@ ENOUGH_POSTINGS = 15  # Fewer mentions than this say nothing about a name.
 RARELY = 0.1  # Of the site's usual rate of tagging what is mentioned.
 USUALLY = 0.8  # A doubtful word tagged this often when it is in lower case needs no context.
 LOWER_CASE_SHARE = 0.1  # Names of products stay under it; words that head sections do not.
-STOCK_SHARE = 0.03  # A name is a stock expression once this share of all postings has it,
+STOCK_SHARE = 0.05  # A name is a stock expression once this share of all postings has it,
 STOCK_POSTINGS = 150  # and this many.
 INFINITIVE_SHARE = 0.1  # A word that follows "to" this often is a verb.
 

@@ -43,14 +43,15 @@ def split(text: str) -> list[str]:
     return _WORD.split(text)
 
 
+def fold_word(word: str) -> str:
+    """The word without case, accents or a possessive."""
+    word = "and" if word == "&" else word.removesuffix("'s").lower()
+    return word if word.isascii() else fold_words(word)
+
+
 def spelling(word: str) -> str:
-    """The word without case, accents or a possessive, and with British and American spellings made one."""
-    if word == "&":
-        return "and"
-    word = word.removesuffix("'s").lower()
-    if not word.isascii():
-        word = fold_words(word)
-    return _SPELLINGS.sub(lambda found: "s" if found[0] in "zc" else "", word)
+    """`fold_word`, with British and American spellings made one."""
+    return _SPELLINGS.sub(lambda found: "s" if found[0] in "zc" else "", fold_word(word))
 
 
 def singular(word: str) -> str:

@@ -1,0 +1,88 @@
+"""Finds skills that are probably one skill under two names. Nothing here knows of Django."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from skills.extraction import lexicon, words
+
+SHORTEST_ACRONYM = 3
+SHORTEST_MISTYPED_WORD = 7  # Below this, one letter often makes another word: "Baking", "Banking".
+
+_PADDING = lexicon.STOP_WORDS | frozenset(
+    ["ability", "able", "excellent", "experience", "good", "knowledge", "skill", "software", "strong"]
+)
+
+
+class Likeness(Enum):
+    """Why two names look like one skill, the surest first."""
+
+    SPELLING = auto()
+    WORDS = auto()
+    TYPO = auto()
+    ACRONYM = auto()
+
+
+class Duplicate(NamedTuple):
+    common: int
+    rare: int
+    likeness: Likeness
+
+
+def likely_duplicates(skills: Sequence[tuple[str, int]]) -> list[Duplicate]:
+    """Pairs among (name, skill id), given commonest first. Each skill is the rarer one of at most one pair."""
+    keys = {skill: _keys(name) for name, skill in skills}
+    rank = {skill: place for place, skill in enumerate(keys)}
+    groups = {
+        Likeness.SPELLING: _sharing((skill, "".join(name)) for skill, name in keys.items()),
+        Likeness.WORDS: _sharing((skill, " ".join(sorted(set(name) - _PADDING))) for skill, name in keys.items()),
+        Likeness.TYPO: _mistyped(keys),
+        Likeness.ACRONYM: _abbreviated(skills, keys),
+    }
+    found: dict[int, Duplicate] = {}
+    for likeness, alike in groups.items():
+        for group in alike:
+            common, *others = sorted(group, key=rank.__getitem__)
+            for rare in others:
+                found.setdefault(rare, Duplicate(common, rare, likeness))
+    return sorted(found.values(), key=lambda pair: (pair.likeness.value, rank[pair.rare]))
+
+
+def _keys(name: str) -> list[str]:
+    keys = (words.singular(word.lstrip(".")) for word in words.split(name)[1::2])
+    return ["microsoft" if key == "ms" else key for key in keys]
+
+
+def _sharing(signatures: Iterable[tuple[int, str]]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for skill, signature in signatures:
+        if signature:
+            groups[signature].append(skill)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _mistyped(keys: dict[int, list[str]]) -> Iterator[list[int]]:
+    """Names that are the same but for one letter inside a long word."""
+    alike: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
+    for skill, name in keys.items():
+        for at, word in enumerate(name):
+            if len(word) >= SHORTEST_MISTYPED_WORD and word.isalpha():
+                alike[(*name[:at], word[:2] + "…" + word[-1], *name[at + 1 :])][skill] = word
+    for group in (group for group in alike.values() if len(group) > 1):
+        for skill, word in group.items():
+            near = process.extract(word, group, scorer=OSA.distance, score_cutoff=1)
+            yield from ([skill, other] for _, distance, other in near if distance)
+
+
+def _abbreviated(skills: Sequence[tuple[str, int]], keys: dict[int, list[str]]) -> Iterator[list[int]]:
+    """An acronym, and the only name that has those initials."""
+    by_initials = defaultdict(list)
+    for skill, name in keys.items():
+        by_initials["".join(word[:1] for word in name if word not in lexicon.STOP_WORDS).upper()].append(skill)
+    for name, skill in skills:
+        if len(name) >= SHORTEST_ACRONYM and len(spelled_out := by_initials.get(name, [])) == 1:
+            yield from ([skill, other] for other in spelled_out if other != skill)
