@@ -16,8 +16,7 @@ from recommender.engine.arrays import Floats, Ints, Mask
 KINDS = ("view", "save", "unsave", "apply", "dismiss", "undismiss", "hire", "search")
 NONE = -1  # the job of a search, and the query of any other event
 
-# Chances after a first view: the first two for a job that fits perfectly, the third for one that does not fit at all.
-APPLIES, SAVES, DISMISSES = 0.4, 0.22, 0.12
+APPLIES, SAVES, DISMISSES = 0.075, 0.045, 0.025  # mean chances after a first view
 UNSAVES, UNDISMISSES, HIRES = 0.12, 0.06, 0.07  # chances after a save, a dismissal and an application
 SEARCHES = 0.25  # the chance that a visit starts with one
 BLOCK = 50_000  # events turned into records at a time
@@ -105,9 +104,12 @@ def _reactions(rng: Generator, seen: Log, people: People, vacancies: Vacancies, 
     def some(log: Log, chance: float) -> Log:
         return log[rng.random(len(log)) < chance]
 
+    def chosen(weights: Floats, mean_chance: float) -> Mask:
+        return rng.random(len(weights)) * weights.sum() < mean_chance * weights * len(weights)
+
     fit = _fit(seen, people, vacancies)
-    applies, saves = rng.random(len(seen)) < APPLIES * fit, rng.random(len(seen)) < SAVES * fit
-    dismisses = (rng.random(len(seen)) < DISMISSES * (1 - fit) ** 2) & ~applies & ~saves
+    applies, saves = chosen(fit, APPLIES), chosen(fit, SAVES)
+    dismisses = chosen((1 - fit) ** 2, DISMISSES) & ~applies & ~saves
     applications = after(seen[applies], "apply", 2 * MINUTE, 25 * MINUTE)
     saved = after(seen[saves], "save", 5, MINUTE)
     dismissed = after(seen[dismisses], "dismiss", 3, 15)

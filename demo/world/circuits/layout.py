@@ -18,6 +18,7 @@ class Layout:
     """
 
     def __init__(self, sheet: Sheet) -> None:
+        self._rng = sheet.rng  # varies the spacing, since no two people draw a design alike
         self._columns = _columns(sheet.parts)
         self._taken: dict[int, set[int]] = defaultdict(set)  # by column: the heights that parts and wires fill
         self._heights: dict[Part, int] = {}
@@ -62,7 +63,7 @@ class Layout:
     def _find_room(self, part: Part) -> int:
         """The height nearest to its sources at which neither the part nor the wires to it run into another."""
         column = self._columns[part]
-        offsets = [0, *(pin.y for pin in part.pins)]
+        offsets = [0, GRID * self._rng.randint(0, 2), *(pin.y for pin in part.pins)]
         needs = [(column, y) for y in range(min(offsets) - GRID, max(offsets) + 2 * GRID + 1, GRID)]
         level = []
         for pin in part.inputs:
@@ -87,7 +88,7 @@ class Layout:
         reach = [2 * GRID] * len(used)
         for part in sheet.parts:
             reach[self._columns[part]] = max(reach[self._columns[part]], *(pin.x for pin in part.pins))
-        steps = (right + tracks + 5 * GRID for right, tracks in zip(reach, used, strict=True))
+        steps = (right + tracks + GRID * self._rng.randint(5, 9) for right, tracks in zip(reach, used, strict=True))
         centres = list(accumulate(steps, initial=10 * GRID))
         self._gaps = [centre + right for centre, right in zip(centres, reach, strict=False)]
         return centres
