@@ -11,10 +11,10 @@ from rapidfuzz.distance import OSA
 from skills.extraction import lexicon, words
 
 SHORTEST_ACRONYM = 3
-SHORTEST_MISTYPED_WORD = 7  # Below this, one letter often makes another word: "Baking", "Banking".
+SHORTEST_MISTYPED_WORD = 7  # Below this, one more letter often makes another word: "Baking", "Banking".
 
 _PADDING = lexicon.STOP_WORDS | frozenset(
-    ["ability", "able", "excellent", "experience", "good", "knowledge", "skill", "software", "strong"]
+    ["ability", "able", "excellent", "experience", "good", "knowledge", "skill", "strong"]
 )
 
 
@@ -38,7 +38,7 @@ def likely_duplicates(skills: Sequence[tuple[str, int]]) -> list[Duplicate]:
     keys = {skill: _keys(name) for name, skill in skills}
     rank = {skill: place for place, skill in enumerate(keys)}
     groups = {
-        Likeness.SPELLING: _sharing((skill, "".join(name)) for skill, name in keys.items()),
+        Likeness.SPELLING: _sharing((skill, "".join(name).removesuffix("s")) for skill, name in keys.items()),
         Likeness.WORDS: _sharing((skill, " ".join(sorted(set(name) - _PADDING))) for skill, name in keys.items()),
         Likeness.TYPO: _mistyped(keys),
         Likeness.ACRONYM: _abbreviated(skills, keys),
@@ -66,7 +66,7 @@ def _sharing(signatures: Iterable[tuple[int, str]]) -> list[list[int]]:
 
 
 def _mistyped(keys: dict[int, list[str]]) -> Iterator[list[int]]:
-    """Names that are the same but for one letter inside a long word."""
+    """Names that are the same but for a letter added or moved. One that is replaced makes "Packing" "Parking"."""
     alike: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
     for skill, name in keys.items():
         for at, word in enumerate(name):
@@ -75,14 +75,18 @@ def _mistyped(keys: dict[int, list[str]]) -> Iterator[list[int]]:
     for group in (group for group in alike.values() if len(group) > 1):
         for skill, word in group.items():
             near = process.extract(word, group, scorer=OSA.distance, score_cutoff=1)
-            yield from ([skill, other] for _, distance, other in near if distance)
+            yield from ([skill, other] for typed, _, other in near if _is_slip(word, typed))
+
+
+def _is_slip(word: str, typed: str) -> bool:
+    return word != typed and (len(word) != len(typed) or sorted(word) == sorted(typed))
 
 
 def _abbreviated(skills: Sequence[tuple[str, int]], keys: dict[int, list[str]]) -> Iterator[list[int]]:
     """An acronym, and the only name that has those initials."""
     by_initials = defaultdict(list)
-    for skill, name in keys.items():
-        by_initials["".join(word[:1] for word in name if word not in lexicon.STOP_WORDS).upper()].append(skill)
+    for skill, key in keys.items():
+        by_initials["".join(word[:1] for word in key if word not in lexicon.STOP_WORDS).upper()].append(skill)
     for name, skill in skills:
         if len(name) >= SHORTEST_ACRONYM and len(spelled_out := by_initials.get(name, [])) == 1:
             yield from ([skill, other] for other in spelled_out if other != skill)

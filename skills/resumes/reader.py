@@ -51,6 +51,7 @@ def read_pdf(data: bytes) -> str:
 
 def read_docx(data: bytes) -> str:
     import docx
+    from docx.opc.part import XmlPart
     from lxml.etree import strip_elements
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -60,7 +61,7 @@ def read_docx(data: bytes) -> str:
             sys.exit(Fault.TOO_LONG)
     pieces = []
     for part in docx.Document(io.BytesIO(data)).part.package.iter_parts():
-        if isinstance(part, docx.opc.part.XmlPart) and _WORD_PARTS.search(part.content_type):
+        if isinstance(part, XmlPart) and _WORD_PARTS.search(part.content_type):
             strip_elements(part.element, _FALLBACK)
             pieces += [_WORD_MARKS.get(node.tag) or node.text for node in part.element.iter(f"{_WORD}t", *_WORD_MARKS)]
     return "".join(filter(None, pieces))
