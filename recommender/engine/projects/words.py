@@ -1,0 +1,78 @@
+"""A project's text as terms, so that "JK flip-flop", "jk flipflop" and "JK FF" meet."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from accounts.records.text import fold_words
+
+STOP_WORDS = frozenset(
+    """a about all also an and any are as at be been but by can could do does each for from get has have how i if in
+    into is it its just like ll main may more most my no not of on only or other our out over re s so some such than
+    that the their them then there these they this those through to too untitled us use used uses using ve very via
+    was we were what when where which while who will with would you your""".split()  # noqa: SIM905
+)
+_SHORT_FORMS = {
+    "ff": "flipflop",
+    "mux": "multiplexer",
+    "multiplexor": "multiplexer",
+    "demux": "demultiplexer",
+    "demultiplexor": "demultiplexer",
+    "subtracter": "subtractor",
+    "seg": "segment",
+    "sync": "synchronous",
+    "async": "asynchronous",
+}
+_FLIP_FLOP = re.compile(r"\b(jk|sr|rs|d|t)?(?:flip ?flops?|ffs?)\b")
+_KIND_OF_FLIP_FLOP = re.compile(r"\b(?:(j) (k)|(s) (r))(?= flipflop| latch)")
+_GATE = re.compile(r"\b(and|or|not) (gates?)\b")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_RUN = re.compile(r"\d+|\D+")
+_CAPITALS = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+
+
+def words(text: str) -> list[str]:
+    """Folded words in their order. Scripts that are written without spaces give overlapping pairs of signs."""
+    folded = fold_words(text)
+    if "ff" in folded or "flop" in folded:
+        folded = _FLIP_FLOP.sub(r"\1 flipflop", folded)
+    if "gate" in folded:
+        folded = _GATE.sub(r"\1gate \2", folded)  # here "and" is no stop word
+    if not folded.isascii():
+        folded = _UNSPACED.sub(_pairs, folded)
+    return folded.split()
+
+
+def name_words(name: str) -> list[str]:
+    """The telling words of a name, in which "FullAdder" and "J-K latch" are two words each."""
+    spaced = " ".join(words(_CAPITALS.sub(" ", name)))
+    joined = _KIND_OF_FLIP_FLOP.sub(lambda found: found[0].replace(" ", ""), spaced)
+    return [word for word in joined.split() if word not in STOP_WORDS]
+
+
+def compounds(run: list[str]) -> list[str]:
+    """Neighbouring words written as one, so that "4 bit" meets "4bit" and word order counts."""
+    return [root(first) + root(second) for first, second in pairwise(run)]
+
+
+def terms(word: str) -> list[str]:
+    """The word's root and, for one like "esp32" or "4bit", its letters and its digits as well."""
+    if word in STOP_WORDS:
+        return []
+    runs = _RUN.findall(word)
+    return [root(word), *map(root, runs)] if len(runs) > 1 else [root(word)]
+
+
+def trigrams(word: str) -> list[str]:
+    padded = f" {root(word)} "
+    return [padded[start : start + 3] for start in range(len(padded) - 2)]
+
+
+@lru_cache(maxsize=50_000)
+def root(word: str) -> str:
+    singular = word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "su" else word
+    return _SHORT_FORMS.get(singular, singular)
+
+
+def _pairs(found: re.Match[str]) -> str:
+    return f" {' '.join(map(''.join, pairwise(found[0]))) or found[0]} "
