@@ -11,14 +11,15 @@ from recommender.engine.skills import cooccurrence, cosine
 from recommender.engine.skills.cooccurrence import CooccurrenceConfig
 from recommender.engine.skills.cosine import CosineConfig
 from recommender.engine.skills.data import Pick, Question, SkillData, SkillRequest
+from recommender.engine.skills.guided import Guided, GuidedSettings
 from recommender.engine.skills.pairs import Pairs
 from recommender.engine.stored import BrokenBuild
 
-DEFAULT_MODEL = "cosine"
+DEFAULT_MODEL = "guided"
 
 
 @dataclass(frozen=True)
-class SkillSettings:
+class SkillSettings(GuidedSettings):
     cooccurrence: CooccurrenceConfig = field(default_factory=CooccurrenceConfig)
     cosine: CosineConfig = field(default_factory=CosineConfig)
 
@@ -27,19 +28,27 @@ class SkillSettings:
 class SkillBuild:
     ids: Ints  # (skills,) ascending
     pairs: Pairs  # over profiles only, as published
+    guided: Guided
     profiles: int
     postings: int
 
     @classmethod
     def fit(cls, data: SkillData, settings: SkillSettings) -> "SkillBuild":
-        return cls(data.ids, Pairs.count(data.profiles), data.profiles.shape[0], data.postings.shape[0])
+        return cls(
+            data.ids,
+            Pairs.count(data.profiles),
+            Guided.fit(data, settings),
+            data.profiles.shape[0],
+            data.postings.shape[0],
+        )
 
     def suggest(self, model: str, request: SkillRequest, settings: SkillSettings) -> list[Pick]:
         """That model's picks, best first. Skills that the build does not know are ignored."""
         picked = self._columns(request.picked)
         skipped = self._columns(list(set(request.skipped).difference(request.picked)))
         shown = np.ones(len(self.ids), bool) if request.shown is None else request.shown
-        picks = MODELS[model](self, Question(picked, skipped, request.title, request.limit, shown), settings)
+        question = Question(picked, skipped, request.new_names, request.title, request.limit, shown)
+        picks = MODELS[model](self, question, settings)
         return [
             Pick(self.ids.item(skill), score, why, None if like is None else self.ids.item(like))
             for skill, score, why, like in picks
@@ -62,6 +71,7 @@ class SkillBuild:
 
 
 MODELS: dict[str, Callable[[SkillBuild, Question, SkillSettings], list[Pick]]] = {
+    "guided": lambda build, question, settings: build.guided.suggest(question, settings),
     "cooccurrence": lambda build, question, settings: cooccurrence.suggest(
         build.pairs, question, settings.cooccurrence
     ),

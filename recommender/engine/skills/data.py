@@ -40,6 +40,7 @@ def skill_lists(owners: ArrayLike, skills: ArrayLike, *, owner_ids: Ints, skill_
 class SkillRequest:
     picked: Sequence[int] = ()
     skipped: Sequence[int] = ()  # shown and passed over
+    new_names: Sequence[str] = ()  # picks that the build does not know, such as a person's own wording
     title: str = ""
     limit: int = 10
     shown: Mask | None = None  # (skills,) those that may be suggested or named in a reason; None for all
@@ -51,6 +52,7 @@ class Question:
 
     picked: Ints
     skipped: Ints
+    new_names: Sequence[str]
     title: str
     limit: int
     shown: Mask
