@@ -1,7 +1,7 @@
 """Learns how to weigh the evidence on this site, from held-out lists that are played through onboarding."""
 
-import warnings
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -9,24 +9,24 @@ from scipy.special import expit
 
 from recommender.engine.arrays import Floats, Mask, top
 from recommender.engine.config import setting
-from recommender.engine.metrics import score_list
+from recommender.engine.metrics import clearly_worse, score_list
 from recommender.engine.skills.evidence import Candidates, Evidence
 from recommender.engine.skills.sessions import found_share
 
 _JUDGED_SHARE = 0.2
-_BATCH = 512
-_LEARNING_RATE = 0.003
+_BATCH = 2048
+_LEARNING_RATE = 0.01
 
 
 @dataclass(frozen=True)
 class BlendConfig:
-    held_out: int = setting(1500, "The most lists to learn the blend from. More slows a build.", low=0, high=20_000)
+    held_out: int = setting(1000, "The most lists to learn the blend from. More slows a build.", low=0, high=20_000)
     min_held_out: int = setting(200, "With fewer held-out lists, the fixed weights serve.", low=10, high=20_000)
     rounds: int = setting(3, "How many rounds of suggestions each held-out list is played through.", low=1, high=10)
     round_size: int = setting(10, "How many suggestions such a round shows.", low=1, high=100)
     units: int = setting(32, "The size of the network's hidden layer. More needs more data.", low=1, high=256)
     passes: int = setting(10, "Passes over the examples. More fits closer, and slows a build.", low=1, high=200)
-    penalty: float = setting(0.1, "Higher keeps the network simpler.", low=0, high=100)
+    penalty: float = setting(0.4, "Higher keeps the network simpler.", low=0, high=100)
 
 
 class Round(NamedTuple):
@@ -45,27 +45,32 @@ class Network:
 
     @classmethod
     def fit(cls, rounds: list[Round], config: BlendConfig) -> "Network":
-        from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
         from sklearn.preprocessing import StandardScaler
 
-        scaler = StandardScaler()
-        features = scaler.fit_transform(np.vstack([one.features for one in rounds]))
-        # Each person counts alike, however many skills they have.
-        weights = np.concatenate([np.full(len(one.wanted), 1 / (one.skill_count - 1), np.float32) for one in rounds])
+        # In single precision, unused weights decay to subnormal numbers, which are very slow.
+        scaler = StandardScaler(copy=False)
+        features = scaler.fit_transform(np.vstack([one.features for one in rounds], dtype=np.float64))
+        wanted = np.concatenate([one.wanted for one in rounds])
+        # Without this, people with many skills would outweigh the others.
+        weights = np.concatenate([np.full(len(one.wanted), one.skill_count**-0.5) for one in rounds])
         network = MLPClassifier(
             (config.units,),
             alpha=config.penalty,
-            batch_size=min(_BATCH, len(features)),
+            batch_size=min(_BATCH, len(wanted)),
             learning_rate_init=_LEARNING_RATE,
-            max_iter=config.passes,
-            random_state=0,
+            random_state=np.random.RandomState(0),
         )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit(features, np.concatenate([one.wanted for one in rounds]), weights / weights.mean())
-        hidden = network.coefs_[0] / scaler.scale_[:, None]
-        bias = network.intercepts_[0] - scaler.mean_ @ hidden
-        return cls(hidden, bias, network.coefs_[1][:, 0], network.intercepts_[1].item())
+        passes = []
+        for _ in range(config.passes):
+            network.partial_fit(features, wanted, sample_weight=weights / weights.mean(), classes=[False, True])
+            passes.append([layer.copy() for layer in network.coefs_ + network.intercepts_])
+        # The average of the later passes is steadier than the last one.
+        hidden, output, hidden_bias, output_bias = (
+            np.mean(layer, axis=0) for layer in zip(*passes[len(passes) // 2 :], strict=True)
+        )
+        hidden /= scaler.scale_[:, None]
+        return cls(hidden, hidden_bias - scaler.mean_ @ hidden, output[:, 0], output_bias.item())
 
     def chances(self, features: Floats) -> Floats:
         return expit(np.maximum(features @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias)
@@ -86,9 +91,9 @@ class Blend:
         if not judged or not any(one.wanted.any() for one in taught):
             return cls()
         network = Network.fit(taught, config)
-        learned = float(np.mean([_ndcg(network.chances(one.features), one.wanted, config) for one in judged]))
-        fixed = float(np.mean([_ndcg(one.estimate, one.wanted, config) for one in judged]))
-        return cls(network if learned > fixed else None, learned, fixed)
+        learned = [_ndcg(network.chances(one.features), one.wanted, config) for one in judged]
+        fixed = [_ndcg(one.estimate, one.wanted, config) for one in judged]
+        return cls(None if clearly_worse(learned, fixed) else network, fmean(learned), fmean(fixed))
 
     def chances(self, candidates: Candidates) -> Floats:
         """(candidates,) how likely the person is to have each."""

@@ -63,7 +63,16 @@ class SkillBuild:
                 raise BrokenBuild(f"The {model} model gives scores that are not finite.")
 
     def summary(self) -> dict[str, Any]:
-        return {"skills": len(self.ids), "profiles": self.profiles, "postings": self.postings}
+        """A few facts about the build, for the admin."""
+        blend = self.guided.blend
+        return {
+            "skills": len(self.ids),
+            "profiles": self.profiles,
+            "postings": self.postings,
+            "blend": "fixed" if blend.network is None else "learned",
+            "learned_ndcg": blend.learned_ndcg,
+            "fixed_ndcg": blend.fixed_ndcg,
+        }
 
     def _columns(self, skills: Sequence[int]) -> Ints:
         columns = rows_of(self.ids, sorted(set(skills)))

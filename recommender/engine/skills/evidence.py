@@ -23,6 +23,7 @@ _LOG_FLOOR = 1e-3
 @dataclass(frozen=True)
 class EvidenceConfig:
     candidates: int = setting(80, "How many skills are weighed in full. More is slower.", low=10, high=2000)
+    leaders: int = setting(10, "How many of the likeliest skills speak for others. More is slower.", low=1, high=100)
     max_answers: int = setting(40, "How many picks, and how many skips, are used. More is slower.", low=1, high=500)
     ridge: float = setting(10.0, "Higher trusts the site-wide pattern of a rare skill less.", low=0.1, high=10_000)
     smoothing: float = setting(
@@ -50,8 +51,8 @@ class Evidence:
     config: EvidenceConfig
 
     @classmethod
-    def fit(cls, lists: csr_array, neighbours: NeighboursConfig, config: EvidenceConfig) -> "Evidence":
-        return cls(Lists.of(lists), Pairs.count(lists), lists.shape[0], neighbours, config)
+    def fit(cls, lists: csr_array, personal: Mask, neighbours: NeighboursConfig, config: EvidenceConfig) -> "Evidence":
+        return cls(Lists.of(lists, personal), Pairs.count(lists), lists.shape[0], neighbours, config)
 
     @property
     def popularity(self) -> Floats:
@@ -72,7 +73,9 @@ class Evidence:
         voters = self.lists.nearest(answers, self.neighbours)
         if voters is None:
             return None
-        weights = np.array([voters.weights(self.neighbours.sharpness * step) for step in _SHARPNESS_STEPS])
+        ballots = [voters.weights(self.neighbours.sharpness * step) for step in _SHARPNESS_STEPS]
+        # The profiles' part of the vote lets the blend learn how far postings speak for people.
+        weights = np.array([*ballots, ballots[0] * voters.personal])
         popularity = self.popularity
         promise = (voters.votes(weights[0]) + self.config.site_share * popularity) * eligible
         found = np.flatnonzero(promise > 0)
@@ -88,7 +91,7 @@ class Evidence:
         estimate = (local + self.config.site_share * (site - local)).clip(_LOG_FLOOR * popularity[skills], 1)
 
         shares = [estimate, local, site, *votes[:, told:], popularity[skills]]
-        shares += self._pair_shares(answers, skills, counts[:, told:])
+        shares += self._pair_shares(answers, skills, counts[:, told:]) + self._second_step(skills, estimate)
         features = [local, site, *np.log(np.maximum(shares, 0) + _LOG_FLOOR)]
         features += list(np.outer(self._situation(answers, voters, weights[0]), np.ones(len(skills))))
         return Candidates(skills, np.array(features, np.float32).T, estimate, holding[told:], weights[0])
@@ -102,11 +105,22 @@ class Evidence:
             shares += [picked.max(axis=0), picked.mean(axis=0), picked.min(axis=0), skipped.max(axis=0, initial=0)]
         return shares
 
+    def _second_step(self, skills: Ints, estimate: Floats) -> list[Floats]:
+        """The same two shares for the likeliest candidates, as if picked. They fill gaps in a rare pick's counts."""
+        best = top(estimate, self.config.leaders)
+        leaders, totals, smoothing = skills[best], self.pairs.totals, self.config.smoothing
+        counts = self.pairs.between(leaders, skills) * (leaders[:, None] != skills)
+        weights = estimate[best] * self.lists.rarity[leaders]
+        weights /= weights.sum()
+        return [(weights / (totals[leaders] + smoothing)) @ counts, weights @ counts / (totals[skills] + smoothing)]
+
     def _situation(self, answers: Answers, voters: Voters, weights: Floats) -> Floats:
         """What is the same for all candidates, and says how far each kind of evidence can be trusted."""
         skips = len(answers.skills) - answers.picks
         rarity = self.lists.rarity[answers.picked].mean()
-        return np.log([answers.picks, 1 + skips, weights @ weights, weights @ voters.sizes, rarity])
+        return np.log(
+            [answers.picks, 1 + skips, weights @ weights, weights @ voters.sizes, 1 + weights @ voters.personal, rarity]
+        )
 
 
 def conditioned(means: Floats, covariance: Floats, observed: Floats, ridge: float) -> Floats:

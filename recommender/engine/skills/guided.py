@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.sparse import vstack
+from scipy.sparse import csr_array, vstack
 
-from recommender.engine.arrays import Floats, Ints, top
+from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.config import setting
 from recommender.engine.skills.blend import Blend, BlendConfig
 from recommender.engine.skills.data import Pick, Question, SkillData, Why
 from recommender.engine.skills.evidence import Candidates, Evidence, EvidenceConfig
 from recommender.engine.skills.hints import Hint, Hints, HintsConfig
-from recommender.engine.skills.neighbours import NeighboursConfig, sample
+from recommender.engine.skills.neighbours import NeighboursConfig, distinct_rows, sample
 from recommender.engine.skills.openers import OpenersConfig, choose_openers
 from recommender.engine.skills.sessions import hold_out
 
@@ -52,15 +52,11 @@ class Guided:
 
     @classmethod
     def fit(cls, data: SkillData, settings: GuidedSettings) -> "Guided":
-        lists = vstack([data.profiles, data.postings], format="csr")
-        lists = lists[sample(lists, settings.neighbours.max_lists)]
-        known, people = hold_out(lists, settings.blend.held_out)
-        blend = Blend()
-        if len(people) >= settings.blend.min_held_out:
-            blend = Blend.fit(
-                Evidence.fit(lists[known], settings.neighbours, settings.evidence), people, settings.blend
-            )
-        evidence = Evidence.fit(lists, settings.neighbours, settings.evidence)
+        lists = vstack([data.profiles, data.postings[distinct_rows(data.postings)]], format="csr")
+        rows = sample(lists, settings.neighbours.max_lists)
+        lists, personal = lists[rows], rows < data.profiles.shape[0]
+        evidence = Evidence.fit(lists, personal, settings.neighbours, settings.evidence)
+        blend = _learned_blend(lists, personal, settings)
         hints = Hints.fit(data, settings.neighbours.max_lists)
         return cls(evidence, blend, hints, choose_openers(evidence, hints.categories, settings.openers))
 
@@ -113,6 +109,16 @@ class Guided:
             else:
                 reasons.append((Why.POPULAR if totals[skill] >= config.often else Why.OTHER, None))
         return reasons
+
+
+def _learned_blend(lists: csr_array, personal: Mask, settings: GuidedSettings) -> Blend:
+    """Learns from profiles where there are enough, since it is people who will be served."""
+    for among in personal, True:
+        known, people = hold_out(lists, settings.blend.held_out, among)
+        if len(people) >= settings.blend.min_held_out:
+            evidence = Evidence.fit(lists[known], personal[known], settings.neighbours, settings.evidence)
+            return Blend.fit(evidence, people, settings.blend)
+    return Blend()
 
 
 def _told(hint: Hint) -> tuple[Why, int | None]:

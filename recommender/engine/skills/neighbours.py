@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, top
+from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.ragged import Entries, gather
 
@@ -44,6 +44,7 @@ class Voters(NamedTuple):
     entries: Entries  # their skills
     closeness: Floats  # (voters,) on a log scale, with 0 for the closest
     sizes: Ints  # (voters,)
+    personal: Mask  # (voters,) a profile, not a posting
     skill_count: int
 
     def weights(self, sharpness: float) -> Floats:
@@ -68,14 +69,16 @@ class Voters(NamedTuple):
 class Lists:
     by_list: csr_array  # (lists, skills), in a random order
     by_skill: csr_array  # (skills, lists)
+    personal: Mask  # (lists,) a profile, not a posting
     rarity: Floats  # (skills,) how much it says that two lists share the skill
 
     @classmethod
-    def of(cls, lists: csr_array) -> "Lists":
+    def of(cls, lists: csr_array, personal: Mask) -> "Lists":
         rarity = np.log1p(lists.shape[0] / (lists.sum(axis=0) + 1)).astype(np.float32)
         # A list of one skill has nothing to suggest.
-        voting = lists[np.diff(lists.indptr) > 1]
-        return cls(voting, voting.T.tocsr(), rarity)
+        voting = np.diff(lists.indptr) > 1
+        by_list = lists[voting]
+        return cls(by_list, by_list.T.tocsr(), personal[voting], rarity)
 
     def nearest(self, answers: Answers, config: NeighboursConfig) -> Voters | None:
         """The lists that share a pick, best by the rare picks they share less the skips they hold."""
@@ -90,7 +93,7 @@ class Lists:
         rows = sharing[top(match[sharing], config.voters)]
         closeness = (match[rows] - match[rows[0]]) / answers.picks**0.5
         entries = gather(self.by_list, rows)
-        return Voters(entries, closeness, np.bincount(entries.owners), len(self.rarity))
+        return Voters(entries, closeness, np.bincount(entries.owners), self.personal[rows], len(self.rarity))
 
     def _holders(self, skill: int) -> Ints:
         return self.by_skill.indices[self.by_skill.indptr[skill] : self.by_skill.indptr[skill + 1]]
@@ -110,3 +113,10 @@ def sample(lists: csr_array, most: int) -> Ints:
     np.minimum.at(turn, holders.indices, earlier_holders)
     turn[: most // 2] = -1
     return rows[np.sort(top(-turn.astype(np.float32), most))]
+
+
+def distinct_rows(lists: csr_array) -> Ints:
+    """The first row with each set of skills, ascending."""
+    # Sums of random 64-bit numbers are equal only for equal sets, but for a negligible chance.
+    marks = np.random.default_rng(0).integers(2**63, size=lists.shape[1], dtype=np.uint64)
+    return np.sort(np.unique(lists.astype(np.uint64) @ marks, return_index=True)[1])

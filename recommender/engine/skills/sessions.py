@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Ints
+from recommender.engine.arrays import Ints, Mask
 
 Suggest = Callable[[list[int], list[int]], Sequence[int]]
 _HELD_OUT_SHARE = 0.2
 _FEWEST_SKILLS = 3
 
 
-def hold_out(lists: csr_array, most: int) -> tuple[Ints, list[list[int]]]:
+def hold_out(lists: csr_array, most: int, among: Mask | bool = True) -> tuple[Ints, list[list[int]]]:
     """The rows to learn from, and the skills of up to `most` of the others, each list in a random order."""
     rng = np.random.default_rng(0)
-    long_enough = np.flatnonzero(np.diff(lists.indptr) >= _FEWEST_SKILLS)
+    long_enough = np.flatnonzero((np.diff(lists.indptr) >= _FEWEST_SKILLS) & among)
     held = rng.permutation(long_enough)[: min(most, int(len(long_enough) * _HELD_OUT_SHARE))]
     people = [rng.permutation(lists.indices[lists.indptr[row] : lists.indptr[row + 1]]).tolist() for row in held]
     return np.delete(np.arange(lists.shape[0]), held), people
