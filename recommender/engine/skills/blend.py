@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from recommender.engine.arrays import Floats, Mask, top
 from recommender.engine.config import setting
-from recommender.engine.metrics import clearly_worse, score_list
+from recommender.engine.metrics import score_list
 from recommender.engine.skills.evidence import Candidates, Evidence
 from recommender.engine.skills.sessions import found_share
 
@@ -91,9 +91,9 @@ class Blend:
         if not judged or not any(one.wanted.any() for one in taught):
             return cls()
         network = Network.fit(taught, config)
-        learned = [_ndcg(network.chances(one.features), one.wanted, config) for one in judged]
-        fixed = [_ndcg(one.estimate, one.wanted, config) for one in judged]
-        return cls(None if clearly_worse(learned, fixed) else network, fmean(learned), fmean(fixed))
+        learned = fmean(_ndcg(network.chances(one.features), one.wanted, config) for one in judged)
+        fixed = fmean(_ndcg(one.estimate, one.wanted, config) for one in judged)
+        return cls(network if learned > fixed else None, learned, fixed)
 
     def chances(self, candidates: Candidates) -> Floats:
         """(candidates,) how likely the person is to have each."""

@@ -52,6 +52,12 @@ def test_pairs_below_the_minimum_count_are_ignored(make_site, model):
     assert site.suggested(model, ["SQL"]) == ["Python"]
 
 
+def test_counts_add_up_across_batches(monkeypatch, four_profiles):
+    monkeypatch.setattr("recommender.engine.skills.pairs._PAIRS_AT_ONCE", 4)
+    profiles = four_profiles.data.profiles
+    assert (Pairs.count(profiles).together.toarray() == (profiles.T @ profiles).toarray()).all()
+
+
 @settings(derandomize=True, max_examples=50, deadline=None)
 @given(st.lists(st.lists(st.integers(0, 7), max_size=9), max_size=12))
 def test_counts_match_nested_loops(lists):

@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+
+from recommender.engine import stored
+from recommender.engine.config import with_overrides
+from recommender.engine.skills.build import SkillBuild, SkillSettings
+from recommender.engine.skills.data import SkillRequest, Why
+from recommender.engine.skills.evidence import conditioned
+
+WEB = ["Python", "Django", "HTML", "CSS"]
+DATA = ["Python", "Pandas", "Statistics"]
+NURSING = ["Triage", "Wound Care", "Phlebotomy"]
+KITCHEN = ["Baking", "Food Safety", "Menu Planning"]
+
+
+def changed(**values):
+    return with_overrides(SkillSettings(), {name.replace("__", "."): value for name, value in values.items()})
+
+
+@pytest.fixture(scope="module")
+def site(make_site):
+    postings = [("Staff Nurse", NURSING), ("Pastry Chef", KITCHEN)]
+    return make_site([WEB] * 40 + [DATA] * 12 + [NURSING] * 5 + [KITCHEN] * 5, postings)
+
+
+def test_passing_over_a_skill_lowers_those_that_go_with_it(site):
+    assert site.suggested("guided", ["Python"], limit=1)[0] in WEB
+    assert set(site.suggested("guided", ["Python"], skipped=["Django", "HTML"], limit=2)) == {"Pandas", "Statistics"}
+
+
+def test_a_second_pick_settles_the_field(site):
+    assert site.suggested("guided", ["Python", "Pandas"], limit=1) == ["Statistics"]
+
+
+def test_postings_alone_are_enough(make_site):
+    site = make_site(postings=[("Nurse", NURSING), ("Chef", KITCHEN), ("Developer", WEB)])
+    assert set(site.suggested("guided", ["Triage"], limit=2)) == {"Wound Care", "Phlebotomy"}
+
+
+def test_an_advert_posted_many_times_votes_once(make_site):
+    postings = [("Cook", ["Baking", "Spam"])] * 30 + [("Baker", ["Baking", "Pastry", extra]) for extra in "abc"]
+    assert make_site(postings=postings).suggested("guided", ["Baking"], limit=1) == ["Pastry"]
+
+
+def test_with_no_picks_the_fields_take_turns(site):
+    first = set(site.suggested("guided", limit=4))
+    assert [len(first & {*field} - {"Python"}) for field in (WEB, DATA, NURSING, KITCHEN)] == [1, 1, 1, 1]
+
+
+def test_a_title_gives_a_start_despite_a_typo(site):
+    picks = site.ask("guided", title="senior staff nurs", limit=3)
+    assert {(pick.skill, pick.why) for pick in picks} == {(name, Why.TITLE) for name in NURSING}
+
+
+def test_a_title_that_matches_nothing_changes_nothing(site):
+    assert site.ask("guided", title="zzz ***") == site.ask("guided")
+
+
+def test_the_list_is_filled_when_the_evidence_runs_out(site):
+    picks = site.ask("guided", ["Triage"], limit=100)
+    assert len(picks) == len(site.ids) - 1
+    assert {(pick.why, pick.like) for pick in picks[:2]} == {(Why.OFTEN_TOGETHER, "Triage")}
+    assert {(pick.why, pick.like) for pick in picks[2:]} == {(Why.POPULAR, None)}
+
+
+def test_a_reason_names_the_pick_behind_the_skill(site):
+    likes = {pick.skill: pick.like for pick in site.ask("guided", ["Triage", "Baking"], limit=4)}
+    assert likes == {"Wound Care": "Triage", "Phlebotomy": "Triage", "Food Safety": "Baking", "Menu Planning": "Baking"}
+
+
+def test_one_list_is_neither_often_nor_popular(four_profiles):
+    picks = four_profiles.ask("guided", ["Figma"], limit=2)
+    assert [(pick.why, pick.like) for pick in picks] == [(Why.TOGETHER, "Figma"), (Why.OTHER, None)]
+
+
+def test_a_hidden_pick_still_counts_but_is_not_named(site):
+    picks = site.ask("guided", ["Triage"], hidden=["Triage", "Phlebotomy"], limit=1)
+    assert [(pick.skill, pick.why, pick.like) for pick in picks] == [("Wound Care", Why.SIMILAR_LISTS, None)]
+
+
+def test_a_persons_own_wording_finds_the_known_name(site):
+    [pick] = site.ask("guided", new_names=["baking bread"], limit=1)
+    assert (pick.skill, pick.why) == ("Baking", Why.SIMILAR_NAME)
+
+
+def test_a_vocabulary_alone_works_by_category(make_site):
+    fields = {"Software": WEB, "Nursing": NURSING, "Catering": KITCHEN}
+    categories = {name: field for field, names in fields.items() for name in names}
+    site = make_site(categories=categories)
+    assert {categories[name] for name in site.suggested("guided", limit=3)} == set(fields)
+    assert set(site.suggested("guided", title="Nurse", limit=3)) == set(NURSING)
+    picks = site.ask("guided", ["Triage"], limit=2)
+    assert {pick.skill for pick in picks} == {"Wound Care", "Phlebotomy"}
+    assert {(pick.why, pick.like) for pick in picks} == {(Why.SAME_CATEGORY, "Triage")}
+
+
+def test_variety_makes_room_for_a_second_reading_of_the_pick(make_site):
+    profiles = [["Python", "Django", "HTML"]] * 11 + [DATA] * 9
+    plain = make_site(profiles, settings=changed(guided__variety=0))
+    assert set(plain.suggested("guided", ["Python"], limit=2)) == {"Django", "HTML"}
+    assert make_site(profiles).suggested("guided", ["Python"], limit=2) == ["Django", "Pandas"]
+
+
+def test_a_rare_skill_survives_the_cap_on_lists(make_site):
+    site = make_site([WEB] * 500 + [["Farriery", "Forging"]], settings=changed(neighbours__max_lists=10))
+    assert site.build.guided.evidence.size == 10
+    assert site.ask("guided", ["Farriery"], limit=1)[0][::2] == ("Forging", Why.TOGETHER)
+
+
+def test_conditioning_matches_the_textbook_formula():
+    # Means 1 and 2, variance 4, covariance 3: seeing 3 gives 2 + 3 / (4 + ridge) * (3 - 1).
+    expected = conditioned(np.array([1.0, 2.0]), np.array([[4.0, 3.0]]), np.array([3.0]), ridge=2)
+    assert expected.tolist() == [3.0]
+
+
+@pytest.fixture(scope="module")
+def misleading_site(make_site):
+    """Every posting asks for "Synergy", which no person lists."""
+    rng = np.random.default_rng(0)
+    lists = [[f"{row % 4}-{skill}" for skill in rng.choice(12, 5, replace=False)] for row in range(1500)]
+    postings = [("Job", [*skills, "Synergy"]) for skills in lists[500:]]
+    learning = changed(blend__min_held_out=50, blend__passes=20)
+    return make_site(lists[:500], postings, settings=learning)
+
+
+def test_the_blend_learns_from_held_out_profiles(misleading_site):
+    learned = misleading_site
+    summary = learned.build.summary()
+    assert summary["blend"] == "learned"
+    assert summary["learned_ndcg"] > summary["fixed_ndcg"]
+    assert "Synergy" not in learned.suggested("guided", ["0-1", "0-2"], limit=5)
+
+
+def test_a_learned_blend_is_saved_whole(misleading_site, tmp_path):
+    site = misleading_site
+    stored.save(site.build, tmp_path)
+    request = SkillRequest(picked=[site.ids["0-1"]], skipped=[site.ids["0-2"]])
+    loaded = stored.load(SkillBuild, tmp_path)
+    assert loaded.suggest("guided", request, site.settings) == site.build.suggest("guided", request, site.settings)
+
+
+def test_a_small_site_keeps_the_fixed_weights(site):
+    assert (site.build.summary()["blend"], site.build.summary()["learned_ndcg"]) == ("fixed", None)
