@@ -118,9 +118,8 @@ class Evidence:
         """What is the same for all candidates, and says how far each kind of evidence can be trusted."""
         skips = len(answers.skills) - answers.picks
         rarity = self.lists.rarity[answers.picked].mean()
-        return np.log(
-            [answers.picks, 1 + skips, weights @ weights, weights @ voters.sizes, 1 + weights @ voters.personal, rarity]
-        )
+        of_voters = weights @ weights, weights @ voters.sizes, 1 + weights @ voters.personal
+        return np.log(np.array([answers.picks, 1 + skips, rarity, *of_voters]))
 
 
 def conditioned(means: Floats, covariance: Floats, observed: Floats, ridge: float) -> Floats:

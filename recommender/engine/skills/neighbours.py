@@ -54,7 +54,7 @@ class Voters(NamedTuple):
 
     def votes(self, weights: Floats) -> Floats:
         """(skills,) the weight of the voters who hold each skill."""
-        return np.bincount(self.entries.columns, weights[self.entries.owners], self.skill_count)
+        return np.bincount(self.entries.columns, weights[self.entries.owners], self.skill_count).astype(np.float32)
 
     def holding(self, skills: Ints) -> Floats:
         """(those skills, voters) ones and zeros."""

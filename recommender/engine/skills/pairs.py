@@ -23,7 +23,7 @@ class Pairs:
         totals = np.bincount(lists.indices, minlength=lists.shape[1]).astype(np.float32)
         work = _pairs_in(np.diff(lists.indptr)).cumsum()
         cuts = work.searchsorted(np.arange(_PAIRS_AT_ONCE, work.max(initial=0), _PAIRS_AT_ONCE))
-        half = sum(_pair_counts(lists[start:stop]) for start, stop in pairwise([0, *cuts, len(work)]))
+        half: csr_array = sum(_pair_counts(lists[start:stop]) for start, stop in pairwise([0, *cuts, len(work)]))
         return cls(csr_array(half + half.T + diags_array(totals)), totals)
 
     def row(self, skill: int) -> tuple[Ints, Floats]:
