@@ -53,7 +53,7 @@ class ContentConfig:
     score_all_up_to: int = setting(
         5_000, "Up to this many projects all are scored; past it, a shortlist.", low=0, high=1e7, refit=False
     )
-    shortlist: int = setting(100, "Projects that each index offers; more is slower.", low=10, high=5_000, refit=False)
+    shortlist: int = setting(200, "Projects that each index offers; more is slower.", low=10, high=5_000, refit=False)
     reach: int = setting(3_000, "Entries that each index reads; more misses fewer.", low=100, high=1e6, refit=False)
 
 
@@ -138,6 +138,8 @@ class Content:
             self.subject_cells.near(asked.subjects[0], config.reach, count),
             self.circuit_cells.near(self.circuit_space.points(asked.vectors)[0], config.reach, count),
         ]
+        if probe.author:
+            offers.append(np.flatnonzero(self.rows.authors == probe.author)[-count:])
         return np.unique(np.concatenate(offers))
 
 
