@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Ints
+from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import JobData, Kind, Why
 from recommender.engine.jobs.query import CROWD, Choice, Query
@@ -32,6 +32,14 @@ class ApplicationsModel:
         return cls(users, applied, applied.T.tocsr(), config.days)
 
     def rank(self, query: Query, _config: ApplicationsConfig) -> Iterator[Choice]:
+        rows, scores, backers = self.scores(query)
+        for batch in query.best_among(rows, scores):
+            for place in batch.tolist():
+                why = Why.SIMILAR_APPLICANTS if backers[place] >= CROWD else Why.OPEN
+                yield Choice(rows.item(place), scores.item(place), why, "applications")
+
+    def scores(self, query: Query) -> tuple[Ints, Floats, Ints]:
+        """The other jobs that fellow applicants applied for, their scores, and how many people are behind each."""
         applied = own_window(query, Kind.APPLY, self.days)
         own = query.catalogue.known_rows(applied)
         fellows = gather(self.by_job, own[own < self.by_job.shape[0]])
@@ -41,8 +49,4 @@ class ApplicationsModel:
         theirs = gather(self.by_user, people)
         theirs = theirs.where(~np.isin(theirs.columns, own))
         rows, groups = distinct(theirs.columns)
-        scores, backers = np.bincount(groups, cosines[theirs.owners]), np.bincount(groups)
-        for batch in query.best_among(rows, scores):
-            for place in batch.tolist():
-                why = Why.SIMILAR_APPLICANTS if backers[place] >= CROWD else Why.OPEN
-                yield Choice(rows.item(place), scores.item(place), why, "applications")
+        return rows, np.bincount(groups, cosines[theirs.owners]), np.bincount(groups)

@@ -10,28 +10,43 @@ import numpy as np
 from recommender.engine.jobs import doors, hybrid, lists
 from recommender.engine.jobs.applications_knn import ApplicationsConfig, ApplicationsModel
 from recommender.engine.jobs.catalogue import Catalogue, Stock
-from recommender.engine.jobs.data import Absence, JobData, JobTable, ListRequest, Person, Pick
+from recommender.engine.jobs.data import Absence, Events, JobData, JobTable, Kind, ListRequest, Person, Pick
 from recommender.engine.jobs.doors import MatchConfig
+from recommender.engine.jobs.evidence import EvidenceConfig
+from recommender.engine.jobs.features import NAMES
 from recommender.engine.jobs.history import HistoryConfig
 from recommender.engine.jobs.hybrid import HybridConfig
+from recommender.engine.jobs.learning import LearningConfig
 from recommender.engine.jobs.lists import ListsConfig
 from recommender.engine.jobs.log import CrawlersConfig, Log
 from recommender.engine.jobs.popular import PopularConfig, PopularModel
 from recommender.engine.jobs.query import Choice, Model, Query
 from recommender.engine.jobs.ragged import gather
-from recommender.engine.jobs.similar import similar
+from recommender.engine.jobs.ranker import RankerConfig, RankerModel
+from recommender.engine.jobs.reasons import Witnesses
+from recommender.engine.jobs.replay import ReplayConfig
+from recommender.engine.jobs.similar import SimilarConfig, similar
 from recommender.engine.jobs.skills_tfidf import SkillsModel
 from recommender.engine.jobs.terms import TermsConfig
 from recommender.engine.jobs.views_svd import ViewsConfig, ViewsModel
+from recommender.engine.jobs.walks import WalksConfig
+from recommender.engine.jobs.work import WorkConfig
 from recommender.engine.stored import BrokenBuild
 
 MODELS = ("ranker", "hybrid", "skills", "views", "applications", "popular")
-DEFAULT_MODEL = "hybrid"
+DEFAULT_MODEL = "ranker"
 _DEEPEST_PLACE = 1000
 
 
 @dataclass(frozen=True)
 class JobSettings:
+    ranker: RankerConfig = field(default_factory=RankerConfig)
+    evidence: EvidenceConfig = field(default_factory=EvidenceConfig)
+    walks: WalksConfig = field(default_factory=WalksConfig)
+    work: WorkConfig = field(default_factory=WorkConfig)
+    replay: ReplayConfig = field(default_factory=ReplayConfig)
+    learning: LearningConfig = field(default_factory=LearningConfig)
+    similar: SimilarConfig = field(default_factory=SimilarConfig)
     history: HistoryConfig = field(default_factory=HistoryConfig)
     crawlers: CrawlersConfig = field(default_factory=CrawlersConfig)
     terms: TermsConfig = field(default_factory=TermsConfig)
@@ -46,10 +61,12 @@ class JobSettings:
 @dataclass(frozen=True)
 class JobBuild:
     stock: Stock
+    ranker: RankerModel
     views: ViewsModel
     applications: ApplicationsModel
     popular: PopularModel
     counts: dict[str, int]
+    built_at: float
 
     @classmethod
     def fit(cls, data: JobData, settings: JobSettings) -> "JobBuild":
@@ -57,24 +74,42 @@ class JobBuild:
         log = Log.of(data, settings.crawlers)
         return cls(
             stock,
+            RankerModel.fit(data, stock, log, settings),
             ViewsModel.fit(data, settings.views),
             ApplicationsModel.fit(data, settings.applications),
-            PopularModel.fit(log, stock.newest, data.now + 1, settings.popular),
+            PopularModel.fit(log, stock.newest, data.now, settings.popular),
             {
                 "jobs": stock.total,
                 "open_jobs": len(stock.newest),
                 "users": len(log.users),
                 "events": len(data.events.at),
+                "crawler_events": log.ignored,
             },
+            data.now,
         )
 
     def check(self) -> None:
         """Raises BrokenBuild if this build must not serve."""
-        if not all(np.isfinite(numbers).all() for numbers in (self.views.factors, self.stock.terms.by_job.data)):
+        if len(self.ranker.scorer.weights) != len(NAMES):
+            raise BrokenBuild("The ranker was fitted to the features of another version.")
+        numbers = self.views.factors, self.stock.terms.by_job.data, self.ranker.scorer.weights, self.ranker.graph.pulse
+        if not all(np.isfinite(part).all() for part in numbers):
             raise BrokenBuild("A job model holds a number that is not finite.")
+        if len(self.stock.newest):
+            self._try_a_list()
+
+    def _try_a_list(self) -> None:
+        """For someone who viewed the newest job and has its skills, so that every part of the ranker runs."""
+        row = self.stock.newest[:1]
+        job, now = self.stock.columns.ids[row], self.built_at
+        skills = dict.fromkeys(gather(self.stock.skills.by_job, row).columns.tolist(), "")
+        person = Person(skills=skills, events=Events(np.zeros(1, int), job, np.array([Kind.VIEW]), np.array([now])))
+        picks = JobRecommender(self).recommend(DEFAULT_MODEL, person, ListRequest(now, 1), JobSettings())
+        if not picks or not np.isfinite(picks[0].score):
+            raise BrokenBuild("The ranker gave no usable list in a trial, though jobs are open.")
 
     def summary(self) -> dict[str, Any]:
-        return dict(self.counts)
+        return {**self.counts, **self.ranker.report}
 
 
 class JobRecommender:
@@ -102,13 +137,15 @@ class JobRecommender:
         catalogue = self._catalogue
         query = Query(catalogue, person, request)
         if isinstance(job, JobTable):
+            rows = catalogue.known_rows(job.ids)
             terms = gather(catalogue.read(job).terms.by_job, np.zeros(1, np.intp))
             adverts = catalogue.adverts_of(job.adverts)
         else:
             rows = catalogue.known_rows([job])
             terms, adverts = catalogue.terms.of(rows), catalogue.columns.adverts[rows]
         query.barred_adverts[adverts[adverts >= 0]] = True
-        choices = chain(similar(terms, query), self._build.popular.fill(query, settings.popular))
+        query.barred_adverts[catalogue.columns.adverts[rows]] = True
+        choices = self._filled(similar(terms, rows, query, self._build.ranker, settings.similar), query, settings)
         return lists.page(lists.arranged(choices, query, settings.lists), query)
 
     def doors(self, person: Person, request: ListRequest, settings: JobSettings) -> list[tuple[int, int]]:
@@ -142,7 +179,14 @@ class JobRecommender:
         return Absence.NOT_A_CANDIDATE
 
     def _ranked(self, model: str, query: Query, settings: JobSettings) -> Iterator[Choice]:
-        if model in ("hybrid", "ranker"):
+        build = self._build
+        if model == "ranker":
+            witnesses = Witnesses(build.applications, lambda row: build.popular.why(row, query, settings.popular))
+            return self._filled(build.ranker.rank(query, witnesses), query, settings)
+        if model == "hybrid":
             parts = {part: self._ranked(part, query, settings) for part in hybrid.PARTS}
-            return chain(hybrid.mixed(parts, query, settings.hybrid), self._build.popular.fill(query, settings.popular))
+            return self._filled(hybrid.mixed(parts, query, settings.hybrid), query, settings)
         return self._models[model].rank(query, getattr(settings, model, None))
+
+    def _filled(self, choices: Iterator[Choice], query: Query, settings: JobSettings) -> Iterator[Choice]:
+        return chain(choices, self._build.popular.fill(query, settings.popular))

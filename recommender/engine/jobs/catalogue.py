@@ -4,7 +4,7 @@ A job's row is its position in the build. An edited job keeps its row, and so it
 gets a row past the end.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -79,7 +79,7 @@ class Stock:
             salaries=jobs.salaries.astype(np.float64),
             adverts=adverts,
             roles=np.array(list(map(_role, jobs.companies, jobs.titles)), np.int64),
-            posted_at=_first_seen(jobs, events),
+            posted_at=first_seen(jobs, events),
             closes_at=jobs.closes_at.astype(np.float64),
             skill_counts=np.diff(skills.indptr).astype(np.int32),
         )
@@ -97,6 +97,12 @@ class Stock:
             config,
         )
 
+    def as_of(self, moment: float) -> "Stock":
+        """With only the jobs that were open at an earlier moment to be found."""
+        newest = self.columns.open_at(moment)
+        newest = newest[self.columns.posted_at[newest] <= moment]
+        return replace(self, newest=newest, terms=Vectors.of(self.terms.by_job, newest))
+
 
 def _skill_vectors(jobs: JobTable, earlier: Ints, total: int) -> tuple[csr_array, Ints]:
     counts = csr_array(jobs.tags + jobs.mentions).astype(np.float32)
@@ -113,7 +119,7 @@ def _role(company: str, title: str) -> int:
     return int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)
 
 
-def _first_seen(jobs: JobTable, events: Events) -> Floats:
+def first_seen(jobs: JobTable, events: Events) -> Floats:
     """A job that was imported without its date is at least as old as its first event."""
     rows = rows_of(jobs.ids, events.jobs)
     dates = np.append(jobs.posted_at, np.inf)  # the spare place takes the events of unknown jobs

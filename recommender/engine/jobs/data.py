@@ -134,9 +134,11 @@ class Why(StrEnum):
     LIKE_VIEWED = "like_viewed"
     SIMILAR_APPLICANTS = "similar_applicants"
     SIMILAR_VIEWERS = "similar_viewers"
+    SIMILAR_PROFILES = "similar_profiles"  # several people with the person's skills took it up
     SEARCH = "search"  # it matches `Pick.query`
     WISHES = "wishes"  # it is in a place, or of a kind, that the person asked for
     SAME_COMPANY = "same_company"  # as `Pick.like`
+    SAME_PLACE = "same_place"  # as `Pick.like`
     SIMILAR_CONTENT = "similar_content"  # to the job that was asked about
     POPULAR = "popular"
     NEW = "new"

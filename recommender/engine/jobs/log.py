@@ -1,6 +1,7 @@
 """The site's log, boiled down to when each person first showed interest in each job."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -32,8 +33,13 @@ class Touches:
         return Touches(self.people[kept], self.rows[kept], self.at[kept])
 
     def first_of_each(self) -> "Touches":
-        pairs = self.people.astype(np.int64) << 32 | self.rows
-        return self.where(np.sort(np.unique(pairs, return_index=True)[1]))
+        return self.where(np.sort(np.unique(self._pairs(), return_index=True)[1]))
+
+    def without(self, others: "Touches") -> "Touches":
+        return self.where(rows_of(np.sort(others._pairs()), self._pairs()) < 0)
+
+    def _pairs(self) -> Ints:
+        return self.people.astype(np.int64) << 32 | self.rows
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,21 @@ class Log:
         crawls = days[counts > config.daily_jobs]
         interest, applications = (part.where(rows_of(crawls, _days(part)) < 0) for part in (touched, applied))
         return cls(users, len(data.jobs.ids), interest, applications, len(touched.at) - len(interest.at))
+
+    def nth_latest(self, depth: int) -> Touches:
+        """Touches to hold out: of each person who did something before it, the one that lies `depth` from their last.
+
+        An imported catalogue often holds only jobs that someone touched. There a job with no other touch
+        would give itself away, so such touches are left out.
+        """
+        touches = self.interest
+        counts = np.bincount(touches.people, minlength=len(self.users))
+        held = touches.where(self._by_person[counts.cumsum()[counts > depth + 1] - depth - 1])
+        return held.where(np.bincount(touches.rows, minlength=self.jobs)[held.rows] > 1)
+
+    @cached_property
+    def _by_person(self) -> Ints:
+        return np.argsort(self.interest.people, kind="stable")
 
 
 def _days(touches: Touches) -> Ints:

@@ -1,6 +1,7 @@
 """One request as every model sees it, and the one interface that the models share."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -34,6 +35,13 @@ class Query:
         self.barred_adverts = np.zeros(catalogue.advert_count, bool)
         self.barred_adverts[catalogue.columns.adverts[catalogue.known_rows(request.barred)]] = True
         self._gone = catalogue.known_rows(request.gone)
+
+    def unopened(self) -> "Query":
+        """This query, with the adverts that the person has opened barred as well."""
+        stricter = copy(self)
+        stricter.barred_adverts = self.barred_adverts.copy()
+        stricter.barred_adverts[self.catalogue.columns.adverts[self.history.rows]] = True
+        return stricter
 
     def allows(self, rows: Ints) -> Mask:
         """Which of the rows may be listed."""

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, Mask, top
 
-_FIRST_BATCH = 64
+_FIRST_BATCH = 256
 _GROWTH = 8
 
 
@@ -61,12 +61,12 @@ def totals(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
     return found, np.bincount(groups, weights, len(found)).astype(np.float64, copy=False)
 
 
-def values_at(keys: Ints, values: Floats, wanted: Ints) -> Floats:
-    """The value of each wanted key, or 0. Keys are distinct, small and not negative."""
-    table = np.empty(max(keys.max(initial=0), wanted.max(initial=0)) + 1, np.float32)
-    table[wanted] = 0
-    table[keys] = values
-    return table[wanted]
+def places_of(keys: Ints, wanted: Ints) -> Ints:
+    """Each wanted key's position among the keys, or -1. Keys are distinct, small and not negative."""
+    table = np.empty(max(keys.max(initial=0), wanted.max(initial=0)) + 1, np.int32)
+    table[wanted] = -1
+    table[keys] = np.arange(len(keys), dtype=np.int32)
+    return table.take(wanted)
 
 
 def indicator(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
@@ -76,9 +76,9 @@ def indicator(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
     return matrix
 
 
-def batches(count: int, first: int = _FIRST_BATCH) -> Iterator[slice]:
+def batches(count: int) -> Iterator[slice]:
     """Growing slices that cover `count` items, for a reader who seldom needs more than the first."""
-    start, stop = 0, first
+    start, stop = 0, _FIRST_BATCH
     while start < count:
         yield slice(start, stop)
         start, stop = stop, stop * _GROWTH

@@ -42,7 +42,7 @@ _TEXTS_AT_ONCE = 5000
 class TermsConfig:
     read_letters: int = setting(4000, "How much of a description is read. More slows a build.", low=0, high=100_000)
     kept_terms: int = setting(48, "The most telling terms kept of each field. More slows a list.", low=4, high=500)
-    mention_weight: float = setting(0.5, "What a skill named in the text counts beside a tagged one.", low=0.01, high=2)
+    mention_weight: float = setting(0.2, "What a skill named in the text counts beside a tagged one.", low=0.01, high=2)
 
 
 def words(text: str) -> list[str]:

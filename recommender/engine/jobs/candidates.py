@@ -1,0 +1,69 @@
+"""Gathers, from every source, the few hundred jobs that are worth a close look."""
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints, top
+from recommender.engine.jobs.data import Filters
+from recommender.engine.jobs.evidence import Evidence
+from recommender.engine.jobs.probes import AS_JOB, AS_SEARCH, AS_WORK, NOTHING, Probe
+from recommender.engine.jobs.query import Query
+from recommender.engine.jobs.terms import Field, terms_of
+
+_WISHED_BOOST = 2
+
+
+def candidates(evidence: Evidence, count: int) -> Ints:
+    """Up to `count` rows, each of another advert, that the query allows and the person has not opened."""
+    query = evidence.query.unopened()
+    offered = _first(query, query.catalogue.newest, count + 1)
+    if len(offered) > count:
+        sources = [*_personal(evidence, query, count), (1, _first(query, evidence.graph.trending, count)), (1, offered)]
+        # The sources take turns in proportion to their shares, so one with little to offer leaves room for the rest.
+        turns = np.concatenate([np.arange(1, len(rows) + 1) / share for share, rows in sources])
+        offered = np.concatenate([rows for _, rows in sources])[np.argsort(turns, kind="stable")]
+    adverts = query.catalogue.columns.adverts[offered]
+    return offered[np.sort(np.unique(adverts, return_index=True)[1])[:count]]
+
+
+def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[int, Ints]]:
+    """Each source's share of the places, and its best rows."""
+    sources = [
+        (4, evidence.look_up(evidence.recent, AS_JOB)),
+        (3, (evidence.near.rows, evidence.near.walk)),
+        (3, (evidence.far.rows, evidence.far.walk)),
+        (1, (evidence.peers.rows, evidence.peers.walk)),
+        (2, evidence.matches),
+        (3, evidence.look_up(evidence.work, AS_WORK)),
+        (3, evidence.look_up(evidence.search, AS_SEARCH)),
+        (1, evidence.look_up(_wish_probe(query.person.wishes), AS_JOB)),
+    ]
+    return [(share, _best(query, rows, scores, count)) for share, (rows, scores) in sources if len(rows)]
+
+
+def _wish_probe(wishes: Filters) -> Probe:
+    if wishes == Filters():
+        return NOTHING
+    places, kinds = " ".join(wishes.places), "".join(wishes.categories + wishes.types)
+    terms = np.concatenate([terms_of(Field.PLACE, places), terms_of(Field.KIND, kinds)])
+    return Probe.of(terms, np.ones(len(terms)))
+
+
+def _best(query: Query, rows: Ints, scores: Floats, count: int) -> Ints:
+    if (wishes := query.person.wishes) != Filters():
+        scores = scores * np.where(query.catalogue.passes(rows, wishes), _WISHED_BOOST, 1)
+    # Looking at the leaders alone is much cheaper, and is enough unless a filter or closed jobs thin them out.
+    leaders = rows[top(scores, 2 * count)]
+    allowed = leaders[query.allows(leaders)]
+    if len(leaders) == len(rows) or len(allowed) >= count:
+        return allowed[:count]
+    kept = query.allows(rows).nonzero()[0]
+    return rows[kept[top(scores[kept], count)]]
+
+
+def _first(query: Query, order: Ints, count: int) -> Ints:
+    found = np.empty(0, np.intp)
+    for rows in query.allowed_among(order):
+        found = np.concatenate([found, rows])
+        if len(found) >= count:
+            break
+    return found[:count]
