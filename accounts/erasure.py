@@ -1,0 +1,44 @@
+"""Erasing a user, and remembering only that their id must stay out."""
+
+import hashlib
+import hmac
+from collections.abc import Collection
+
+from django.conf import settings
+from django.db import transaction
+from django.dispatch import Signal
+
+from accounts.models import ErasedUser, User
+
+# Sent with `user` inside the transaction, before the rows go, for what a cascade does not reach.
+user_erasing = Signal()
+
+
+def _digest(ref: str, secret: str) -> str:
+    return hmac.digest(f"erased user {secret}".encode(), ref.encode(), hashlib.sha256).hex()
+
+
+def _by_digest(refs: Collection[str]) -> dict[str, str]:
+    return {
+        _digest(ref, secret): ref for secret in (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS) for ref in refs
+    }
+
+
+@transaction.atomic
+def erase_user(user: User) -> None:
+    user_erasing.send(User, user=user)
+    ErasedUser.objects.get_or_create(digest=_digest(user.ref, settings.SECRET_KEY))
+    user.delete()
+
+
+def erased_among(refs: Collection[str]) -> set[str]:
+    if not refs or not ErasedUser.objects.exists():
+        return set()
+    digests = _by_digest(refs)
+    return {digests[digest] for digest in ErasedUser.objects.filter(pk__in=digests).values_list("pk", flat=True)}
+
+
+def readmit(refs: Collection[str]) -> None:
+    """Lets erased ids be used again, as a new profile with the id asks."""
+    if erased := erased_among(refs):
+        ErasedUser.objects.filter(pk__in=_by_digest(erased)).delete()

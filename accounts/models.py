@@ -1,0 +1,95 @@
+import secrets
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+MAX_ID = 200
+
+
+def random_ref() -> str:
+    """An id for a record made on the site, which no caller's own id will meet."""
+    return secrets.token_hex(10)
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").lower())
+
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.lower(), **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    """A person. One who came by file or API has no address and no password, so nobody can sign in as them."""
+
+    ref = models.CharField(_("id"), max_length=MAX_ID, unique=True, default=random_ref)
+    email = models.EmailField(_("email address"), unique=True, null=True, blank=True)
+    is_staff = models.BooleanField(_("staff status"), default=False)
+    is_active = models.BooleanField(_("active"), default=True)
+    date_joined = models.DateTimeField(_("date joined"), default=timezone.now)
+    personalise = models.BooleanField(_("personalise"), default=True)
+    locations = models.JSONField(_("places wanted"), default=list, blank=True)
+    employment_types = models.JSONField(_("kinds of work wanted"), default=list, blank=True)
+    onboarding_started_at = models.DateTimeField(null=True, blank=True)
+    onboarded_at = models.DateTimeField(null=True, blank=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(personalise=False), name="user_opted_out"),
+            models.Index(
+                fields=["onboarded_at"], condition=models.Q(onboarded_at__isnull=False), name="user_onboarded"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.email or self.ref
+
+    def clean(self) -> None:
+        self.email = self.email.lower() if self.email else None
+
+
+class ErasedUser(models.Model):
+    """All that is left of an erased user: a keyed hash of their id."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class ApiKey(models.Model):
+    name = models.CharField(max_length=200)
+    prefix = models.CharField(max_length=12, editable=False, help_text=_("How the key starts."))
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("API key")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Revision(models.Model):
+    """A counter of changes to one kind of record. See `accounts.records.revisions`."""
+
+    name = models.CharField(max_length=40, primary_key=True)
+    value = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.value}"

@@ -1,0 +1,14 @@
+"""What `ingest --full` needs from a kind of record that can be fed whole."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Feed:
+    # The ids of the records that earlier feeds brought and that are still shown.
+    listed: Callable[[], set[str]]
+    # Notes that a file brought these ids (up to a batch), and shows again those that a feed had withdrawn.
+    brought: Callable[[Collection[str]], int]
+    # Closes or unlists these ids (up to a batch).
+    withdraw: Callable[[Collection[str]], int]

@@ -1,0 +1,34 @@
+"""Values that a process keeps in memory, and renews when the database has moved on."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+Value = TypeVar("Value")
+
+
+class Held(Generic[Value]):
+    """One value, kept for as long as the key that it is asked for stays the same."""
+
+    _all: list["Held[Any]"] = []
+
+    def __init__(self) -> None:
+        self._entry: tuple[object, Value] | None = None
+        self._lock = threading.RLock()
+        Held._all.append(self)
+
+    def get(self, key: object, make: Callable[[Value | None], Value]) -> Value:
+        """The value for `key`. `make` is given the previous value, and runs in one thread at a time."""
+        entry = self._entry
+        if entry is None or entry[0] != key:
+            with self._lock:
+                entry = self._entry
+                if entry is None or entry[0] != key:
+                    entry = self._entry = key, make(entry[1] if entry else None)
+        return entry[1]
+
+    @classmethod
+    def forget_all(cls) -> None:
+        """For when the database is replaced under a running process."""
+        for held in cls._all:
+            held._entry = None

@@ -1,0 +1,24 @@
+"""`kindred COMMAND` and `python manage.py COMMAND`."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import DatabaseError
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    try:
+        execute_from_command_line()
+    except ImproperlyConfigured as error:
+        sys.exit(f"A setting is wrong: {error}")
+    except DatabaseError as error:
+        if "--traceback" in sys.argv:
+            raise
+        cause = str(error).strip().splitlines()[0]
+        unmigrated = "no such table" in cause or ("relation" in cause and "does not exist" in cause)
+        sys.exit("The database has no tables yet: run `migrate` first." if unmigrated else f"Database error: {cause}")
+    except KeyboardInterrupt:
+        sys.exit(130)

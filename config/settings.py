@@ -1,0 +1,229 @@
+"""Every setting, from the environment or a `.env` file in the working folder. See docs/settings.md."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from config.home import generated_secret, prepare_home
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+if Path(".env").is_file():
+    env.read_env(".env")
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+
+# Kindred
+
+KINDRED_HOME = prepare_home(env.str("KINDRED_HOME", "") or "var")
+KINDRED_FEATURES = frozenset(env.str("KINDRED_FEATURES", "jobs,projects,pages").lower().replace(",", " ").split())
+KINDRED_URL = env.str("KINDRED_URL", "").rstrip("/")
+KINDRED_SITE_NAME = env.str("KINDRED_SITE_NAME", "Kindred")
+KINDRED_CURRENCY = env.str("KINDRED_CURRENCY", "USD")
+KINDRED_SALARY_PERIOD = env.str("KINDRED_SALARY_PERIOD", "month")
+KINDRED_MIN_SKILLS = env.int("KINDRED_MIN_SKILLS", 5)
+KINDRED_WEB_WORKERS = env.int("KINDRED_WEB_WORKERS", 2)
+KINDRED_WEB_THREADS = env.int("KINDRED_WEB_THREADS", 4)
+
+if KINDRED_FEATURES - {"jobs", "projects", "pages"} or not KINDRED_FEATURES & {"jobs", "projects"}:
+    raise ImproperlyConfigured("KINDRED_FEATURES takes jobs, projects and pages, with at least one of the first two.")
+if KINDRED_SALARY_PERIOD not in ("hour", "day", "month", "year"):
+    raise ImproperlyConfigured("KINDRED_SALARY_PERIOD is one of hour, day, month and year.")
+if KINDRED_URL and not KINDRED_URL.startswith(("http://", "https://")):
+    raise ImproperlyConfigured("KINDRED_URL starts with https:// or http://.")
+
+# Security
+
+DEBUG = env.bool("KINDRED_DEBUG", False)
+SECRET_KEY = env.str("SECRET_KEY", "") or generated_secret(KINDRED_HOME)
+SECRET_KEY_FALLBACKS = env.list("SECRET_KEY_FALLBACKS", default=[])
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("KINDRED_HOSTS", default=[])]
+if KINDRED_URL:
+    ALLOWED_HOSTS.append(urlsplit(KINDRED_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [KINDRED_URL]
+if KINDRED_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # Sub-domains and the browsers' preload list are not Kindred's to commit.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
+
+# Django
+
+INSTALLED_APPS = [
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.humanize",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_celery_beat",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "accounts",
+    "skills",
+    "jobs",
+    "projects",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [KINDRED_HOME / "templates", BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+LANGUAGE_CODE = env.str("KINDRED_LANGUAGE", "en-gb")
+TIME_ZONE = env.str("KINDRED_TIME_ZONE", "UTC")
+LOCALE_PATHS = [KINDRED_HOME / "locale"]
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # A refused request's path holds users' ids, so only faults are logged.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
+
+# Database
+
+_database = env.db_url_config(env.str("DATABASE_URL", "") or "sqlite:///") | {"CONN_MAX_AGE": 600}
+if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    if not env.str("DATABASE_URL", ""):
+        _database["NAME"] = str(KINDRED_HOME / "kindred.sqlite3")
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000",
+    }
+elif _database.get("ENGINE") == "django.db.backends.postgresql":
+    _database["CONN_HEALTH_CHECKS"] = True
+    _database["OPTIONS"] = {"connect_timeout": 5} | _database.get("OPTIONS", {})
+else:
+    raise ImproperlyConfigured("DATABASE_URL starts with postgres:// or sqlite://.")
+DATABASES = {"default": _database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Sign-in limits live in the cache, and must outlast Redis.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "accounts_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+# Files
+
+_storage: dict[str, Any] = {
+    "BACKEND": "django.core.files.storage.FileSystemStorage",
+    "OPTIONS": {"location": env.str("KINDRED_STORAGE", "") or str(KINDRED_HOME / "storage")},
+}
+if (_bucket := urlsplit(env.str("KINDRED_STORAGE", ""))).scheme == "s3":
+    _storage = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/")},
+    }
+STORAGES = {"default": _storage, "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [folder for folder in [KINDRED_HOME / "static"] if folder.is_dir()]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 3600
+
+# Accounts and mail
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+LOGIN_REDIRECT_URL = "/"
+
+KINDRED_HAS_MAIL = bool(env.str("EMAIL_URL", ""))
+globals().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"no-reply@{urlsplit(KINDRED_URL).hostname or 'localhost'}")
+
+# Celery
+
+CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1, "max_retries": 0}
+if CELERY_BROKER_URL == "filesystem://":
+    _queue = KINDRED_HOME / "queue"
+    (_queue / "messages").mkdir(parents=True, exist_ok=True)
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(_queue / "messages"),
+        "data_folder_out": str(_queue / "messages"),
+        "control_folder": str(_queue / "control"),
+        "polling_interval": 0.1,
+    }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+# The database says what is owed, so a message that cannot be sent need not hold up a request.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+
+# API and admin
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.keys.KeyAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["accounts.keys.HasKey"],
+    "DEFAULT_PARSER_CLASSES": ["accounts.records.wire.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["accounts.records.wire.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "accounts.records.wire.AlwaysJson",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "accounts.records.refusals.refusal",
+    "UNAUTHENTICATED_USER": None,
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Kindred",
+    "DESCRIPTION": "Send records, and get skill suggestions, job recommendations and similar projects.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+UNFOLD: dict[str, Any] = {"SITE_TITLE": KINDRED_SITE_NAME, "SITE_HEADER": KINDRED_SITE_NAME}

@@ -1,0 +1,21 @@
+from django.conf import settings
+from django.contrib import admin
+from django.urls import URLPattern, URLResolver, include, path, re_path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+
+from accounts.records.refusals import NoSuchEndpoint
+
+api: list[URLPattern | URLResolver] = [path("", include("skills.users_api"))]
+if "jobs" in settings.KINDRED_FEATURES:
+    api += [path("", include("skills.api")), path("", include("jobs.api"))]
+
+if "projects" in settings.KINDRED_FEATURES:
+    api.append(path("", include("projects.api")))
+
+urlpatterns = [
+    path("api/v1/", include(api)),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/docs/", SpectacularSwaggerView.as_view(url_name="schema"), name="api-docs"),
+    re_path("^api/v1/", NoSuchEndpoint.as_view()),
+    path("admin/", admin.site.urls),
+]

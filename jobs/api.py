@@ -1,0 +1,75 @@
+"""The API's `jobs/` and `events/`."""
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.records import fields, schemas
+from accounts.records.api import PAGE_PARAMS, QUERY, Collection, Single, collection_schema, paged, single_schema
+from accounts.records.batch import Record
+from accounts.records.params import Param, documented, read_params
+from jobs.events import EVENTS, event_records
+from jobs.filters import FILTER_PARAMS, JobFilters
+from jobs.models import Event, Job
+from jobs.records import JOBS, delete_job, job_records
+from jobs.search import search_jobs
+
+_JOB_PARAMS = {"q": QUERY, **FILTER_PARAMS, **PAGE_PARAMS}
+_EVENT_PARAMS = {"user": Param(fields.identifier, "Only this user's events."), **PAGE_PARAMS}
+
+
+@collection_schema(JOBS)
+class Jobs(Collection):
+    kind = JOBS
+
+    @extend_schema(
+        operation_id="search_jobs",
+        summary="Search the open jobs",
+        parameters=documented(_JOB_PARAMS),
+        responses=schemas.replies(schemas.page(schemas.record(JOBS, extracted_skills=schemas.NAMES))),
+    )
+    def get(self, request: Request) -> Response:
+        params = read_params(request.query_params, _JOB_PARAMS)
+        wanted = JobFilters.of(**{name: params[name] for name in FILTER_PARAMS})
+        found = search_jobs(params["q"], Job.objects.open().filter(wanted.condition()))
+        return paged(request, params, lambda start, stop: job_records(list(found[start:stop])))
+
+
+@single_schema(JOBS, "job", extracted_skills=schemas.NAMES)
+class OneJob(Single):
+    kind = JOBS
+
+    def find(self, ref: str) -> Job | None:
+        return Job.objects.existing().filter(ref=ref).first()
+
+    def show(self, found: Job) -> Record:
+        return job_records([found])[0]
+
+    def remove(self, found: Job) -> None:
+        delete_job(found)
+
+
+@collection_schema(EVENTS)
+class Events(Collection):
+    kind = EVENTS
+
+    @extend_schema(
+        operation_id="list_events",
+        summary="List events, newest first",
+        parameters=documented(_EVENT_PARAMS),
+        responses=schemas.replies(schemas.page(schemas.record(EVENTS))),
+    )
+    def get(self, request: Request) -> Response:
+        params = read_params(request.query_params, _EVENT_PARAMS)
+        events = Event.objects.select_related("user", "job").defer("job__description").order_by("-at", "-id")
+        if params["user"]:
+            events = events.filter(user__ref=params["user"])
+        return paged(request, params, lambda start, stop: event_records(events[start:stop]))
+
+
+urlpatterns = [
+    path("jobs/", Jobs.as_view()),
+    path("jobs/<path:id>/", OneJob.as_view()),
+    path("events/", Events.as_view()),
+]

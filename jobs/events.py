@@ -1,0 +1,130 @@
+"""Events as records: their rules, what makes two the same, and the one function that saves them."""
+
+import hashlib
+import secrets
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.erasure import erased_among
+from accounts.models import User
+from accounts.records import fields, sql
+from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, write
+from accounts.users import create_users, user_ids
+from jobs.models import MAX_LINE, Event, Job
+
+# Clocks differ, and a local time may be sent without its zone.
+FUTURE_ALLOWANCE = timedelta(days=1)
+_COLUMNS = ("user_id", "job_id", "kind", "query", "at", "list_id", "ref", "key")
+_DAILY = ("view", "search", "hire")
+
+
+def _job_ids(records: Sequence[Record]) -> dict[str, int]:
+    refs = {ref for record in records if (ref := record.get("job"))}
+    return dict(sql.rows_in("SELECT ref, id FROM jobs_job WHERE ref IN ({})", refs))
+
+
+def _key(record: Record, now: datetime) -> str:
+    kind = record["kind"]
+    what = f"{record['user']}\0{kind}\0{record.get('job') or ''}"
+    if kind == "apply":
+        same = what
+    elif record.get("id"):
+        same = record["id"]
+    elif record.get("at"):
+        same = f"{what}\0{record.get('query', '')}\0{record['at'].timestamp()}"
+    elif kind in _DAILY:
+        same = f"{what}\0{record.get('query', '')}\0{now.date()}"
+    else:
+        # Save, unsave and save again are three events, however quickly they come.
+        return secrets.token_hex(16)
+    return hashlib.blake2b(same.encode(), digest_size=16).hexdigest()
+
+
+def save_events(records: Sequence[Record]) -> Tally:
+    refs = {record["user"] for record in records}
+    users = user_ids(refs)
+    if new := refs - users.keys():
+        users |= create_users(new - erased_among(new))
+    jobs = _job_ids(records)
+    now = timezone.now()
+    rows = [
+        (
+            users[record["user"]],
+            jobs.get(record.get("job", "")),
+            record["kind"],
+            record.get("query", ""),
+            sql.moment(record.get("at") or now),
+            list_id.hex if (list_id := record.get("list")) else None,
+            record.get("id", ""),
+            _key(record, now),
+        )
+        for record in records
+        if record["user"] in users
+    ]
+    created = sql.insert_new("jobs_event", _COLUMNS, rows)
+    return Tally(created=created, unchanged=len(rows) - created, dropped=len(records) - len(rows))
+
+
+def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:
+    jobs = _job_ids(records)
+    latest = timezone.now() + FUTURE_ALLOWANCE
+    for index, record in enumerate(records):
+        job = record.get("job")
+        if job and job not in jobs:
+            yield Problem(index, "job", f"{fields.shown(job)} is not a known job; send the job first")
+        elif not job and record["kind"] != "search":
+            yield Problem(index, "job", "is required, except for a search")
+        if (at := record.get("at")) and at > latest:
+            yield Problem(index, "at", "is more than a day in the future")
+
+
+def _list_id(value: object) -> UUID | None:
+    """Text that cannot be a list's id names no list. The event still happened, and credits nothing."""
+    try:
+        return fields.uuid(value)
+    except fields.Invalid:
+        return None
+
+
+EVENTS = RecordKind(
+    "events",
+    {
+        "user": Field(fields.identifier, required=True),
+        "kind": Field(fields.choice(Event.Kind.values), required=True),
+        "job": Field(fields.identifier, empty=""),
+        "query": Field(fields.line(MAX_LINE), empty=""),
+        "at": Field(fields.moment, "time"),
+        "list": Field(_list_id),
+        "id": Field(fields.identifier, empty=""),
+    },
+    save_events,
+    always=("user", "kind"),
+    conflicts=_conflicts,
+)
+
+
+def record_event(
+    user: User, kind: Event.Kind, job: Job | None = None, *, query: str = "", list_id: UUID | str | None = None
+) -> bool:
+    """Stores what a user has just done on the site, and says whether it was new."""
+    record = {"user": user.ref, "kind": kind.value, "job": job.ref if job else "", "query": query, "list": list_id}
+    return write(EVENTS, [record])[0].created == 1
+
+
+def event_records(events: Collection[Event]) -> list[Record]:
+    """The events as the API gives them. Select their users and jobs with them."""
+    return [
+        {
+            "user": event.user.ref,
+            "kind": event.kind,
+            "job": event.job.ref if event.job else None,
+            "query": event.query,
+            "at": event.at,
+            "list": event.list_id,
+            "id": event.ref or None,
+        }
+        for event in events
+    ]

@@ -1,0 +1,153 @@
+from datetime import datetime
+from typing import ClassVar, Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import MAX_ID, random_ref
+from accounts.records.fields import LATEST
+from skills.models import Skill
+
+MAX_LINE = 500
+
+
+def default_period() -> str:
+    return str(settings.KINDRED_SALARY_PERIOD)
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def existing(self) -> Self:
+        return self.exclude(status=Job.Status.DELETED)
+
+    def open(self, now: datetime | None = None) -> Self:
+        at = now or timezone.now()
+        return self.filter(posted_at__lte=at, ends_at__gt=at)
+
+
+class Job(models.Model):
+    class Status(models.TextChoices):
+        OPEN = "open", _("Open")
+        CLOSED = "closed", _("Closed")
+        DELETED = "deleted", _("Deleted")
+
+    class Period(models.TextChoices):
+        HOUR = "hour", _("an hour")
+        DAY = "day", _("a day")
+        MONTH = "month", _("a month")
+        YEAR = "year", _("a year")
+
+    class Feed(models.TextChoices):
+        NONE = "", _("Not from a file")
+        LISTED = "listed", _("From a file")
+        WITHDRAWN = "withdrawn", _("Closed because a full feed lacked it")
+
+    ref = models.CharField(_("id"), max_length=MAX_ID, unique=True, default=random_ref)
+    title = models.CharField(max_length=MAX_LINE)
+    company = models.CharField(max_length=MAX_LINE, blank=True)
+    location = models.CharField(max_length=MAX_LINE, blank=True)
+    categories = models.JSONField(default=list, blank=True)
+    employment_types = models.JSONField(default=list, blank=True)
+    salary_min = models.FloatField(null=True, blank=True)
+    salary_max = models.FloatField(null=True, blank=True)
+    salary_period = models.CharField(max_length=5, choices=Period, default=default_period)
+    url = models.URLField(max_length=2048, blank=True)
+    apply_email = models.EmailField(blank=True)
+    posted_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True)
+    status = models.CharField(max_length=7, choices=Status, default=Status.OPEN)
+    closed_at = models.DateTimeField(null=True, editable=False)
+    feed = models.CharField(max_length=9, choices=Feed, default=Feed.NONE, editable=False)
+
+    # Derived by `jobs.records`, so that every reader agrees and can use an index.
+    ends_at = models.DateTimeField(default=LATEST, editable=False, db_index=True)  # closed or expired
+    place_key = models.TextField(default="", editable=False)
+    kind_key = models.TextField(default="", editable=False)
+    yearly_salary = models.FloatField(default=0, editable=False)
+    advert = models.BigIntegerField(default=0, editable=False)  # equal for an advert that was posted twice
+    revision = models.BigIntegerField(default=0, editable=False, db_index=True)
+    vocabulary_revision = models.BigIntegerField(default=0, editable=False, db_index=True)
+
+    # Last, because SQLite reads through a long value to reach the columns after it.
+    description = models.TextField(blank=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["-posted_at", "-id"], name="job_newest")]
+
+    def __str__(self) -> str:
+        return self.title or self.ref
+
+    @property
+    def is_open(self) -> bool:
+        return self.posted_at <= timezone.now() < self.ends_at
+
+
+class JobSkill(models.Model):
+    job = models.ForeignKey(Job, models.CASCADE, related_name="job_skills", db_index=False)
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="job_skills")
+    tagged = models.BooleanField(default=False, help_text=_("The employer listed it."))
+    mentions = models.PositiveIntegerField(default=0, help_text=_("How often the title and description name it."))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "skill"], name="one_job_skill")]
+
+    def __str__(self) -> str:
+        return str(self.skill)
+
+
+class Event(models.Model):
+    """Something that a user did. Events are added, and never changed."""
+
+    class Kind(models.TextChoices):
+        VIEW = "view", _("Viewed")
+        SAVE = "save", _("Saved")
+        UNSAVE = "unsave", _("Unsaved")
+        APPLY = "apply", _("Applied")
+        DISMISS = "dismiss", _("Dismissed")
+        UNDISMISS = "undismiss", _("Undid a dismissal")
+        HIRE = "hire", _("Hired")
+        SEARCH = "search", _("Searched")
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="events", db_index=False)
+    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="events")
+    kind = models.CharField(max_length=9, choices=Kind)
+    query = models.CharField(max_length=MAX_LINE, blank=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    list_id = models.UUIDField(_("list"), null=True, blank=True)
+    ref = models.CharField(_("id"), max_length=MAX_ID, blank=True)
+    # Equal for events that are the same. One column, since NULL escapes a unique index.
+    key = models.UUIDField(unique=True, editable=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["user", "at"], name="event_by_user"),
+            models.Index(fields=["at"], condition=Q(kind="apply"), name="event_applications"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} {self.job or self.query}"
+
+
+class _OneKind(models.Manager[Event]):
+    def get_queryset(self) -> models.QuerySet[Event]:
+        return super().get_queryset().filter(kind=self.model.KIND)  # type: ignore[attr-defined]
+
+
+class View(Event):
+    KIND = Event.Kind.VIEW
+    objects: ClassVar[_OneKind] = _OneKind()
+
+    class Meta:
+        proxy = True
+
+
+class Application(Event):
+    KIND = Event.Kind.APPLY
+    objects: ClassVar[_OneKind] = _OneKind()
+
+    class Meta:
+        proxy = True

@@ -1,0 +1,167 @@
+"""Jobs as records: their rules, and the one function that saves them."""
+
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.records import fields, revisions
+from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, merged_by_id
+from accounts.records.text import fold, fold_words, plain_text
+from jobs import filters, search
+from jobs.models import MAX_LINE, Job, default_period
+from jobs.reading import links_of, read_jobs, tags_among
+from skills import vocabulary
+from skills.models import Skill
+
+MAX_DESCRIPTION = 100_000
+_RENAMED = {"id": "ref", "category": "categories", "employment_type": "employment_types"}
+_ALL_COLUMNS = [field.name for field in Job._meta.fields if field.name not in ("id", "ref")]
+
+
+def save_jobs(records: Sequence[Record]) -> Tally:
+    merged = merged_by_id(records)
+    skill_ids = vocabulary.admit(
+        (name for record in merged.values() for name in record.get("skills", ())), vouched=True
+    )
+    tags = {
+        ref: list(dict.fromkeys(skill_ids[name] for name in record["skills"]))
+        for ref, record in merged.items()
+        if "skills" in record
+    }
+    if not _changes(merged, tags)[0]:
+        return Tally(unchanged=len(merged))
+    # The counter's lock puts writers in line, so what is read after it cannot be overwritten unseen.
+    revision = revisions.advance(revisions.JOBS)
+    jobs, created = _changes(merged, tags)
+    _store(jobs, tags, revision)
+    return Tally(created=created, updated=len(jobs) - created, unchanged=len(merged) - len(jobs))
+
+
+def _changes(records: dict[str, Record], tags: dict[str, list[int]]) -> tuple[list[Job], int]:
+    """The jobs that these records change, as they will be, and how many of them are new."""
+    stored = Job.objects.in_bulk(records, field_name="ref")
+    links = links_of([job.pk for job in stored.values()])
+    now = timezone.now()
+    changed, created = [], 0
+    for ref, record in records.items():
+        job = stored.get(ref)
+        is_new = job is None or job.status == Job.Status.DELETED
+        if job is None or is_new:
+            job = Job(pk=job.pk if job else None, ref=ref, posted_at=now)
+        retagged = ref in tags and tags[ref] != tags_among(links[job.pk])
+        if _apply(record, job, now) or is_new or retagged:
+            changed.append(job)
+            created += is_new
+    return changed, created
+
+
+def _apply(record: Record, job: Job, now: datetime) -> bool:
+    values = {_RENAMED.get(name, name): value for name, value in record.items() if name != "skills"}
+    if "posted_at" in values:
+        # "Now" is when the job was first seen, or each night's feed would make it new again.
+        values["posted_at"] = values["posted_at"] or job.posted_at
+    if "salary_period" in values:
+        values["salary_period"] = values["salary_period"] or default_period()
+    if "status" in values and job.feed == Job.Feed.WITHDRAWN:
+        values["feed"] = Job.Feed.LISTED
+    changed = any(getattr(job, name) != value for name, value in values.items())
+    vars(job).update(values)
+    job.closed_at = None if job.status == Job.Status.OPEN else job.closed_at or now
+    return changed
+
+
+def _derive(job: Job) -> None:
+    job.ends_at = min(at for at in (job.closed_at, job.expires_at, fields.LATEST) if at)
+    job.place_key = filters.place_key(job.location)
+    job.kind_key = filters.kind_key(job.categories, job.employment_types)
+    job.yearly_salary = filters.yearly(job.salary_max or job.salary_min, job.salary_period)
+
+
+def _advert(job: Job, tags: Collection[int]) -> int:
+    """Equal for the same words from the same employer for the same place."""
+    text = fold_words(plain_text(job.description))
+    # With no text and no employer to go by, one title says too little to hide a job behind another.
+    substance = text or (str(sorted(tags)) if job.company else job.ref)
+    parts = "\n".join((fold(job.title), fold_words(job.company), job.place_key, substance))
+    return int.from_bytes(hashlib.blake2b(parts.encode(), digest_size=8).digest(), signed=True)
+
+
+def _store(jobs: list[Job], tags: dict[str, list[int]], revision: int) -> None:
+    words = vocabulary.current()
+    links = links_of([job.pk for job in jobs if job.pk and job.ref not in tags])
+    for job in jobs:
+        _derive(job)
+        job.advert = _advert(job, tags.get(job.ref, tags_among(links[job.pk])))
+        job.revision, job.vocabulary_revision = revision, words.revision
+    Job.objects.bulk_create(jobs, update_conflicts=True, update_fields=_ALL_COLUMNS, unique_fields=["ref"])
+    read_jobs(jobs, {job.pk: tags[job.ref] for job in jobs if job.ref in tags}, words)
+    search.index(jobs)
+
+
+@transaction.atomic
+def delete_job(job: Job) -> None:
+    """Blanks the job and keeps its events, so that history can still be replayed."""
+    closed_at = job.closed_at or timezone.now()
+    blank = Job(pk=job.pk, ref=job.ref, status=Job.Status.DELETED, posted_at=job.posted_at, expires_at=job.expires_at)
+    blank.closed_at = closed_at
+    _store([blank], {job.ref: []}, revisions.advance(revisions.JOBS))
+
+
+def _stored_among(refs: Sequence[str]) -> set[str]:
+    return set(Job.objects.existing().filter(ref__in=refs).values_list("ref", flat=True))
+
+
+def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:
+    one_sided = [record["id"] for record in records if ("salary_min" in record) != ("salary_max" in record)]
+    stored = {
+        row["ref"]: row for row in Job.objects.filter(ref__in=one_sided).values("ref", "salary_min", "salary_max")
+    }
+    for index, record in enumerate(records):
+        salary = {**stored.get(record["id"], {}), **record}
+        # Feeds write 0 for a top that is not stated.
+        if salary.get("salary_max") and (salary.get("salary_min") or 0) > salary["salary_max"]:
+            yield Problem(index, "salary_min", "must not be above salary_max")
+
+
+JOBS = RecordKind(
+    "jobs",
+    {
+        "id": Field(fields.identifier, required=True),
+        "title": Field(fields.line(MAX_LINE), required=True),
+        "company": Field(fields.line(MAX_LINE), empty=""),
+        "location": Field(fields.line(MAX_LINE), empty=""),
+        "description": Field(fields.description(MAX_DESCRIPTION), empty=""),
+        "skills": Field(fields.names(500), "list"),
+        "category": Field(fields.names(50), "list"),
+        "employment_type": Field(fields.names(50), "list"),
+        "salary_min": Field(fields.amount, "number"),
+        "salary_max": Field(fields.amount, "number"),
+        "salary_period": Field(fields.choice(Job.Period.values)),
+        "url": Field(fields.web_address, empty=""),
+        "apply_email": Field(fields.email_address, empty=""),
+        "posted_at": Field(fields.moment, "time"),
+        "expires_at": Field(fields.moment, "time"),
+        "status": Field(fields.choice(("open", "closed")), empty="open"),
+    },
+    save_jobs,
+    stored_among=_stored_among,
+    conflicts=_conflicts,
+)
+
+
+def job_records(jobs: Sequence[Job]) -> list[Record]:
+    """The jobs as the API gives them."""
+    links = links_of([job.pk for job in jobs])
+    ids = {link.skill for of_job in links.values() for link in of_job}
+    names = dict(Skill.objects.filter(pk__in=ids).values_list("pk", "name"))
+    return [
+        {name: getattr(job, _RENAMED.get(name, name)) for name in JOBS.fields if name != "skills"}
+        | {
+            "skills": [names[link.skill] for link in links[job.pk] if link.tagged],
+            "extracted_skills": [names[link.skill] for link in links[job.pk] if link.mentions],
+        }
+        for job in jobs
+    ]

@@ -1,0 +1,60 @@
+from django.conf import settings
+from django.db import models
+from django.dispatch import Signal
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.records.fields import MAX_NAME
+
+# Sent with `source` and `target` inside a merge's transaction, before the source skill is deleted.
+skill_merging = Signal()
+
+
+class Skill(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active", _("Active")
+        PENDING = "pending", _("Pending review")
+        HIDDEN = "hidden", _("Hidden")
+
+    name = models.CharField(max_length=MAX_NAME)
+    # The folded name. SQLite's `lower` knows only ASCII, so an index on the name would not do.
+    key = models.CharField(max_length=MAX_NAME, unique=True, editable=False)
+    category = models.CharField(max_length=MAX_NAME, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE, db_index=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Alias(models.Model):
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=MAX_NAME)
+    key = models.CharField(max_length=MAX_NAME, unique=True, editable=False)
+
+    class Meta:
+        verbose_name_plural = _("aliases")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class UserSkill(models.Model):
+    class Source(models.TextChoices):
+        SUGGESTION = "suggestion", _("Tapped a suggestion")
+        SEARCH = "search", _("Searched")
+        RESUME = "resume", _("From a résumé")
+        IMPORT = "import", _("Came with the profile, by file or API")
+        UPDATE = "update", _("Added later by file, API or an admin")
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="held_skills", db_index=False)
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="holdings")
+    source = models.CharField(max_length=10, choices=Source, default=Source.UPDATE)
+    added_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name = _("person's skill")
+        verbose_name_plural = _("people's skills")
+        constraints = [models.UniqueConstraint(fields=["user", "skill"], name="one_holding")]
+
+    def __str__(self) -> str:
+        return str(self.skill)

@@ -1,0 +1,105 @@
+"""Profiles: a user's skills, and where and how they want to work."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.erasure import readmit
+from accounts.models import User
+from accounts.records import fields, sql
+from accounts.records.batch import Field, Record, RecordKind, Tally, merged_by_id
+from accounts.users import create_users, user_ids
+from skills import vocabulary
+from skills.models import Skill, UserSkill
+
+MAX_SKILLS = 500
+_COLUMNS = {"location": "locations", "employment_type": "employment_types", "personalise": "personalise"}
+
+
+def save_profiles(records: Sequence[Record]) -> Tally:
+    merged = merged_by_id(records)
+    ids = user_ids(merged)
+    known = set(ids.values())
+    if new := merged.keys() - ids.keys():
+        readmit(new)
+        ids |= create_users(new)
+    by_user = {ids[ref]: record for ref, record in merged.items()}
+    touched = _set_wishes(by_user) | _set_skills({pk: rec["skills"] for pk, rec in by_user.items() if "skills" in rec})
+    return Tally(created=len(new), updated=len(touched & known), unchanged=len(known - touched))
+
+
+def _set_wishes(records: dict[int, Record]) -> set[int]:
+    concerned = [pk for pk, record in records.items() if not _COLUMNS.keys().isdisjoint(record)]
+    changed = []
+    for user in User.objects.filter(pk__in=concerned).select_for_update(no_key=True).order_by("pk"):
+        given = {column: records[user.pk][name] for name, column in _COLUMNS.items() if name in records[user.pk]}
+        if any(getattr(user, column) != value for column, value in given.items()):
+            vars(user).update(given)
+            changed.append(user)
+    User.objects.bulk_create(changed, update_conflicts=True, update_fields=_COLUMNS.values(), unique_fields=["pk"])
+    return {user.pk for user in changed}
+
+
+def _set_skills(names_by_user: dict[int, list[str]]) -> set[int]:
+    ids = vocabulary.admit((name for names in names_by_user.values() for name in names), vouched=False)
+    wanted = dict.fromkeys((user, ids[name]) for user, names in names_by_user.items() for name in names)
+    query = "SELECT user_id, skill_id, id FROM skills_userskill WHERE user_id IN ({})"
+    held = {(user, skill): pk for user, skill, pk in sql.rows_in(query, names_by_user)}
+    dropped = held.keys() - wanted.keys()
+    for chunk in sql.chunks(dropped, 10_000):
+        UserSkill.objects.filter(pk__in=[held[pair] for pair in chunk]).delete()
+    had_skills = {user for user, _ in held}
+    added = [pair for pair in wanted if pair not in held]
+    _hold(
+        (user, skill, UserSkill.Source.UPDATE if user in had_skills else UserSkill.Source.IMPORT)
+        for user, skill in added
+    )
+    return {user for user, _ in (*dropped, *added)}
+
+
+def _hold(holdings: Iterable[tuple[int, int, UserSkill.Source]]) -> None:
+    now = sql.moment(timezone.now())
+    rows = [(user, skill, source.value, now) for user, skill, source in holdings]
+    sql.insert_new("skills_userskill", ("user_id", "skill_id", "source", "added_at"), rows)
+    vocabulary.approve_widely_held({row[1] for row in rows})
+
+
+PROFILES = RecordKind(
+    "profiles",
+    {
+        "id": Field(fields.identifier, required=True),
+        "skills": Field(fields.names(MAX_SKILLS), "list"),
+        "location": Field(fields.names(50), "list"),
+        "employment_type": Field(fields.names(50), "list"),
+        "personalise": Field(fields.flag, "flag", empty=True),
+    },
+    save_profiles,
+)
+
+
+@transaction.atomic
+def add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> None:
+    """Adds to the user's skills. Raises `fields.Invalid` for a bad name, or past MAX_SKILLS."""
+    ids = dict.fromkeys(vocabulary.admit(PROFILES.fields["skills"].rule(names), vouched=False).values())
+    if len(ids.keys() | skills_of(user.pk).keys()) > MAX_SKILLS:
+        raise fields.Invalid(f"has more than {MAX_SKILLS} items")
+    _hold((user.pk, skill, source) for skill in ids)
+
+
+def remove_skill(user: User, skill_id: int) -> None:
+    UserSkill.objects.filter(user=user, skill_id=skill_id).delete()
+
+
+def skills_of(user_id: int, *, hidden_too: bool = True) -> dict[int, str]:
+    """Names by skill id, in the order in which they were added. Pending skills count for their holders."""
+    query = (
+        "SELECT s.id, s.name, s.status FROM skills_userskill h JOIN skills_skill s ON s.id = h.skill_id "
+        "WHERE h.user_id = %s ORDER BY h.id"
+    )
+    return {pk: name for pk, name, status in sql.rows(query, [user_id]) if hidden_too or status != Skill.Status.HIDDEN}
+
+
+def profile_record(user: User) -> Record:
+    wishes = {name: getattr(user, column) for name, column in _COLUMNS.items()}
+    return {"id": user.ref, "skills": list(skills_of(user.pk).values()), **wishes}

@@ -1,0 +1,69 @@
+"""Skills as records: their rules, and the one function that saves them."""
+
+from collections.abc import Sequence
+
+from accounts.records import fields
+from accounts.records.batch import Field, Record, RecordKind, Tally
+from accounts.records.text import fold
+from skills import vocabulary
+from skills.models import Alias, Skill
+
+
+def _name(value: object) -> str:
+    return str(fields.names(1)([value])[0])
+
+
+def save_skills(records: Sequence[Record]) -> Tally:
+    """Aliases that are given replace the stored ones. One that already names another skill stays with that skill."""
+    known = set(vocabulary.ids_by_key({fold(record["name"]) for record in records}).values())
+    ids = vocabulary.admit([record["name"] for record in records], vouched=True)
+    merged: dict[int, Record] = {}
+    for record in records:
+        merged.setdefault(ids[record["name"]], {}).update(record)
+    skills = Skill.objects.prefetch_related("aliases").in_bulk(merged)
+    touched = _set_categories(skills, merged) | _set_aliases(skills, merged)
+    if touched:
+        vocabulary.changed()
+    return Tally(created=len(merged.keys() - known), updated=len(touched & known), unchanged=len(known - touched))
+
+
+def _set_categories(skills: dict[int, Skill], records: dict[int, Record]) -> set[int]:
+    moving: dict[str, list[int]] = {}
+    for pk, record in records.items():
+        if record.get("category", skills[pk].category) != skills[pk].category:
+            moving.setdefault(record["category"], []).append(pk)
+    for category, pks in moving.items():
+        Skill.objects.filter(pk__in=pks).update(category=category)
+    return {pk for pks in moving.values() for pk in pks}
+
+
+def _set_aliases(skills: dict[int, Skill], records: dict[int, Record]) -> set[int]:
+    wanted = {
+        pk: {fold(name): name for name in record["aliases"]}
+        for pk, record in records.items()
+        # A record that reached its skill through an alias does not speak for the skill's other names.
+        if "aliases" in record and fold(record["name"]) == skills[pk].key
+    }
+    dropped = [alias for pk, names in wanted.items() for alias in skills[pk].aliases.all() if alias.key not in names]
+    Alias.objects.filter(pk__in=[alias.pk for alias in dropped]).delete()
+    taken = vocabulary.ids_by_key({key for names in wanted.values() for key in names})
+    added = {
+        key: Alias(skill_id=pk, name=name, key=key)
+        for pk, names in reversed(wanted.items())
+        for key, name in names.items()
+        if key not in taken
+    }
+    Alias.objects.bulk_create(added.values(), ignore_conflicts=True)
+    return {alias.skill_id for alias in (*dropped, *added.values())}
+
+
+SKILLS = RecordKind(
+    "skills",
+    {
+        "name": Field(_name, required=True),
+        "aliases": Field(fields.names(200), "list"),
+        "category": Field(fields.line(fields.MAX_NAME), empty=""),
+    },
+    save_skills,
+    always=("name",),
+)

@@ -1,0 +1,57 @@
+import os
+import shutil
+
+import pytest
+from django.db import connection
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from accounts.keys import issue_key
+from accounts.models import ApiKey
+from accounts.records.held import Held
+from tests.support.api import Api
+from tests.support.needs import lacking
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _fresh_process_state(request):
+    """Each test has a database of its own, so nothing that a process holds may carry over."""
+    Held.forget_all()
+    if {"transactional_db", "live_server"} & set(request.fixturenames):
+        request.getfixturevalue("transactional_db")
+        yield
+        with connection.cursor() as cursor:
+            for table in ("jobs_search", "accounts_cache"):
+                cursor.execute(f"DELETE FROM {table}")
+    else:
+        yield
+
+
+@pytest.fixture
+def api(db):
+    return Api(issue_key(ApiKey(name="tests")))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or lacking("Chromium on the PATH")
+    # Playwright runs an event loop in this thread, which Django takes for asynchronous code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser, live_server):
+    """A browser tab whose relative addresses lead to a live server on the test's database."""
+    context = browser.new_context(base_url=live_server.url)
+    context.set_default_timeout(20_000)
+    yield context.new_page()
+    context.close()
