@@ -31,7 +31,7 @@ _OUTPUT_NODE = 1
 
 
 class BadCircuit(ValueError):
-    """The message says what is wrong, in words for the person who sent the file."""
+    """The message is the cause, and follows the word "circuit"."""
 
 
 class Node(NamedTuple):
@@ -82,7 +82,7 @@ def read_circuit(saved: Any) -> Circuit:
     """The circuit in a file's text or bytes, or in its parsed JSON. Raises BadCircuit."""
     data = _parsed(saved)
     if not isinstance(data, dict) or "scopes" not in data:
-        raise BadCircuit('This is not a saved CircuitVerse circuit: it has no "scopes".')
+        raise BadCircuit('is not a saved CircuitVerse circuit: it has no "scopes"')
     scopes = _objects(data["scopes"], "scopes")
     _at_most(len(scopes), MAX_SHEETS, "sheets")
     _at_most(sum(len(_objects(scope.get("allNodes", []), "allNodes")) for scope in scopes), MAX_NODES, "nodes")
@@ -104,7 +104,7 @@ def _parsed(saved: Any) -> Any:
         _at_most(len(raw), MAX_BYTES, "bytes")
         data = orjson.loads(raw.decode("utf-8-sig"))
     except (orjson.JSONDecodeError, orjson.JSONEncodeError, UnicodeError) as error:
-        raise BadCircuit(f"This is not a saved CircuitVerse circuit: its JSON cannot be read ({error}).") from error
+        raise BadCircuit(f"is not a saved CircuitVerse circuit: its JSON cannot be read ({error})") from error
     _check_nesting(data)
     return data
 
@@ -115,7 +115,7 @@ def _check_nesting(data: Any) -> None:
         groups = (outer.values() if isinstance(outer, dict) else outer for outer in level)
         level = [inner for group in groups for inner in group if type(inner) is dict or type(inner) is list]
     if level:
-        raise BadCircuit(f"The circuit is nested more than {MAX_NESTING} levels deep.")
+        raise BadCircuit(f"is nested more than {MAX_NESTING} levels deep")
 
 
 def _check_subcircuits(sheets: list[Sheet]) -> None:
@@ -127,7 +127,7 @@ def _check_subcircuits(sheets: list[Sheet]) -> None:
         for one in graphlib.TopologicalSorter(uses).static_order():
             depths[one] = max((depths[used] + 1 for used in uses.get(one, ())), default=0)
     except graphlib.CycleError as error:
-        raise BadCircuit("The circuit has a sub-circuit that contains itself.") from error
+        raise BadCircuit("has a sub-circuit that contains itself") from error
     _at_most(max(depths.values(), default=0), MAX_SHEET_DEPTH, "levels of nested sub-circuits")
 
 
@@ -175,19 +175,19 @@ def _part(kind: str, element: dict[str, Any], node_count: int) -> Part:
 
 def _at_most(count: int, limit: int, things: str) -> None:
     if count > limit:
-        raise BadCircuit(f"The circuit is too large: it has {count:,} {things}, and the limit is {limit:,}.")
+        raise BadCircuit(f"is too large: it has {count:,} {things}, and the limit is {limit:,}")
 
 
 def _objects(value: Any, name: str) -> list[dict[str, Any]]:
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
-        raise BadCircuit(f'The circuit is malformed: "{name}" must be a list of objects.')
+        raise BadCircuit(f'is malformed: "{name}" must be a list of objects')
     return value
 
 
 def _mapping(holder: dict[str, Any], name: str) -> dict[str, Any]:
     value = holder.get(name) or {}
     if not isinstance(value, dict):
-        raise BadCircuit(f'The circuit is malformed: "{name}" must be an object.')
+        raise BadCircuit(f'is malformed: "{name}" must be an object')
     return value
 
 
@@ -195,14 +195,14 @@ def _indexes(value: Any, node_count: int) -> list[int]:
     indexes = [one for one in (value if isinstance(value, list) else [value]) if one is not None and one != _NO_NODE]
     for index in indexes:
         if type(index) is not int or not 0 <= index < node_count:
-            raise BadCircuit("The circuit is malformed: a wire or pin names a node that does not exist.")
+            raise BadCircuit("is malformed: a wire or pin names a node that does not exist")
     return indexes
 
 
 def _place(item: dict[str, Any]) -> tuple[float, float]:
     x, y = item.get("x") or 0, item.get("y") or 0
     if not isinstance(x, int | float) or not isinstance(y, int | float) or max(abs(x), abs(y)) > MAX_COORDINATE:
-        raise BadCircuit(f"The circuit is malformed: a position must be two numbers within ±{MAX_COORDINATE:,}.")
+        raise BadCircuit(f"is malformed: a position must be two numbers within ±{MAX_COORDINATE:,}")
     return x, y
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from projects import words
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.projects import words
 from recommender.engine.projects.data import Document, Why
 from recommender.engine.projects.features import HASH_BITS, Channel, Vectors, key, said, word_keys
 

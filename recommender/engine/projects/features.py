@@ -17,8 +17,8 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
+from projects import words
 from recommender.engine.arrays import Floats, Ints, rows_of
-from recommender.engine.projects import words
 from recommender.engine.projects.data import Document
 
 HASH_BITS = 32

@@ -37,7 +37,7 @@ def words(text: str) -> list[str]:
     if "ff" in folded or "flop" in folded:
         folded = _FLIP_FLOP.sub(r"\1 flipflop", folded)
     if "gate" in folded:
-        folded = _GATE.sub(r"\1gate \2", folded)  # here "and" is no stop word
+        folded = _GATE.sub(r"\1gate \1 \2", folded)  # here "and" is no stop word
     if not folded.isascii():
         folded = _UNSPACED.sub(_pairs, folded)
     return folded.split()
@@ -59,8 +59,13 @@ def terms(word: str) -> list[str]:
     """The word's root and, for one like "esp32" or "4bit", its letters and its digits as well."""
     if word in STOP_WORDS:
         return []
-    runs = _RUN.findall(word)
-    return [root(word), *map(root, runs)] if len(runs) > 1 else [root(word)]
+    pieces = runs(word)
+    return [root(word), *pieces] if len(pieces) > 1 else pieces
+
+
+def runs(word: str) -> list[str]:
+    """The roots of the word's runs of letters and of digits."""
+    return [root(run) for run in _RUN.findall(word)]
 
 
 def trigrams(word: str) -> list[str]:

@@ -1,0 +1,50 @@
+"""The API's `projects/`."""
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.records import schemas
+from accounts.records.api import PAGE_PARAMS, QUERY, Collection, Single, collection_schema, paged, single_schema
+from accounts.records.batch import Record
+from accounts.records.params import documented, read_params
+from projects.models import Project
+from projects.records import PROJECTS, delete_projects, project_record, project_summary
+from projects.search import search_projects
+
+_PARAMS = {"q": QUERY, **PAGE_PARAMS}
+
+
+@collection_schema(PROJECTS)
+class Projects(Collection):
+    kind = PROJECTS
+
+    @extend_schema(
+        operation_id="search_projects",
+        summary="Search the public projects",
+        description="Results come without their circuits.",
+        parameters=documented(_PARAMS),
+        responses=schemas.replies(schemas.page(schemas.record(PROJECTS))),
+    )
+    def get(self, request: Request) -> Response:
+        params = read_params(request.query_params, _PARAMS)
+        found = search_projects(params["q"], Project.objects.public())
+        return paged(request, params, lambda start, stop: list(map(project_summary, found[start:stop])))
+
+
+@single_schema(PROJECTS, "project")
+class OneProject(Single):
+    kind = PROJECTS
+
+    def find(self, ref: str) -> Project | None:
+        return Project.objects.filter(ref=ref).first()
+
+    def show(self, found: Project) -> Record:
+        return project_record(found)
+
+    def remove(self, found: Project) -> None:
+        delete_projects(Project.objects.filter(pk=found.pk))
+
+
+urlpatterns = [path("projects/", Projects.as_view()), path("projects/<path:id>/", OneProject.as_view())]

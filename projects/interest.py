@@ -1,0 +1,35 @@
+"""Stars and views that people give on the site."""
+
+from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Greatest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts.models import User
+from accounts.records import sql
+from projects.models import Project, Star, Visit
+
+
+@transaction.atomic
+def set_star(*, user: User, project: Project, starred: bool) -> None:
+    """Gives or takes back the user's star. Doing either twice changes nothing."""
+    if starred:
+        change = int(Star.objects.get_or_create(user=user, project=project)[1])
+    else:
+        change = -Star.objects.filter(user=user, project=project).delete()[0]
+    # A feed may have replaced the count with one that lacks this star.
+    Project.objects.filter(pk=project.pk).update(stars=Greatest(F("stars") + change, 0))
+
+
+def count_view(*, project: Project, visitor: str) -> bool:
+    """Counts the visitor's first view of the day, and says whether this was it."""
+    today = timezone.localdate()
+    key = salted_hmac("project visit", f"{today} {project.pk} {visitor}", algorithm="sha256").hexdigest()
+    if Visit.objects.filter(pk=key).exists():
+        return False
+    with transaction.atomic():
+        is_first = bool(sql.insert_new("projects_visit", ("key", "day"), [(key, today.isoformat())]))
+        Project.objects.filter(pk=project.pk).update(views=F("views") + int(is_first))
+        Visit.objects.filter(day__lt=today).delete()
+    return is_first

@@ -1,0 +1,36 @@
+"""A person's share of the projects: handing it over, and erasing it."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.dispatch import receiver
+
+from accounts.erasure import user_erasing
+from accounts.models import User
+from accounts.records import sql
+from accounts.records.batch import BATCH_SIZE
+from projects.interest import set_star
+from projects.models import Project
+from projects.records import delete_projects, project_record, save_projects
+
+
+def project_data(user: User) -> dict[str, Any]:
+    """The user's projects and stars, for the download of their data."""
+    theirs = Project.objects.filter(Q(owner=user) | Q(author=user.ref)).select_related("circuit").order_by("pk")
+    return {
+        "projects": [project_record(project) for project in theirs],
+        "stars": [
+            {"project": ref, "at": at} for ref, at in user.stars.order_by("at").values_list("project__ref", "at")
+        ],
+    }
+
+
+@receiver(user_erasing)
+def _erase(user: User, **signal: Any) -> None:
+    """What they made here goes. What another site holds under their id stays, without the id."""
+    if (owned := Project.objects.filter(owner=user)).exists():
+        delete_projects(owned)
+    for refs in sql.chunks(list(Project.objects.filter(author=user.ref).values_list("ref", flat=True)), BATCH_SIZE):
+        save_projects([{"id": ref, "author": ""} for ref in refs])
+    for project in Project.objects.filter(starred__user=user).only("pk"):
+        set_star(user=user, project=project, starred=False)

@@ -1,0 +1,138 @@
+"""Projects as records: their rules, and the one function that saves them."""
+
+import hashlib
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+from django.db import transaction
+
+from accounts.erasure import erased_among
+from accounts.records import fields, revisions, sql
+from accounts.records.batch import BATCH_SIZE, Field, Record, RecordKind, Tally, merged_by_id
+from projects import copies, search
+from projects.circuits import BadCircuit, read_circuit
+from projects.makeup import makeup_of
+from projects.models import MAX_NAME, Project, ProjectQuerySet, StoredCircuit
+from projects.schematic import thumbnail
+
+MAX_DESCRIPTION = 100_000
+MAX_TAGS = 50
+_COLUMNS = [field.name for field in Project._meta.fields if field.name not in ("id", "ref", "popularity")]
+
+# The fields of a StoredCircuit. They are derived while a record is checked, so before any lock is taken.
+CheckedCircuit = dict[str, Any]
+
+
+def checked_circuit(value: Any) -> CheckedCircuit:
+    try:
+        circuit = read_circuit(value)
+    except BadCircuit as cause:
+        raise fields.Invalid(str(cause)) from None
+    return vars(makeup_of(circuit)) | {
+        "digest": hashlib.blake2b(circuit.source, digest_size=16).hexdigest(),
+        "thumbnail": thumbnail(circuit.sheets[0]) if circuit.sheets else "",
+        "packed": zlib.compress(circuit.source),
+    }
+
+
+def save_projects(records: Sequence[Record]) -> Tally:
+    """Beside a record's fields this takes `owner_id` and `feed`, which no rule lets in from outside."""
+    merged = merged_by_id(records)
+    erased = erased_among({record["author"] for record in merged.values() if record.get("author")})
+    for record in merged.values():
+        if record.get("author") in erased:
+            record["author"] = ""
+    if not _changes(merged, Project.objects.all()):
+        return Tally(unchanged=len(merged))
+    # The counter's lock puts writers in line, and the rows' locks hold back visits, which do not take it.
+    revision = revisions.advance(revisions.PROJECTS)
+    projects = _changes(merged, Project.objects.select_for_update())
+    created = sum(project.pk is None for project in projects)
+    _store(projects, merged, revision)
+    return Tally(created=created, updated=len(projects) - created, unchanged=len(merged) - len(projects))
+
+
+def _changes(records: dict[str, Record], among: ProjectQuerySet) -> list[Project]:
+    """The projects that these records change, as they will be."""
+    stored = among.in_bulk(records, field_name="ref")
+    digests = dict(StoredCircuit.objects.filter(project__ref__in=records).values_list("project__ref", "digest"))
+    changed = []
+    for ref, record in records.items():
+        project = stored.get(ref) or Project(ref=ref)
+        values = {name: value for name, value in record.items() if name not in ("id", "circuit")}
+        if "access" in values and project.feed == Project.Feed.WITHDRAWN:
+            values["feed"] = Project.Feed.LISTED
+        redrawn = "circuit" in record and (record["circuit"] or {}).get("digest") != digests.get(ref)
+        if project.pk is None or redrawn or any(getattr(project, name) != value for name, value in values.items()):
+            vars(project).update(values)
+            changed.append(project)
+    return changed
+
+
+def _store(projects: list[Project], records: dict[str, Record], revision: int) -> None:
+    sent = {project.ref: records[project.ref]["circuit"] for project in projects if "circuit" in records[project.ref]}
+    kept = StoredCircuit.objects.only("fingerprint", "titles").in_bulk([one.pk for one in projects if one.pk])
+    circuits = [_circuit_of(project, sent, kept) for project in projects]
+    designs = {project.design for project in projects}
+    for project, circuit in zip(projects, circuits, strict=True):
+        project.design, project.revision = copies.design_of(project, circuit), revision
+    Project.objects.bulk_create(projects, update_conflicts=True, update_fields=_COLUMNS, unique_fields=["ref"])
+    StoredCircuit.objects.filter(pk__in=[one.pk for one in projects if one.ref in sent and one.pk in kept]).delete()
+    drawn = [StoredCircuit(project=project, **sent[project.ref]) for project in projects if sent.get(project.ref)]
+    StoredCircuit.objects.bulk_create(drawn)
+    copies.relist(designs | {project.design for project in projects}, revision)
+    search.index(projects, [circuit.titles if circuit else "" for circuit in circuits])
+
+
+def _circuit_of(
+    project: Project, sent: dict[str, CheckedCircuit | None], kept: dict[int, StoredCircuit]
+) -> StoredCircuit | None:
+    if project.ref not in sent:
+        return kept.get(project.pk)
+    return StoredCircuit(**circuit) if (circuit := sent[project.ref]) else None
+
+
+@transaction.atomic
+def delete_projects(projects: ProjectQuerySet) -> None:
+    revision = revisions.advance(revisions.PROJECTS)
+    for chunk in sql.chunks(list(projects.values_list("pk", "design")), BATCH_SIZE):
+        ids, designs = zip(*chunk, strict=True)
+        Project.objects.filter(pk__in=ids).delete()
+        search.forget(ids)
+        copies.relist(designs, revision)
+
+
+def _stored_among(refs: Sequence[str]) -> set[str]:
+    return set(Project.objects.filter(ref__in=refs).values_list("ref", flat=True))
+
+
+PROJECTS = RecordKind(
+    "projects",
+    {
+        "id": Field(fields.identifier, required=True),
+        "access": Field(fields.choice(Project.Access.values), required=True),
+        "name": Field(fields.line(MAX_NAME), empty=""),
+        "description": Field(fields.description(MAX_DESCRIPTION), empty=""),
+        "author": Field(fields.identifier, empty=""),
+        "tags": Field(fields.names(MAX_TAGS), "list"),
+        "stars": Field(fields.count, "count", empty=0),
+        "views": Field(fields.count, "count", empty=0),
+        "url": Field(fields.web_address, empty=""),
+        "forked_from": Field(fields.identifier, empty=""),
+        "circuit": Field(checked_circuit, "json"),
+    },
+    save_projects,
+    stored_among=_stored_among,
+)
+
+
+def project_summary(project: Project) -> Record:
+    """The project as a search gives it: its record without the circuit."""
+    return {"id": project.ref} | {name: getattr(project, name) for name in PROJECTS.fields if name in _COLUMNS}
+
+
+def project_record(project: Project) -> Record:
+    circuit = getattr(project, "circuit", None)
+    return project_summary(project) | {"circuit": orjson.loads(circuit.source) if circuit else None}
