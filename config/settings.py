@@ -77,6 +77,7 @@ INSTALLED_APPS = [
     "skills",
     "jobs",
     "projects",
+    "demo",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -101,6 +102,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "demo.context.generated",
             ]
         },
     }

@@ -23,7 +23,8 @@ def job_records(vacancies: Vacancies, market: Market, vocabulary: Vocabulary, se
         rng = Random(f"{seed} advert {vacancies.adverts[row]}")
         record = _advert(rng, vacancies, market, vocabulary.names_in(vacancies.skills, row), row)
         record |= {"id": job_id(row), "posted_at": posted_at, "status": "closed" if vacancies.closed[row] else "open"}
-        if math.isfinite(vacancies.ends_at[row]) and not vacancies.closed[row]:
+        # A record cannot say when a job was closed, so its expiry date stands in and history replays rightly.
+        if math.isfinite(vacancies.ends_at[row]):
             record["expires_at"] = timestamps([vacancies.ends_at[row]])[0]
         yield record
 
