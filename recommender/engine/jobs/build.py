@@ -12,25 +12,19 @@ from recommender.engine.jobs.applications_knn import ApplicationsConfig, Applica
 from recommender.engine.jobs.catalogue import Catalogue, Stock
 from recommender.engine.jobs.data import Absence, Events, JobData, JobTable, Kind, ListRequest, Person, Pick
 from recommender.engine.jobs.doors import MatchConfig
-from recommender.engine.jobs.evidence import EvidenceConfig
 from recommender.engine.jobs.features import NAMES
-from recommender.engine.jobs.history import HistoryConfig
 from recommender.engine.jobs.hybrid import HybridConfig
-from recommender.engine.jobs.learning import LearningConfig
 from recommender.engine.jobs.lists import ListsConfig
 from recommender.engine.jobs.log import CrawlersConfig, Log
 from recommender.engine.jobs.popular import PopularConfig, PopularModel
 from recommender.engine.jobs.query import Choice, Model, Query
 from recommender.engine.jobs.ragged import gather
-from recommender.engine.jobs.ranker import RankerConfig, RankerModel
+from recommender.engine.jobs.ranker import RankerModel, RankerSettings
 from recommender.engine.jobs.reasons import Witnesses
-from recommender.engine.jobs.replay import ReplayConfig
 from recommender.engine.jobs.similar import SimilarConfig, similar
 from recommender.engine.jobs.skills_tfidf import SkillsModel
 from recommender.engine.jobs.terms import TermsConfig
 from recommender.engine.jobs.views_svd import ViewsConfig, ViewsModel
-from recommender.engine.jobs.walks import WalksConfig
-from recommender.engine.jobs.work import WorkConfig
 from recommender.engine.stored import BrokenBuild
 
 MODELS = ("ranker", "hybrid", "skills", "views", "applications", "popular")
@@ -39,15 +33,8 @@ _DEEPEST_PLACE = 1000
 
 
 @dataclass(frozen=True)
-class JobSettings:
-    ranker: RankerConfig = field(default_factory=RankerConfig)
-    evidence: EvidenceConfig = field(default_factory=EvidenceConfig)
-    walks: WalksConfig = field(default_factory=WalksConfig)
-    work: WorkConfig = field(default_factory=WorkConfig)
-    replay: ReplayConfig = field(default_factory=ReplayConfig)
-    learning: LearningConfig = field(default_factory=LearningConfig)
+class JobSettings(RankerSettings):
     similar: SimilarConfig = field(default_factory=SimilarConfig)
-    history: HistoryConfig = field(default_factory=HistoryConfig)
     crawlers: CrawlersConfig = field(default_factory=CrawlersConfig)
     terms: TermsConfig = field(default_factory=TermsConfig)
     lists: ListsConfig = field(default_factory=ListsConfig)

@@ -3,21 +3,29 @@
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, top
-from recommender.engine.jobs.data import Filters
+from recommender.engine.jobs.data import DAY, Filters
 from recommender.engine.jobs.evidence import Evidence
+from recommender.engine.jobs.freshness import freshness
 from recommender.engine.jobs.probes import AS_JOB, AS_SEARCH, AS_WORK, NOTHING, Probe
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.terms import Field, terms_of
 
 _WISHED_BOOST = 2
+_NEW_SHARE, _FORTNIGHT = 4, 14 * DAY
+_SMALL_BOARD = 2  # with at most so many times the wanted number, looking at every job is no dearer than choosing
 
 
 def candidates(evidence: Evidence, count: int) -> Ints:
-    """Up to `count` rows, each of another advert, that the query allows and the person has not opened."""
+    """About `count` rows, each of another advert, that the query allows and the person has not opened."""
     query = evidence.query.unopened()
-    offered = _first(query, query.catalogue.newest, count + 1)
-    if len(offered) > count:
-        sources = [*_personal(evidence, query, count), (1, _first(query, evidence.graph.trending, count)), (1, offered)]
+    offered = _first(query, query.catalogue.newest, _SMALL_BOARD * count + 1)
+    if len(offered) <= _SMALL_BOARD * count:
+        count = len(offered)
+    else:
+        trending = _first(query, evidence.graph.trending, count)
+        # The newest jobs get more room on a site where interest fades fast.
+        faded = 1 - freshness(evidence.graph.fading, np.array(_FORTNIGHT))
+        sources = [*_personal(evidence, query, count), (1, trending), (1 + _NEW_SHARE * faded, offered[:count])]
         # The sources take turns in proportion to their shares, so one with little to offer leaves room for the rest.
         turns = np.concatenate([np.arange(1, len(rows) + 1) / share for share, rows in sources])
         offered = np.concatenate([rows for _, rows in sources])[np.argsort(turns, kind="stable")]
@@ -37,7 +45,11 @@ def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[int, I
         (3, evidence.look_up(evidence.search, AS_SEARCH)),
         (1, evidence.look_up(_wish_probe(query.person.wishes), AS_JOB)),
     ]
-    return [(share, _best(query, rows, scores, count)) for share, (rows, scores) in sources if len(rows)]
+    return [
+        (share, _best(query, rows, scores * evidence.freshness(rows) ** 0.5, count))
+        for share, (rows, scores) in sources
+        if len(rows)
+    ]
 
 
 def _wish_probe(wishes: Filters) -> Probe:

@@ -8,10 +8,11 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import DAY, Kind
+from recommender.engine.jobs.freshness import freshness
 from recommender.engine.jobs.graph import Graph
 from recommender.engine.jobs.probes import AS_SKILLS, NOTHING, Probe, look_up, typed_probe, typed_terms
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.ragged import places_of, totals
+from recommender.engine.jobs.ragged import places_of, relative, totals
 from recommender.engine.jobs.terms import skill_terms
 from recommender.engine.jobs.walks import Walker, WalksConfig
 from recommender.engine.jobs.work import LinesOfWork
@@ -38,6 +39,7 @@ class Evidence:
         self.query, self.graph, self._work, self._config = query, graph, work, config
         self._walker = Walker(graph, query.person.id, walks)
         self.rows = query.history.rows[: config.jobs]
+        self.days_ago = np.maximum(0, query.now - query.history.at[: config.jobs]) / DAY
         self.weights = self._weights()
         self.vectors = query.catalogue.terms.of(self.rows)
         self.queries = list(dict.fromkeys(reversed(query.person.searches.queries)))[: config.searches]
@@ -45,7 +47,7 @@ class Evidence:
         self.near = self._walker.from_jobs(self.rows, np.sqrt(self.weights))
         new = (places_of(query.history.rows, self.near.rows) < 0).nonzero()[0]
         best = new[top(self.near.walk[new], config.onward)]
-        reached, pull = self.near.rows[best], _relative(self.near.walk[best])
+        reached, pull = self.near.rows[best], relative(self.near.walk[best])
         self.far = self._walker.from_jobs(np.concatenate([self.rows, reached]), np.concatenate([self.weights, pull]))
         self.peers = self._walker.from_skills(query.skills)
 
@@ -58,6 +60,9 @@ class Evidence:
 
     def look_up(self, probe: Probe, by_field: Floats) -> tuple[Ints, Floats]:
         return look_up(self.query.catalogue, probe.scaled(by_field), self._config.postings)
+
+    def freshness(self, rows: Ints) -> Floats:
+        return freshness(self.graph.fading, self.query.now - self.query.catalogue.columns.posted_at[rows])
 
     @cached_property
     def matches(self) -> tuple[Ints, Floats]:
@@ -72,23 +77,19 @@ class Evidence:
         (sampled, explained), (matched, fit) = self._work.pointed_to(self.query.skills), self.matches
         rows, scores = totals(
             np.concatenate([sampled, matched]),
-            np.concatenate([_relative(explained), _OPEN_MATCH_SHARE * _relative(fit)]),
+            np.concatenate([relative(explained), _OPEN_MATCH_SHARE * relative(fit)]),
         )
         best = top(scores, self._config.examples)
-        return self._probe(rows[best], _relative(scores[best]) ** _SHARPNESS)
+        return self._probe(rows[best], relative(scores[best]) ** _SHARPNESS)
 
     def _weights(self) -> Floats:
         history, count = self.query.history, len(self.rows)
-        days = (history.at[:1] - history.at[:count]) / DAY
+        days = self.days_ago - self.days_ago[:1]
         strength = np.where(history.kinds[:count] == Kind.VIEW, 1, self._config.strong)
-        return _relative(strength / (1 + np.abs(days) / self._config.half_life) / np.sqrt(1 + np.arange(count)))
+        return relative(strength / (1 + np.abs(days) / self._config.half_life) / np.sqrt(1 + np.arange(count)))
 
     def _probe(self, rows: Ints, weights: Floats) -> Probe:
         return Probe.of_jobs(self.query.catalogue.terms.of(rows), weights) if len(rows) else NOTHING
 
     def _typed(self, phrases: list[Ints], weights: Floats) -> Probe:
         return typed_probe(self.query.catalogue, phrases, weights)
-
-
-def _relative(values: Floats) -> Floats:
-    return values / values.max(initial=1e-30)

@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 _STEPS = 40
 _LEAST_SPREAD = 0.02
 _BINS, _BINNED_ROWS = 32, 5000
-_TREE_SHAPE = {"max_depth": 4, "colsample_bytree": 0.3, "min_child_weight": 3, "reg_lambda": 20}
+_TREE_SHAPE = {"max_depth": 4, "colsample_bytree": 0.25, "min_child_weight": 3, "reg_lambda": 20}
 
 
 @dataclass(frozen=True)
 class LearningConfig:
     caution: float = setting(30.0, "How firmly the linear weights are held to the fixed ones.", low=0.01, high=10**6)
-    trees: int = setting(150, "How many trees are grown. More slows builds and lists.", low=1, high=2000)
-    rate: float = setting(0.08, "How far each tree moves the scores.", low=0.001, high=1)
+    trees: int = setting(100, "How many trees are grown. More slows builds and lists.", low=1, high=2000)
+    rate: float = setting(0.13, "How far each tree moves the scores.", low=0.001, high=1)
 
 
 class Example(NamedTuple):

@@ -29,6 +29,10 @@ class Touches:
         """From `start` up to, but not including, `stop`."""
         return self.where(slice(*self.at.searchsorted([start, stop])))
 
+    def ages(self, now: float) -> Floats:
+        """In days."""
+        return ((now - self.at) / DAY).astype(np.float32)
+
     def where(self, kept: Mask | Ints | slice) -> "Touches":
         return Touches(self.people[kept], self.rows[kept], self.at[kept])
 

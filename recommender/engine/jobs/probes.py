@@ -83,15 +83,28 @@ def look_up(catalogue: Catalogue, probe: Probe, budget: int) -> tuple[Ints, Floa
     return catalogue.terms.products(probe.terms[kept], probe.weights[kept], longest)
 
 
-def likeness(jobs: Entries, count: int, probes: Entries, width: int) -> Floats:
-    """The cosines of `count` jobs with `width` probes, as (count, FIELDS, width)."""
-    slots = np.zeros(TERMS, np.uint16 if len(probes.columns) < 1 << 16 else np.uint32)
-    terms, places = distinct(probes.columns)
-    slots[terms] = np.arange(1, len(terms) + 1)
-    table = np.zeros((len(terms) + 1, width), np.float32)
-    table[places + 1, probes.owners] = probes.values
-    cells = jobs.owners * FIELDS + (jobs.columns >> FIELD_BITS), slots[jobs.columns]
-    return (coo_array((jobs.values, cells), (count * FIELDS, len(table))) @ table).reshape(count, FIELDS, width)
+class Subjects:
+    """Some jobs' vectors, read once so that they can be compared with many probes."""
+
+    def __init__(self, catalogue: Catalogue, rows: Ints) -> None:
+        owners, self._terms, self._weights = catalogue.terms.of(rows)
+        self._count = len(rows)
+        self._cells = (self._terms >> FIELD_BITS) * len(rows) + owners
+
+    def likeness(self, probes: Entries, width: int) -> Floats:
+        """The cosines with `width` probes, as (width, FIELDS, jobs)."""
+        terms, places = distinct(probes.columns)
+        slots = np.zeros(TERMS, np.min_scalar_type(len(terms)))
+        slots[terms] = np.arange(1, len(terms) + 1)
+        table = np.zeros((len(terms) + 1, width), np.float32)
+        table[places + 1, probes.owners] = probes.values
+        jobs = coo_array((self._weights, (self._cells, slots.take(self._terms))), (FIELDS * self._count, len(table)))
+        return np.ascontiguousarray((jobs @ table).T).reshape(width, FIELDS, self._count)
+
+    def field_means(self, by_term: Floats) -> Floats:
+        """The mean of a value over each job's terms, by their weight, as (FIELDS, jobs)."""
+        sums = np.bincount(self._cells, self._weights**2 * by_term.take(self._terms), FIELDS * self._count)
+        return sums.reshape(FIELDS, self._count)
 
 
 def stacked(probes: Sequence[Probe]) -> Entries:

@@ -69,6 +69,11 @@ def places_of(keys: Ints, wanted: Ints) -> Ints:
     return table.take(wanted)
 
 
+def relative(values: Floats) -> Floats:
+    """Each row as a share of its highest value."""
+    return values / values.max(axis=-1, keepdims=True, initial=1e-12)
+
+
 def indicator(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
     """A matrix with 1 in each named cell, however often it is named."""
     matrix = csr_array((np.ones(len(rows), np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape)

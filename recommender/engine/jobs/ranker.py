@@ -1,8 +1,9 @@
 """The `ranker` model: candidates from every source, ordered by what the site's own log shows to work."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from recommender.engine.jobs.graph import Graph
 from recommender.engine.jobs.history import HistoryConfig
 from recommender.engine.jobs.learning import Example, LearningConfig, Scorer
 from recommender.engine.jobs.log import Log
+from recommender.engine.jobs.low_rank import LowRankConfig
 from recommender.engine.jobs.query import Choice, Query
 from recommender.engine.jobs.ragged import lengths_of
 from recommender.engine.jobs.reasons import Reasons, Witnesses
@@ -31,27 +33,22 @@ _TRIED_SHARE = 0.2
 
 @dataclass(frozen=True)
 class RankerConfig:
-    candidates: int = setting(200, "How many jobs get a close look. More slows a list.", low=10, high=5000)
+    candidates: int = setting(250, "How many jobs get a close look. More slows a list.", low=10, high=5000)
     sampled: int = setting(40, "From how many of a list's other jobs it learns. More slows a build.", low=1, high=5000)
 
 
-class RankerSettings(Protocol):
+@dataclass(frozen=True)
+class RankerSettings:
     """The groups of settings that the ranker reads."""
 
-    @property
-    def ranker(self) -> RankerConfig: ...
-    @property
-    def history(self) -> HistoryConfig: ...
-    @property
-    def evidence(self) -> EvidenceConfig: ...
-    @property
-    def walks(self) -> WalksConfig: ...
-    @property
-    def work(self) -> WorkConfig: ...
-    @property
-    def replay(self) -> ReplayConfig: ...
-    @property
-    def learning(self) -> LearningConfig: ...
+    ranker: RankerConfig = field(default_factory=RankerConfig)
+    history: HistoryConfig = field(default_factory=HistoryConfig)
+    evidence: EvidenceConfig = field(default_factory=EvidenceConfig)
+    walks: WalksConfig = field(default_factory=WalksConfig)
+    low_rank: LowRankConfig = field(default_factory=LowRankConfig)
+    work: WorkConfig = field(default_factory=WorkConfig)
+    replay: ReplayConfig = field(default_factory=ReplayConfig)
+    learning: LearningConfig = field(default_factory=LearningConfig)
 
 
 @dataclass(frozen=True)
@@ -79,11 +76,12 @@ class RankerModel:
     def fit(cls, data: JobData, stock: Stock, log: Log, settings: RankerSettings) -> "RankerModel":
         work = LinesOfWork.fit(data.jobs, stock, settings.work)
         lens = Lens(work, settings.evidence, settings.walks, settings.ranker.candidates)
-        replay = Replay(data, stock, log, settings.history.latest, settings.replay)
+        graph_of = partial(Graph.of, holdings=data.holdings, config=settings.low_rank)
+        replay = Replay(data, stock, log, graph_of, settings.history.latest, settings.replay)
         lessons, trials = _lessons(replay, lens, settings.ranker)
         scorer, verdict = gate.choose(lessons, trials, settings.learning)
         report = {**verdict, "training_lists": len(lessons), "training": "replay" if replay.is_timed else "hold-out"}
-        return cls(Graph.of(log, data.holdings, stock.newest, data.now), lens, scorer, report)
+        return cls(graph_of(log, stock, data.now), lens, scorer, report)
 
     def rank(self, query: Query, witnesses: Witnesses) -> Iterator[Choice]:
         evidence, rows = self.lens.gather(query, self.graph)

@@ -10,7 +10,7 @@ from recommender.engine.arrays import Floats
 from recommender.engine.jobs.applications_knn import ApplicationsModel
 from recommender.engine.jobs.data import Kind, Why
 from recommender.engine.jobs.features import NAMES, Description
-from recommender.engine.jobs.probes import AS_SEARCH, likeness, stacked, typed_probe, typed_terms
+from recommender.engine.jobs.probes import AS_SEARCH, stacked, typed_probe, typed_terms
 from recommender.engine.jobs.query import CROWD
 from recommender.engine.jobs.ragged import places_of
 from recommender.engine.jobs.terms import Field
@@ -21,7 +21,7 @@ _LIKE = {Kind.VIEW: Why.LIKE_VIEWED, Kind.SAVE: Why.LIKE_SAVED, Kind.APPLY: Why.
 _GROUPS = {
     "history": ("history",),
     "skills": ("skills",),
-    "people": ("near", "far", "echo"),
+    "people": ("near", "far", "echo", "factors"),
     "peers": ("peers",),
     "search": ("search",),
     "wishes": ("wishes",),
@@ -72,7 +72,7 @@ class Reasons:
         return Reason(Why.RELATED_SKILLS) if self._seen.to_work[place] >= _RELATED else None
 
     def _people(self, place: int) -> Reason | None:
-        if self._seen.backers[0, place] < CROWD:
+        if self._seen.near_backers[place] < CROWD:
             return None
         return Reason(Why.SIMILAR_APPLICANTS if self._fellow_applicants[place] >= CROWD else Why.SIMILAR_VIEWERS)
 
@@ -82,20 +82,18 @@ class Reasons:
         return np.append(backers, 0)[places_of(rows, self._seen.rows)]
 
     def _peers(self, place: int) -> Reason | None:
-        return Reason(Why.SIMILAR_PROFILES) if self._seen.backers[2, place] >= CROWD else None
+        return Reason(Why.SIMILAR_PROFILES) if self._seen.peer_backers[place] >= CROWD else None
 
     def _search(self, place: int) -> Reason | None:
-        best = int(self._to_searches[place].argmax())
-        return (
-            Reason(Why.SEARCH, query=self._known.queries[best]) if self._to_searches[place, best] >= _MATCHED else None
-        )
+        fits = self._to_searches[:, place]
+        return Reason(Why.SEARCH, query=self._known.queries[fits.argmax()]) if fits.max() >= _MATCHED else None
 
     @cached_property
     def _to_searches(self) -> Floats:
-        """As (candidates, searches)."""
-        catalogue, rows = self._known.query.catalogue, self._seen.rows
+        """As (searches, candidates)."""
+        catalogue = self._known.query.catalogue
         probes = [typed_probe(catalogue, [typed_terms(text)], np.ones(1)) for text in self._known.queries]
-        return AS_SEARCH @ likeness(catalogue.terms.of(rows), len(rows), stacked(probes), len(probes))
+        return AS_SEARCH @ self._seen.subjects.likeness(stacked(probes), len(probes))
 
     def _wishes(self, place: int) -> Reason | None:
         return Reason(Why.WISHES) if self._seen.table[[_WISHED_PLACE, _WISHED_KIND], place].any() else None

@@ -1,6 +1,6 @@
 """Puts the site back as it was, to ask what the ranker would have seen and what people did next."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from recommender.engine.jobs.query import Query
 
 _FEWEST_MOMENTS = 6
 _CELLS_READ = 60_000_000  # by all the moments together: each reads the log and the open jobs' terms
+_COST_OF_FACTORS = 40  # for each touch of an open job, in cells
 _ENOUGH_PEOPLE = 300
 _HELD_OUT_DEPTH = 3
 _GROUPS = 5
@@ -42,7 +43,16 @@ class Case(NamedTuple):
 class Replay:
     """Iterates over cases, the latest first."""
 
-    def __init__(self, data: JobData, stock: Stock, log: Log, latest: int, config: ReplayConfig) -> None:
+    def __init__(
+        self,
+        data: JobData,
+        stock: Stock,
+        log: Log,
+        graph_of: Callable[[Log, Stock, float], Graph],
+        latest: int,
+        config: ReplayConfig,
+    ) -> None:
+        self._graph_of = graph_of
         self._data, self._stock, self._log, self._config = data, stock, log, config
         self._people = People(data, latest)
         self._rng = np.random.default_rng(0)
@@ -71,14 +81,16 @@ class Replay:
             return {}
         # The young site of the log's first quarter says little about today's.
         days = int(min(config.days, (data.now - touches.at[len(touches.at) // 4]) / DAY))
-        cells = len(touches.at) + self._stock.terms.by_term.nnz
+        known_since, columns = self._known_since(), self._stock.columns
+        on_open_jobs = np.count_nonzero(columns.closes_at[touches.rows] > data.now)
+        cells = len(touches.at) + self._stock.terms.by_term.nnz + _COST_OF_FACTORS * on_open_jobs
         count = min(days, config.moments, max(_FEWEST_MOMENTS, _CELLS_READ // cells))
-        known_since, posted_at = self._known_since(), self._stock.columns.posted_at
         sequels = {}
         # Whole days back, so that a log dated by day shows as much of a job's first day as it does now.
         for moment in (data.now - DAY * np.linspace(1, days, max(0, count)).round()).tolist():
             later = touches.between(moment, moment + config.horizon * DAY)
-            sequels[moment] = later.where((posted_at[later.rows] <= moment) & (known_since[later.people] < moment))
+            was_open = (columns.posted_at[later.rows] <= moment) & (moment < columns.closes_at[later.rows])
+            sequels[moment] = later.where(was_open & (known_since[later.people] < moment))
         return sequels
 
     def _known_since(self) -> Floats:
@@ -94,8 +106,8 @@ class Replay:
         for moment, sequel, people in self._moments:
             if not len(people):
                 continue
-            catalogue = Catalogue(self._stock.as_of(moment))
-            graph = Graph.of(self._log, self._data.holdings, catalogue.newest, moment)
+            stock = self._stock.as_of(moment)
+            catalogue, graph = Catalogue(stock), self._graph_of(self._log, stock, moment)
             sampled = sequel.where(np.isin(sequel.people, people))
             for person in people:
                 own = sampled.where(sampled.people == person)
@@ -113,7 +125,7 @@ class Replay:
     def _without(self, held: Touches, catalogue: Catalogue) -> Iterator[Case]:
         log, now = self._log, self._data.now
         rest = replace(log, interest=log.interest.without(held), applications=log.applications.without(held))
-        graph = Graph.of(rest, self._data.holdings, catalogue.newest, now)
+        graph = self._graph_of(rest, self._stock, now)
         for person, row, at in zip(held.people, held.rows, held.at, strict=True):
             query = self._people.query_without(log.users.item(person), catalogue.columns.ids.item(row), catalogue, now)
             yield Case(query, graph, np.array([row]), np.array([at]))

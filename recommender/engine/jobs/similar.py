@@ -8,11 +8,11 @@ import numpy as np
 from recommender.engine.arrays import Ints, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import Why
-from recommender.engine.jobs.probes import Probe, field_weights, likeness, look_up, stacked
+from recommender.engine.jobs.probes import Probe, Subjects, field_weights, look_up, stacked
 from recommender.engine.jobs.query import CROWD, Choice, Query
-from recommender.engine.jobs.ragged import Entries
+from recommender.engine.jobs.ragged import Entries, relative
 from recommender.engine.jobs.ranker import RankerModel
-from recommender.engine.jobs.walks import Walker
+from recommender.engine.jobs.walks import BACKERS, SHARE, Walker
 
 # The work itself matters more here than where it is or for whom.
 _AS_SIMILAR = field_weights(title=1, spelling=0.7, skills=1, text=1, company=0.1, place=0.3, kind=0.2)
@@ -35,10 +35,9 @@ def similar(terms: Entries, own: Ints, query: Query, ranker: RankerModel, config
     rows = rows[query.allows(rows)]
     if not len(rows):
         return
-    content = likeness(query.catalogue.terms.of(rows), len(rows), stacked([probe]), 1)[:, :, 0] @ _AS_SIMILAR
-    _, share, *_, backers = reach.at(rows)
-    closeness = np.sqrt(share / share.max(initial=1e-12))
-    behaviour = config.behaviour * closeness * backers / np.maximum(1, backers + config.doubt)
+    content = _AS_SIMILAR @ Subjects(query.catalogue, rows).likeness(stacked([probe]), 1)[0]
+    share, backers = reach.at(rows)[[SHARE, BACKERS]]
+    behaviour = config.behaviour * np.sqrt(relative(share)) * backers / np.maximum(1, backers + config.doubt)
     scores = content + behaviour
     for place in top(scores, len(rows)).tolist():
         if backers[place] >= CROWD and (behaviour[place] > content[place] or content[place] < _ALIKE):

@@ -30,6 +30,7 @@ WALK_SCORES = (
     "lately",  # from what they did in the last days, mostly
     "backers",  # how many other people lead there
 )
+SHARE, BACKERS = WALK_SCORES.index("share"), WALK_SCORES.index("backers")
 
 
 class Reach(NamedTuple):

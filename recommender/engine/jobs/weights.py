@@ -23,19 +23,20 @@ _FIXED = {
     "echo.skills/best": 0.2,
     "skills.named/best": 1.0,
     "skills.work/best": 1.0,
-    "skills.alone": 6.0,
+    "skills.alone": 3.0,
     "near.walk/best": 1.0,
     "near.share/best": 0.5,
     "far.walk/best": 1.5,
     "far.lately/best": 0.5,
+    "factors.score/best": 1.0,
     "peers.walk/best": 0.5,
     "search.match": 4.0,
     "dismissed.likeness": -4.0,
     "wishes.place": 2.0,
     "wishes.kind": 1.0,
     "crowd.stir/best": 0.5,
-    "age.days": -0.3,
-    "age.this_week": 1.0,
+    "job.freshness": 1.5,
+    "job.today": 0.5,
 }
 FIXED_WEIGHTS = np.zeros(len(NAMES), np.float32)
 FIXED_WEIGHTS[[NAMES.index(name) for name in _FIXED]] = list(_FIXED.values())
