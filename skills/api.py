@@ -1,14 +1,92 @@
 """The API's `skills/`."""
 
+from django.conf import settings
 from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import FormParser, MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from accounts.records.api import Collection, collection_schema
+from accounts.records import fields, schemas
+from accounts.records.api import PAGE_PARAMS, QUERY, Collection, collection_schema, paged
+from accounts.records.batch import Record
+from accounts.records.params import documented, read_params
+from accounts.records.wire import JsonParser, TooLarge
+from skills import vocabulary
 from skills.records import SKILLS
+from skills.resumes import MAX_CHARACTERS, UnreadableResume, read_resume
+from skills.search import search_skills
+
+_SEARCH_PARAMS = {"q": QUERY, **PAGE_PARAMS}
+_TEXT = fields.description(MAX_CHARACTERS)
 
 
 @collection_schema(SKILLS)
 class Skills(Collection):
     kind = SKILLS
 
+    @extend_schema(
+        operation_id="search_skills",
+        summary="Search the skills, or list them all in the order in which they were added",
+        parameters=documented(_SEARCH_PARAMS),
+        responses=schemas.replies(schemas.page(schemas.record(SKILLS))),
+    )
+    def get(self, request: Request) -> Response:
+        params = read_params(request.query_params, _SEARCH_PARAMS)
+        words = vocabulary.current()
 
-urlpatterns = [path("skills/", Skills.as_view())]
+        def fetch(start: int, stop: int) -> list[Record]:
+            found = search_skills(params["q"], stop, words) if params["q"] else list(words.entries.values())
+            return [
+                {"name": entry.name, "aliases": words.aliases.get(entry.id, []), "category": entry.category}
+                for entry in found[start:stop]
+            ]
+
+        return paged(request, params, fetch)
+
+
+class Extraction(APIView):
+    parser_classes = (JsonParser, MultiPartParser, FormParser)
+
+    @extend_schema(
+        operation_id="extract_skills",
+        summary="Find the skills in a text, or in a PDF, DOCX or text file",
+        description="In order of first mention. Nothing is stored.",
+        request={
+            "application/json": schemas.object_of(text=schemas.TEXT | {"maxLength": MAX_CHARACTERS}),
+            "multipart/form-data": schemas.object_of(file=schemas.TEXT | {"format": "binary"}),
+        },
+        responses=schemas.replies(
+            schemas.object_of(results=schemas.array(schemas.object_of(name=schemas.TEXT, count=schemas.COUNT))),
+            413,
+            415,
+        ),
+    )
+    def post(self, request: Request) -> Response:
+        text = _text_of(request)
+        words = vocabulary.current()
+        counts = words.extractor.count(text)
+        return Response({"results": [{"name": words.entries[pk].name, "count": n} for pk, n in counts.items()]})
+
+
+def _text_of(request: Request) -> str:
+    # Django would spool an upload of any size to disk before anything could refuse it.
+    length, limit = request.headers.get("Content-Length", ""), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if length.isdecimal() and int(length) > limit:
+        raise TooLarge(f"The body is larger than {limit // 2**20} MB.")
+    text = request.data.get("text") if isinstance(request.data, dict) else None
+    try:
+        if "file" in request.FILES:
+            return read_resume(request.FILES["file"])
+        if not isinstance(text, str):
+            raise ParseError("Send a string as `text`, or upload a PDF, DOCX or text file as `file`.")
+        return str(_TEXT(text))
+    except UnreadableResume as refusal:
+        raise ParseError(str(refusal)) from None
+    except fields.Invalid as cause:
+        raise ParseError(f"text {cause}.") from None
+
+
+urlpatterns = [path("skills/", Skills.as_view()), path("skills/extract/", Extraction.as_view())]

@@ -26,16 +26,58 @@ class Skill(models.Model):
         return self.name
 
 
+class PendingSkill(Skill):
+    """Gives the review queue an admin page. It goes by the permissions for skills."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = _("skill to review")
+        verbose_name_plural = _("skills to review")
+
+
 class Alias(models.Model):
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="aliases")
     name = models.CharField(max_length=MAX_NAME)
     key = models.CharField(max_length=MAX_NAME, unique=True, editable=False)
+    # Made by an admin or a merge. Loading a vocabulary again replaces only the others.
+    pinned = models.BooleanField(default=False)
 
     class Meta:
+        default_permissions = ()
         verbose_name_plural = _("aliases")
 
     def __str__(self) -> str:
         return self.name
+
+
+class DistinctPair(models.Model):
+    """Two skills that look like duplicates, and that an admin has said are not."""
+
+    one = models.ForeignKey(Skill, models.CASCADE, related_name="+", db_index=False)
+    other = models.ForeignKey(Skill, models.CASCADE, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["one", "other"], name="one_distinct_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.one} ≠ {self.other}"
+
+
+class WordUsage(models.Model):
+    """One row: what the site's postings have shown about everyday words, and the site's size at the time."""
+
+    jobs = models.PositiveIntegerField()
+    skills = models.PositiveIntegerField()
+    learnt_at = models.DateTimeField()
+    doubts = models.JSONField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.learnt_at)
 
 
 class UserSkill(models.Model):

@@ -1,11 +1,14 @@
 """Profiles: a user's skills, and where and how they want to work."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.dispatch import receiver
 from django.utils import timezone
 
-from accounts.erasure import readmit
+from accounts.erasure import readmit, user_erasing
 from accounts.models import User
 from accounts.records import fields, sql
 from accounts.records.batch import Field, Record, RecordKind, Tally, merged_by_id
@@ -89,6 +92,13 @@ def add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> No
 
 def remove_skill(user: User, skill_id: int) -> None:
     UserSkill.objects.filter(user=user, skill_id=skill_id).delete()
+
+
+@receiver(user_erasing)
+def forget_own_wording(user: User, **kwargs: Any) -> None:
+    """A pending name that nobody else holds is this person's own text, and goes with them."""
+    others = UserSkill.objects.filter(skill=OuterRef("pk")).exclude(user=user)
+    Skill.objects.filter(~Exists(others), status=Skill.Status.PENDING, holdings__user=user, job_skills=None).delete()
 
 
 def skills_of(user_id: int, *, hidden_too: bool = True) -> dict[int, str]:

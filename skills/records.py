@@ -14,7 +14,7 @@ def _name(value: object) -> str:
 
 
 def save_skills(records: Sequence[Record]) -> Tally:
-    """Aliases that are given replace the stored ones. One that already names another skill stays with that skill."""
+    """Given aliases replace the stored ones, unless those are pinned. One that names another skill stays with it."""
     known = set(vocabulary.ids_by_key({fold(record["name"]) for record in records}).values())
     ids = vocabulary.admit([record["name"] for record in records], vouched=True)
     merged: dict[int, Record] = {}
@@ -44,7 +44,8 @@ def _set_aliases(skills: dict[int, Skill], records: dict[int, Record]) -> set[in
         # A record that reached its skill through an alias does not speak for the skill's other names.
         if "aliases" in record and fold(record["name"]) == skills[pk].key
     }
-    dropped = [alias for pk, names in wanted.items() for alias in skills[pk].aliases.all() if alias.key not in names]
+    stored = (alias for pk in wanted for alias in skills[pk].aliases.all())
+    dropped = [alias for alias in stored if not alias.pinned and alias.key not in wanted[alias.skill_id]]
     Alias.objects.filter(pk__in=[alias.pk for alias in dropped]).delete()
     taken = vocabulary.ids_by_key({key for names in wanted.values() for key in names})
     added = {

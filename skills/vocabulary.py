@@ -11,7 +11,7 @@ from accounts.records import revisions, sql
 from accounts.records.held import Held
 from accounts.records.text import fold
 from skills.extraction import Extractor
-from skills.models import Alias, Skill
+from skills.models import Alias, Skill, WordUsage
 
 HOLDERS_TO_APPROVE = 5
 
@@ -28,15 +28,22 @@ class Vocabulary:
 
     revision: int
     entries: dict[int, Entry]
-    aliases: list[tuple[str, int]]
+    aliases: dict[int, list[str]]
     by_key: dict[str, int]
+    doubts: dict[str, int]  # see `skills.learning`
 
     def find(self, name: str) -> Entry | None:
         return self.entries.get(self.by_key.get(fold(name), -1))
 
+    def names_of(self, entry: Entry) -> list[str]:
+        return [entry.name, *self.aliases.get(entry.id, ())]
+
+    def terms(self) -> list[tuple[str, int]]:
+        return [(name, entry.id) for entry in self.entries.values() for name in self.names_of(entry)]
+
     @cached_property
     def extractor(self) -> Extractor:
-        return Extractor([*((entry.name, entry.id) for entry in self.entries.values()), *self.aliases])
+        return Extractor(self.terms(), self.doubts)
 
 
 _held: Held[Vocabulary] = Held()
@@ -55,11 +62,15 @@ def _load(revision: int) -> Vocabulary:
     aliases = list(
         Alias.objects.filter(skill__status=Skill.Status.ACTIVE).order_by("id").values_list("name", "skill_id", "key")
     )
+    aliases_by_skill: dict[int, list[str]] = {}
+    for name, pk, _ in aliases:
+        aliases_by_skill.setdefault(pk, []).append(name)
     return Vocabulary(
         revision,
         {pk: Entry(pk, name, category) for pk, name, category, _ in skills},
-        [(name, pk) for name, pk, _ in aliases],
+        aliases_by_skill,
         {key: pk for _, pk, key in aliases} | {key: pk for pk, _, _, key in skills},
+        WordUsage.objects.values_list("doubts", flat=True).first() or {},
     )
 
 

@@ -7,6 +7,7 @@ from typing import IO
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.records.fields import MAX_TAGS_IN_HTML
 from skills.resumes import reader
 from skills.resumes.reader import MAX_CHARACTERS, Fault
 
@@ -48,4 +49,7 @@ def read_resume(file: IO[bytes]) -> str:
     if fault in _MESSAGES:
         raise UnreadableResume(str(_MESSAGES[Fault(fault)]))
     done.check_returncode()
-    return done.stdout.decode()
+    text = done.stdout.decode()
+    if text.count("<") > MAX_TAGS_IN_HTML:
+        raise UnreadableResume(str(_MESSAGES[Fault.TOO_LONG]))
+    return text

@@ -100,6 +100,7 @@ def test_a_text_file_is_read_in_its_own_encoding(encoding):
         (lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not a PDF"),
         (lambda: archive({"content.xml": "<office/>"}), "not a PDF"),
         (lambda: b"a" * (MAX_MEGABYTES * 2**20 + 1), "larger than 10 MB"),
+        (lambda: b"<div>" * 6_000, "too large"),
         (lambda: b"word " * 50_000, "too large"),
         (lambda: pdf(*[line("Python")] * 51), "too large"),
         (lambda: pdf(b" " * 80_000_000), "too large"),

@@ -1,0 +1,62 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminTextareaWidget
+
+from accounts.records import fields
+from accounts.records.text import fold
+from skills import vocabulary
+from skills.models import Skill
+from skills.records import SKILLS
+
+
+class SkillForm(forms.ModelForm[Skill]):
+    alias_names = forms.CharField(
+        label=_("Aliases"),
+        required=False,
+        widget=UnfoldAdminTextareaWidget(attrs={"rows": 6}),
+        help_text=_("One on each line. Plurals, hyphens and British or American spellings need none."),
+    )
+
+    class Meta:
+        model = Skill
+        fields = ("name", "alias_names", "category", "status")
+        help_texts = {
+            "name": _("If you change it, the old name stays as an alias."),
+            "status": _("A pending or hidden skill is not suggested, searched for or read from text."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial["alias_names"] = "\n".join(alias.name for alias in self.instance.aliases.order_by("key"))
+
+    def clean_name(self) -> str:
+        name = self._checked("name", self.cleaned_data["name"])
+        self._refuse_taken([name])
+        return str(name)
+
+    def clean_alias_names(self) -> list[str]:
+        names = list(self._checked("aliases", self.cleaned_data["alias_names"].splitlines()))
+        self._refuse_taken(names)
+        return names
+
+    def _checked(self, field: str, value: object) -> Any:
+        try:
+            return SKILLS.fields[field].rule(value)
+        except fields.Invalid as cause:
+            raise forms.ValidationError(_("This %(cause)s."), params={"cause": cause}) from None
+
+    def _refuse_taken(self, names: list[str]) -> None:
+        owners = vocabulary.ids_by_key({fold(name) for name in names})
+        for name in names:
+            if (owner := owners.get(fold(name))) not in (None, self.instance.pk):
+                raise forms.ValidationError(
+                    _("“%(name)s” already names the skill “%(skill)s”. If they are the same, merge them."),
+                    params={"name": name, "skill": Skill.objects.get(pk=owner)},
+                )
+
+
+class ChosenSkills(forms.Form):
+    skill = forms.ModelMultipleChoiceField(Skill.objects.all())

@@ -1,0 +1,35 @@
+"""An admin's changes to the vocabulary."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.records.text import fold
+from skills import vocabulary
+from skills.models import Alias, Skill
+
+
+@transaction.atomic
+def save_skill(skill: Skill, *, aliases: Sequence[str]) -> None:
+    """Stores a skill with these aliases. If it was renamed, its old name becomes one too: feeds still use it."""
+    vocabulary.changed()
+    old_name = Skill.objects.filter(pk=skill.pk).values_list("name", flat=True)
+    names = {fold(name): name for name in [*old_name, *aliases]}
+    skill.key = fold(skill.name)
+    skill.save()
+    names.pop(skill.key, None)
+    skill.aliases.exclude(key__in=names).delete()
+    for key, name in names.items():
+        Alias.objects.update_or_create(
+            skill=skill, key=key, defaults={"name": name}, create_defaults={"name": name, "pinned": True}
+        )
+
+
+@transaction.atomic
+def set_status(skills: QuerySet[Skill], status: Skill.Status) -> int:
+    """Says how many of the skills that changed."""
+    changed = skills.exclude(status=status).update(status=status)
+    if changed:
+        vocabulary.changed()
+    return changed
