@@ -77,6 +77,7 @@ INSTALLED_APPS = [
     "skills",
     "jobs",
     "projects",
+    "recommender.experiments",
     "demo",
 ]
 MIDDLEWARE = [

@@ -1,0 +1,48 @@
+"""Which arm of the running experiment a user is in."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from accounts.records import revisions, sql
+from accounts.records.held import Held
+from recommender.experiments.models import Arm, Experiment
+
+
+class Assigned(NamedTuple):
+    id: int
+    model: str
+    overrides: dict[str, Any]  # on top of the site's own settings
+    build_id: int | None  # None for the live build
+
+
+_running: Held[list[Arm]] = Held()
+
+
+def draw(salt: str, user_ref: str, weights: Sequence[int]) -> int:
+    """The index of the user's arm: the same on every host, and unrelated from one salt to the next."""
+    digest = hashlib.blake2b(user_ref.encode(), key=salt.encode(), digest_size=8).digest()
+    bounds = list(accumulate(weights))
+    return bisect_right(bounds, int.from_bytes(digest) % bounds[-1])
+
+
+def arm_for(user_id: int, user_ref: str, revs: dict[str, int], *, enrol: bool) -> Assigned | None:
+    """None if no experiment runs or the user's arm was stopped. `enrol` says that the list will be shown."""
+    arms = _running.get(revs[revisions.BUILDS], lambda _previous: _running_arms())
+    if not arms:
+        return None
+    arm = arms[draw(arms[0].experiment.salt, user_ref, [arm.weight for arm in arms])]
+    if arm.stopped_at:
+        return None
+    if enrol:
+        row = arm.pk, user_id, sql.moment(timezone.now())
+        sql.insert_new("experiments_enrolment", ("arm_id", "user_id", "at"), [row])
+    return Assigned(arm.pk, arm.model, arm.overrides, arm.build_id)
+
+
+def _running_arms() -> list[Arm]:
+    return list(Arm.objects.filter(experiment__status=Experiment.Status.RUNNING).select_related("experiment"))

@@ -1,0 +1,144 @@
+import secrets
+from typing import Self
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from jobs.models import Job
+
+
+def random_salt() -> str:
+    return secrets.token_hex(16)
+
+
+class ShownList(models.Model):
+    """One page of a job list, as it was shown. It outlives its build and its arm, so it holds only their numbers."""
+
+    list_id = models.UUIDField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="shown_lists")
+    kind = models.CharField(max_length=8)  # personal or similar
+    model = models.CharField(max_length=40)
+    build_id = models.BigIntegerField(null=True)
+    arm_id = models.BigIntegerField(null=True)
+    first_place = models.PositiveIntegerField()
+    at = models.DateTimeField()
+    counted = models.BooleanField(default=False)  # in the daily figures
+    jobs = models.TextField()  # ids in the order shown, joined by spaces
+    sources = models.TextField()  # the model that placed each, likewise
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["list_id", "first_place"], name="one_shown_page")]
+        indexes = [models.Index(fields=["counted", "at"], name="shown_list_by_state")]
+
+    def __str__(self) -> str:
+        return str(self.list_id)
+
+
+class DailyFigure(models.Model):
+    """What one day's recommendations at one place led to. It names nobody, and is kept for good."""
+
+    day = models.DateField()  # on which they were shown, whenever the outcome came
+    kind = models.CharField(max_length=8)  # personal, visitor or similar
+    model = models.CharField(max_length=40)
+    source = models.CharField(max_length=40)
+    arm_id = models.BigIntegerField(db_index=True)  # 0 for none, since NULL escapes a unique index
+    place = models.PositiveSmallIntegerField()
+    shown = models.BigIntegerField(default=0)
+    views = models.BigIntegerField(default=0)
+    applications = models.BigIntegerField(default=0)
+    hires = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["day", "kind", "model", "source", "arm_id", "place"], name="one_daily_figure"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.model}"
+
+
+class Credit(models.Model):
+    """A view, application or hire that has been counted for a list, so that it is never counted again."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="credits", db_index=False)
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(max_length=5)
+    list_id = models.UUIDField()
+    figure = models.ForeignKey(DailyFigure, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["list_id", "job", "kind"], name="one_credit")]
+        indexes = [models.Index(fields=["user", "job"], name="credit_by_user")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.list_id}"
+
+
+class ExperimentQuerySet(models.QuerySet["Experiment"]):
+    def running(self) -> Self:
+        return self.filter(status=Experiment.Status.RUNNING)
+
+
+class Experiment(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        RUNNING = "running", _("Running")
+        ENDED = "ended", _("Ended")
+
+    name = models.CharField(_("name"), max_length=200)
+    question = models.TextField(_("question"), blank=True, help_text=_("What you want to learn, for later readers."))
+    status = models.CharField(_("status"), max_length=7, choices=Status, default=Status.DRAFT, editable=False)
+    salt = models.CharField(max_length=32, default=random_salt, editable=False)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    started_at = models.DateTimeField(_("started"), null=True, editable=False)
+    ended_at = models.DateTimeField(_("ended"), null=True, editable=False)
+
+    objects = ExperimentQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("experiment")
+        verbose_name_plural = _("experiments")
+        constraints = [models.UniqueConstraint(fields=["status"], condition=Q(status="running"), name="one_running")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Arm(models.Model):
+    """A job model with settings. An experiment's first arm is its control."""
+
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="arms")
+    name = models.CharField(_("name"), max_length=60)
+    model = models.CharField(_("model"), max_length=40)
+    overrides = models.JSONField(_("settings"), default=dict, blank=True)
+    weight = models.PositiveSmallIntegerField(_("weight"), default=50, validators=[MaxValueValidator(1000)])
+    build_id = models.BigIntegerField(null=True, editable=False)  # its own, if its settings need one
+    stopped_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("arm")
+        verbose_name_plural = _("arms")
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Enrolment(models.Model):
+    """A user's first list in an experiment. All of their applications count from then on."""
+
+    arm = models.ForeignKey(Arm, models.CASCADE, related_name="enrolments", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="enrolments")
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["arm", "user"], name="one_enrolment")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.arm}"
