@@ -79,6 +79,7 @@ INSTALLED_APPS = [
     "projects",
     "recommender.experiments",
     "demo",
+    "portal",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -103,6 +104,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "portal.context.site",
                 "demo.context.generated",
             ]
         },

@@ -19,3 +19,8 @@ urlpatterns = [
     re_path("^api/v1/", NoSuchEndpoint.as_view()),
     path("admin/", admin.site.urls),
 ]
+if "pages" in settings.KINDRED_FEATURES:
+    urlpatterns.append(path("", include("portal.urls")))
+
+handler400 = "portal.errors.bad_request"
+handler500 = "portal.errors.server_error"

@@ -1,0 +1,21 @@
+"""Which requests show a person's interest."""
+
+from functools import lru_cache
+
+from crawlerdetect import CrawlerDetect
+from django.http import HttpRequest
+
+MOST_AGENT_CHARACTERS = 400
+_PURPOSE_HEADERS = ("Sec-Purpose", "Purpose", "X-Purpose", "X-Moz")
+
+
+def is_a_person(request: HttpRequest) -> bool:
+    """False for a known crawler, and for a page that a browser fetches or previews unasked."""
+    if request.method == "HEAD" or any(header in request.headers for header in _PURPOSE_HEADERS):
+        return False
+    return not _is_crawler(request.headers.get("User-Agent", "")[:MOST_AGENT_CHARACTERS])
+
+
+@lru_cache(maxsize=2_000)
+def _is_crawler(agent: str) -> bool:
+    return bool(agent) and CrawlerDetect().isCrawler(agent)
