@@ -76,6 +76,8 @@ INSTALLED_APPS = [
     "accounts",
     "skills",
     "jobs",
+    "recommender.builds",
+    "recommender",
     "projects",
     "recommender.experiments",
     "demo",

@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from accounts.records.refusals import NoSuchEndpoint
+from config import health
 
 api: list[URLPattern | URLResolver] = [path("", include("skills.users_api"))]
 if "jobs" in settings.KINDRED_FEATURES:
@@ -13,6 +14,8 @@ if "projects" in settings.KINDRED_FEATURES:
     api.append(path("", include("projects.api")))
 
 urlpatterns = [
+    path("healthz", health.healthz),
+    path("readyz", health.readyz),
     path("api/v1/", include(api)),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="schema"), name="api-docs"),

@@ -23,8 +23,7 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.exclude(status=Job.Status.DELETED)
 
     def open(self, now: datetime | None = None) -> Self:
-        at = now or timezone.now()
-        return self.filter(posted_at__lte=at, ends_at__gt=at)
+        return self.filter(ends_at__gt=now or timezone.now())
 
 
 class Job(models.Model):
@@ -83,7 +82,7 @@ class Job(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return self.posted_at <= timezone.now() < self.ends_at
+        return timezone.now() < self.ends_at
 
 
 class JobSkill(models.Model):

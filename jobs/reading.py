@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, Subquery
 from django.dispatch import receiver
 
 from accounts.records import revisions, sql
@@ -14,6 +14,8 @@ from jobs.models import Job, JobSkill
 from skills import vocabulary
 from skills.extraction.postings import posting_text
 from skills.models import Skill, skill_merging
+
+REREAD_BATCH = 500
 
 
 class Link(NamedTuple):
@@ -35,40 +37,47 @@ def tags_among(links: Sequence[Link]) -> list[int]:
     return [link.skill for link in links if link.tagged]
 
 
-def read_jobs(
-    jobs: Sequence[Job], tags: Mapping[int, Sequence[int]], words: vocabulary.Vocabulary
-) -> dict[int, list[Link]]:
-    """Finds the jobs' skills, and stores and returns those of the jobs where they changed."""
-    stored = links_of([job.pk for job in jobs])
+def mentions_in(job: Job, words: vocabulary.Vocabulary) -> dict[int, int]:
+    return words.extractor.count(posting_text(job.title, job.description))
+
+
+def store_links(mentions: Mapping[int, Mapping[int, int]], tags: Mapping[int, Sequence[int]]) -> set[int]:
+    """Stores skills by job id, and says which jobs' skills changed. A job that `tags` lacks keeps its tags."""
+    stored = links_of(mentions)
     changed = {}
-    for job in jobs:
-        tagged = tags.get(job.pk, tags_among(stored[job.pk]))
-        mentions = words.extractor.count(posting_text(job.title, job.description))
-        links = [Link(pk, pk in tagged, mentions.get(pk, 0)) for pk in dict.fromkeys([*tagged, *mentions])]
-        if links != stored[job.pk]:
-            changed[job.pk] = links
+    for job, counts in mentions.items():
+        tagged = tags.get(job, tags_among(stored[job]))
+        links = [Link(pk, pk in tagged, counts.get(pk, 0)) for pk in dict.fromkeys([*tagged, *counts])]
+        if links != stored[job]:
+            changed[job] = links
     JobSkill.objects.filter(job__in=changed).delete()
     rows = [(job, *link) for job, links in changed.items() for link in links]
     sql.insert_new("jobs_jobskill", ("job_id", "skill_id", "tagged", "mentions"), rows)
-    return changed
+    return set(changed)
 
 
-def stale_jobs() -> QuerySet[Job]:
-    """The jobs that were read with an older vocabulary."""
-    return Job.objects.filter(vocabulary_revision__lt=revisions.current()[revisions.VOCABULARY])
+def stale_batches() -> list[list[int]]:
+    """The ids of the open jobs that were read with an older vocabulary."""
+    stale = Job.objects.open().filter(vocabulary_revision__lt=revisions.current()[revisions.VOCABULARY])
+    return list(sql.chunks(sorted(stale.values_list("pk", flat=True)), REREAD_BATCH))
 
 
-@transaction.atomic
 def reread(job_ids: Collection[int]) -> None:
-    """Reads up to a batch of jobs with today's vocabulary, unless that has been done."""
+    """Reads a batch of jobs with today's vocabulary, unless that has been done."""
     words = vocabulary.current()
-    # Taken first, as in `save_jobs`: it keeps an edit from slipping in between the read and the write.
-    revision = revisions.advance(revisions.JOBS)
-    jobs = list(Job.objects.filter(pk__in=job_ids, vocabulary_revision__lt=words.revision))
-    changed = read_jobs(jobs, {}, words)
-    Job.objects.filter(pk__in=[job.pk for job in jobs]).update(vocabulary_revision=words.revision)
-    Job.objects.filter(pk__in=changed).update(revision=revision)
-    search.index([job for job in jobs if job.pk in changed])
+    stale = Job.objects.filter(pk__in=job_ids, vocabulary_revision__lt=words.revision)
+    jobs = stale.in_bulk()
+    mentions = {pk: mentions_in(job, words) for pk, job in jobs.items()}
+    if not jobs:
+        return
+    with transaction.atomic():
+        revision = revisions.advance(revisions.JOBS)
+        # The slow reading was done outside the lock, so a job may have been edited in the meantime.
+        unedited = [pk for pk, at in stale.values_list("pk", "revision") if pk in jobs and jobs[pk].revision == at]
+        changed = store_links({pk: mentions[pk] for pk in unedited}, {})
+        Job.objects.filter(pk__in=unedited).update(vocabulary_revision=words.revision)
+        Job.objects.filter(pk__in=changed).update(revision=revision)
+        search.index([jobs[pk] for pk in changed])
 
 
 @receiver(skill_merging)

@@ -12,7 +12,7 @@ from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, me
 from accounts.records.text import fold, fold_words, plain_text
 from jobs import filters, search
 from jobs.models import MAX_LINE, Job, default_period
-from jobs.reading import links_of, read_jobs, tags_among
+from jobs.reading import links_of, mentions_in, store_links, tags_among
 from skills import vocabulary
 from skills.models import Skill
 
@@ -97,7 +97,8 @@ def _store(jobs: list[Job], tags: dict[str, list[int]], revision: int) -> None:
         job.advert = _advert(job, tags.get(job.ref, tags_among(links[job.pk])))
         job.revision, job.vocabulary_revision = revision, words.revision
     Job.objects.bulk_create(jobs, update_conflicts=True, update_fields=_ALL_COLUMNS, unique_fields=["ref"])
-    read_jobs(jobs, {job.pk: tags[job.ref] for job in jobs if job.ref in tags}, words)
+    mentions = {job.pk: mentions_in(job, words) for job in jobs}
+    store_links(mentions, {job.pk: tags[job.ref] for job in jobs if job.ref in tags})
     search.index(jobs)
 
 

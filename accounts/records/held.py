@@ -27,8 +27,11 @@ class Held(Generic[Value]):
                     entry = self._entry = key, make(entry[1] if entry else None)
         return entry[1]
 
+    def forget(self) -> None:
+        self._entry = None
+
     @classmethod
     def forget_all(cls) -> None:
         """For when the database is replaced under a running process."""
         for held in cls._all:
-            held._entry = None
+            held.forget()

@@ -1,0 +1,1 @@
+"""Stored builds, the live pointer and model settings."""

@@ -1,0 +1,104 @@
+from typing import Self
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Name(models.TextChoices):
+    SKILLS = "skills", _("Skills")
+    JOBS = "jobs", _("Jobs")
+    PROJECTS = "projects", _("Projects")
+
+
+class Build(models.Model):
+    """One attempt to fit a recommender's models. Its files never change."""
+
+    class Status(models.TextChoices):
+        RUNNING = "running", _("Running")
+        READY = "ready", _("Ready")
+        FAILED = "failed", _("Failed")
+        DISCARDED = "discarded", _("Replaced")
+
+    recommender = models.CharField(max_length=10, choices=Name)
+    status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
+    variant = models.CharField(max_length=60, blank=True, help_text=_("Set on a build for an experiment's arm."))
+    overrides = models.JSONField(_("changed settings"), default=dict, blank=True)
+    revision = models.BigIntegerField(default=0, help_text=_("It holds every record up to this revision."))
+    folder = models.UUIDField(default=uuid4)
+    files = models.JSONField(default=dict, help_text=_("Sizes by name."))
+    summary = models.JSONField(default=dict)
+    error = models.TextField(blank=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["recommender", "variant", "status"], name="build_by_kind")]
+
+    def __str__(self) -> str:
+        return f"{self.get_recommender_display()} build {self.pk}"
+
+
+class Recommender(models.Model):
+    name = models.CharField(max_length=10, choices=Name, primary_key=True)
+    live = models.ForeignKey(Build, models.PROTECT, null=True, related_name="+")
+    held = models.BooleanField(default=False, help_text=_("After a rollback, new builds wait until it is released."))
+    owed_at = models.DateTimeField(_("rebuild asked for"), null=True)
+    default_model = models.CharField(max_length=40, blank=True)
+    overrides = models.JSONField(_("changed settings"), default=dict, blank=True)
+
+    def __str__(self) -> str:
+        return self.get_name_display()
+
+    @classmethod
+    def named(cls, name: str, *, lock: bool = False) -> Self:
+        rows = cls._default_manager.select_for_update() if lock else cls._default_manager.all()
+        return rows.get_or_create(name=name)[0]
+
+
+class SettingsChange(models.Model):
+    """The settings as one change left them."""
+
+    recommender = models.CharField(max_length=10, choices=Name)
+    default_model = models.CharField(max_length=40, blank=True)
+    overrides = models.JSONField(_("changed settings"), default=dict)
+    note = models.TextField(blank=True)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.get_recommender_display()} settings {self.pk}"
+
+
+class Evaluation(models.Model):
+    recommender = models.CharField(max_length=10, choices=Name)
+    variant = models.CharField(max_length=60, blank=True)
+    overrides = models.JSONField(_("changed settings"), default=dict)
+    scores = models.JSONField(help_text=_("By model."))
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.get_recommender_display()} evaluation {self.pk}"
+
+
+class Lease(models.Model):
+    """A claim on a piece of work, which lapses if its holder dies. See `recommender.builds.leases`."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    holder = models.CharField(max_length=300)
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Heartbeat(models.Model):
+    """When a worker last ran the sweep."""
+
+    name = models.CharField(max_length=40, primary_key=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

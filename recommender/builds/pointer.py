@@ -1,0 +1,61 @@
+"""Which build is live: switching, rolling back, and letting old builds go."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.records import revisions
+from recommender.builds import files
+from recommender.builds.models import Build, Recommender
+
+KEPT = 3
+KEPT_FOR_AN_ARM = 2
+LISTED = 200
+
+
+def ready_builds(name: str, variant: str = "") -> QuerySet[Build]:
+    """Newest first."""
+    return Build.objects.filter(recommender=name, variant=variant, status=Build.Status.READY).order_by("-pk")
+
+
+def _point(name: str, build: Build | None, *, held: bool) -> None:
+    Recommender.objects.filter(name=name).update(live=build, held=held)
+    revisions.advance(revisions.BUILDS)
+
+
+@transaction.atomic
+def offer(build: Build) -> None:
+    """Makes a ready build live, unless a rollback holds."""
+    if not Recommender.named(build.recommender, lock=True).held:
+        _point(build.recommender, build, held=False)
+
+
+@transaction.atomic
+def roll_back(name: str) -> Build | None:
+    """Serves the build before the live one until `release`. None if there is no earlier one."""
+    recommender = Recommender.named(name, lock=True)
+    earlier = ready_builds(name).filter(pk__lt=recommender.live_id or 0).first()
+    if earlier:
+        _point(name, earlier, held=True)
+    return earlier
+
+
+@transaction.atomic
+def release(name: str) -> None:
+    Recommender.named(name, lock=True)
+    _point(name, ready_builds(name).first(), held=False)
+
+
+def discard(build: Build) -> None:
+    """Deletes the files of a build that is not live."""
+    with transaction.atomic():
+        if Recommender.named(build.recommender, lock=True).live_id == build.pk:
+            return
+        Build.objects.filter(pk=build.pk).update(status=Build.Status.DISCARDED)
+    files.delete(build)
+
+
+def prune(name: str, variant: str = "") -> None:
+    for build in ready_builds(name, variant)[KEPT_FOR_AN_ARM if variant else KEPT :]:
+        discard(build)
+    ended = Build.objects.filter(recommender=name, status__in=[Build.Status.FAILED, Build.Status.DISCARDED])
+    Build.objects.filter(pk__in=list(ended.order_by("-pk").values_list("pk", flat=True)[LISTED:])).delete()

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.management import CommandParser
+from tqdm import tqdm
+
+from recommender.management.base import KindredCommand, require_switched_on
+from recommender.training.evaluation import EVALUATED, run_evaluation, score_table
+
+
+class Command(KindredCommand):
+    help = "Scores every model offline on the instance's own data, and stores the result for the admin."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", choices=EVALUATED)
+
+    def handle(self, *, name: str, **options: Any) -> None:
+        require_switched_on(name)
+        with tqdm(total=1, desc=f"Evaluating {name}", unit="replay", disable=None, leave=False):
+            scores = run_evaluation(name).scores
+        if not any(score["users"] for score in scores.values()):
+            self.stdout.write("There is too little history to test on yet.")
+            return
+        table = score_table(scores)
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        for row in table:
+            self.stdout.write("  ".join(map(str.ljust, row, widths)).rstrip())

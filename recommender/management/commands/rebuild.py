@@ -1,0 +1,51 @@
+import time
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+from tqdm import tqdm
+
+from recommender.builds.kinds import switched_on
+from recommender.builds.leases import Busy
+from recommender.builds.models import Build, Name, Recommender
+from recommender.management.base import KindredCommand, require_switched_on
+from recommender.training.rebuild import rebuild
+
+
+class Command(KindredCommand):
+    help = "Builds one recommender's models, or all of them, in this process."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", nargs="?", choices=Name.values)
+
+    def handle(self, *, name: str | None, **options: Any) -> None:
+        if name:
+            require_switched_on(name)
+        failures = []
+        with tqdm([name] if name else switched_on(), unit="build", disable=None, leave=False) as names:
+            for each in names:
+                names.set_description(f"Building {each}")
+                build = self._rebuild_in_turn(each)
+                if build.status == Build.Status.READY:
+                    names.clear()
+                    self.stdout.write(_outcome(build))
+                else:
+                    failures.append(f"{build} failed, and the live build keeps serving. {build.error}")
+        if failures:
+            raise CommandError("\n".join(failures))
+
+    def _rebuild_in_turn(self, name: str) -> Build:
+        told = False
+        while True:
+            try:
+                return rebuild(name)
+            except Busy:
+                if not told:
+                    self.stderr.write(f"Waiting for a rebuild of {name} that is running elsewhere.")
+                told = True
+                time.sleep(1)
+
+
+def _outcome(build: Build) -> str:
+    seconds = ((build.finished_at or build.started_at) - build.started_at).total_seconds()
+    held = Recommender.named(build.recommender).held
+    return f"{build} took {seconds:.1f} s, and {'waits until the rollback is released' if held else 'is live'}."

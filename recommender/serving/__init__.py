@@ -1,0 +1,1 @@
+"""From a build and fresh rows to an eligible, explained list."""

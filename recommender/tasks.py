@@ -1,0 +1,62 @@
+"""Celery's tasks. A task may be lost or run twice: the database says what is owed, and `sweep` finds it."""
+
+import contextlib
+from typing import Any
+
+from celery import shared_task
+from celery.signals import worker_ready
+
+from jobs.reading import reread, stale_batches
+from recommender.builds import leases
+from recommender.builds.kinds import switched_on
+from recommender.builds.models import Recommender
+from recommender.builds.owed import owe_rebuild
+from recommender.training.evaluation import run_evaluation
+from recommender.training.rebuild import rebuild, recover
+
+
+@shared_task
+def scheduled_rebuild(name: str) -> None:
+    owe_rebuild(name)
+
+
+@shared_task
+def rebuild_if_owed(name: str) -> None:
+    if Recommender.named(name).owed_at:
+        with contextlib.suppress(leases.Busy):
+            rebuild(name)
+
+
+@shared_task
+def evaluate(name: str) -> None:
+    if name in switched_on():
+        with contextlib.suppress(leases.Busy), leases.holding(f"evaluate {name}"):
+            run_evaluation(name)
+
+
+@shared_task
+def reread_jobs(job_ids: list[int]) -> None:
+    reread(job_ids)
+
+
+@shared_task
+def reread_stale_jobs() -> None:
+    for batch in stale_batches():
+        # By the next sweep, a batch that is still waiting is sent afresh.
+        reread_jobs.apply_async([batch], expires=60)
+
+
+@shared_task
+def sweep() -> None:
+    """Runs every minute, and when a worker starts."""
+    leases.note_worker_alive()
+    for name in switched_on():
+        recover(name)
+        if Recommender.named(name).owed_at:
+            rebuild_if_owed.delay(name)
+    reread_stale_jobs()
+
+
+@worker_ready.connect
+def sweep_at_start(**kwargs: Any) -> None:
+    sweep.delay()

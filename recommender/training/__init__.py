@@ -1,0 +1,1 @@
+"""From the database to a checked build, and offline evaluation."""

@@ -1,0 +1,37 @@
+"""Scores a recommender's models on the instance's own history, and keeps the result for the admin."""
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import Any
+
+from recommender.builds.kinds import engine_of
+from recommender.builds.models import Evaluation, Recommender
+from recommender.builds.settings import settings_with
+
+EVALUATED = ("skills", "jobs")
+
+
+def run_evaluation(
+    name: str, *, variant: str = "", overrides: Mapping[str, Any] | None = None, models: Sequence[str] = ()
+) -> Evaluation:
+    """Of every model, unless some are named, with `overrides` on top of the recommender's settings."""
+    merged = {**Recommender.named(name).overrides, **(overrides or {})}
+    evaluate = import_module(f"recommender.training.{name}").evaluate
+    scores = evaluate(settings_with(name, merged), models or engine_of(name).models)
+    return Evaluation.objects.create(recommender=name, variant=variant, overrides=merged, scores=scores)
+
+
+def score_table(scores: Mapping[str, Any]) -> list[list[str]]:
+    """A header, and a row for each model. The ranges are 95% intervals."""
+    header = ["Model", "Precision@10", "Recall@10", "nDCG@10", "Users tested", "Users covered", "Catalogue covered"]
+    rows = [
+        [
+            model,
+            *("{mean:.3f} ({low:.3f}–{high:.3f})".format(**score[name]) for name in ("precision", "recall", "ndcg")),
+            f"{score['users']:,}",
+            f"{score['users_covered']:.0%}",
+            f"{score.get('jobs_covered', score.get('skills_covered')):.0%}",
+        ]
+        for model, score in scores.items()
+    ]
+    return [header, *rows]

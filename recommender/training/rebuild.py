@@ -1,0 +1,112 @@
+"""One rebuild: fit, save, check, and switch. Whatever goes wrong, the live build keeps serving."""
+
+import logging
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+from django.db import DatabaseError, transaction
+from django.utils import timezone
+
+from accounts.records import revisions
+from jobs.reading import reread, stale_batches
+from recommender.builds import files, leases, pointer
+from recommender.builds.kinds import engine_of
+from recommender.builds.models import Build, Name, Recommender
+from recommender.builds.owed import owe_rebuild
+from recommender.builds.settings import settings_with
+from recommender.engine.stored import BrokenBuild
+
+logger = logging.getLogger(__name__)
+
+INTERRUPTED = "The process that was building it stopped before the end."
+
+
+def _lease_name(name: str) -> str:
+    return f"rebuild {name}"
+
+
+def rebuild(name: str, *, variant: str = "", overrides: Mapping[str, Any] | None = None) -> Build:
+    """The build, ready or failed. Raises `leases.Busy` while another rebuild of this recommender runs.
+
+    A variant is built with `overrides` on top of the recommender's settings, and never goes live.
+    """
+    with leases.holding(_lease_name(name)) as claim:
+        _fail_interrupted(name)
+        if not variant:
+            Recommender.objects.filter(name=name).update(owed_at=None)
+        merged = {**Recommender.named(name).overrides, **(overrides or {})}
+        build = Build.objects.create(recommender=name, variant=variant, overrides=merged)
+        try:
+            _fit_and_store(build)
+            _finish(build, claim)
+        except Exception as error:
+            _fail(build, _cause(error))
+        pointer.prune(name, variant)
+    return build
+
+
+def _fit_and_store(build: Build) -> None:
+    name = build.recommender
+    if name != Name.PROJECTS:
+        for batch in stale_batches():
+            reread(batch)
+    # Read before the records, so that a change made while they are read counts as newer than the build.
+    build.revision = revisions.current()[engine_of(name).counter]
+    files.write(build, import_module(f"recommender.training.{name}").fit(settings_with(name, build.overrides)))
+    # The check is of what a web worker will load, not of what was in memory.
+    model = files.read(build)
+    model.check()
+    build.summary = model.summary()
+    files.publish(build)
+
+
+@transaction.atomic
+def _finish(build: Build, claim: leases.Claim) -> None:
+    if not claim.renew():
+        raise BrokenBuild("It stalled for so long that another rebuild took over.")
+    build.status, build.finished_at = Build.Status.READY, timezone.now()
+    build.save()
+    if not build.variant:
+        pointer.offer(build)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, BrokenBuild):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"Its files could not be written: {error.strerror or error}."
+    if not isinstance(error, DatabaseError | MemoryError):
+        logger.exception("A build failed.")
+    return f"{type(error).__name__}: {error}"
+
+
+def _fail(build: Build, cause: str) -> None:
+    # The files go first: on a full disk, the database needs their room.
+    try:
+        files.delete(build)
+    except Exception:  # Each storage has errors of its own.
+        logger.exception("The files of %s could not be deleted.", build)
+    build.status, build.error, build.finished_at = Build.Status.FAILED, cause, timezone.now()
+    build.save()
+
+
+def _fail_interrupted(name: str) -> None:
+    for build in Build.objects.filter(recommender=name, status=Build.Status.RUNNING):
+        _fail(build, INTERRUPTED)
+
+
+def recover(name: str) -> None:
+    """Ends a build whose process died, and owes another, unless the one before it died too."""
+    if not Build.objects.filter(recommender=name, status=Build.Status.RUNNING).exists():
+        return
+    try:
+        with leases.holding(_lease_name(name)):
+            _fail_interrupted(name)
+    except leases.Busy:
+        return
+    errors = list(
+        Build.objects.filter(recommender=name, variant="").order_by("-pk").values_list("error", flat=True)[:2]
+    )
+    if errors[:1] == [INTERRUPTED] and errors[1:] != [INTERRUPTED]:
+        owe_rebuild(name)
