@@ -1,18 +1,16 @@
 """Tells templates whether the site's data is generated."""
 
 import time
-from functools import lru_cache
 
 from django.http import HttpRequest
 
+from accounts.records.held import Held
 from demo.models import Generation
+
+ASK_EVERY = 60  # seconds
+
+_marked = Held[bool]()
 
 
 def generated(request: HttpRequest) -> dict[str, bool]:
-    return {"generated_data": is_generated(int(time.monotonic() // 60))}
-
-
-@lru_cache(maxsize=1)
-def is_generated(minute: int) -> bool:
-    """`minute` is only the cache's key: a process asks the database once in each."""
-    return Generation.objects.exists()
+    return {"generated_data": _marked.get(time.monotonic() // ASK_EVERY, lambda _: Generation.objects.exists())}

@@ -16,6 +16,7 @@ VIEWS_A_VISIT = 3
 CRAWLED = 0.03  # of all views, in a world that has crawlers
 SEARCH_LASTS = 6 * DAY  # the spread of one person's visits around the height of their search
 STALE_AFTER = 12 * DAY  # a job this much older than another is opened 1/e as often
+THIN = 6  # with only this many jobs to choose from, half of the views look further afield
 BY_HOUR = [2, 1, 1, 1, 1, 2, 4, 7, 10, 12, 12, 12, 14, 13, 11, 10, 10, 11, 12, 14, 14, 11, 7, 4]
 BY_WEEKDAY = [10, 8, 5, 7, 12, 12, 11]  # from Thursday, as the epoch is
 
@@ -107,10 +108,11 @@ class _Shelf:
         self._totals = np.concatenate([[0], np.cumsum(weights[self._rows])])
 
     def pick(self, rng: Generator, keys: Ints, at: Floats) -> Ints:
-        """For each key and time, a job that was posted by then, or -1 if there is none or the one drawn had ended."""
+        """For each key and time, a job that was posted by then, or -1 if the choice is thin or the job had ended."""
         first_slots = keys * len(self._rows)
         starts = np.searchsorted(self._slots, first_slots)
         stops = np.searchsorted(self._slots, first_slots + np.searchsorted(self._vacancies.posted_at, at))
         drawn = np.searchsorted(self._totals, rng.uniform(self._totals[starts], self._totals[stops]), side="right")
         rows = self._rows[np.minimum(drawn, stops) - 1]
-        return np.where((starts < stops) & (self._vacancies.ends_at[rows] > at), rows, -1)
+        stays = rng.random(len(keys)) < (stops - starts) / (stops - starts + THIN)
+        return np.where(stays & (self._vacancies.ends_at[rows] > at), rows, -1)
