@@ -78,8 +78,8 @@ def _text_of(request: Request) -> str:
         raise TooLarge(f"The body is larger than {limit // 2**20} MB.")
     text = request.data.get("text") if isinstance(request.data, dict) else None
     try:
-        if "file" in request.FILES:
-            return read_resume(request.FILES["file"])
+        if files := request.FILES.getlist("file"):
+            return read_resume(files[0])
         if not isinstance(text, str):
             raise ParseError("Send a string as `text`, or upload a PDF, DOCX or text file as `file`.")
         return str(_TEXT(text))

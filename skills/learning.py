@@ -29,11 +29,15 @@ def learn(postings: Iterable[tuple[str, Collection[int]]], *, jobs: int) -> None
     """Studies (text, tagged skills) pairs drawn from `jobs` jobs. If that changes how text is read, jobs go stale."""
     words = vocabulary.current()
     curated = {entry.id for entry in words.entries.values() if entry.category or entry.id in words.aliases}
-    holders = UserSkill.objects.values("skill").annotate(holders=Count("pk"))
-    held = set(holders.filter(holders__gte=vocabulary.HOLDERS_TO_APPROVE).values_list("skill", flat=True))
-    doubts = learn_doubts(Extractor(words.terms()), postings, curated=curated, held=held)
+    doubts = learn_doubts(Extractor(words.terms()), postings, curated=curated, held=_shares_of_profiles())
     with transaction.atomic():
         if doubts != words.doubts:
             vocabulary.changed()
         usage = {"doubts": doubts, "jobs": jobs, "skills": len(words.entries), "learnt_at": timezone.now()}
         WordUsage.objects.update_or_create(pk=1, defaults=usage)
+
+
+def _shares_of_profiles() -> dict[int, float]:
+    profiles = UserSkill.objects.values("user").distinct().count()
+    holders = UserSkill.objects.values_list("skill").annotate(Count("pk"))
+    return {skill: count / profiles for skill, count in holders if count >= vocabulary.HOLDERS_TO_APPROVE}

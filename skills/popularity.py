@@ -19,7 +19,7 @@ _USES = ("holdings", "job_skills")
 
 def _table(use: str) -> type[models.Model]:
     # By the name of the relation, since the app that holds jobs is above this one.
-    return next(link.related_model for link in Skill._meta.related_objects if link.name == use)  # type: ignore[return-value]
+    return next(link.related_model for link in Skill._meta.related_objects if link.name == use)
 
 
 def exact_count(use: str) -> Subquery:

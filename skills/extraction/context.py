@@ -85,6 +85,7 @@ class Passage:
         return (
             glued
             or left.endswith("°")
+            or right.startswith((" #", " ++"))
             or "'" in (left, right)
             or (len(self.parts[at]) == 1 and (numbers_a_point or before.lower() in lexicon.LABELS))
         )

@@ -55,6 +55,8 @@ CUES_WITH_PREPOSITION = _words("""
     proficiency proficient programming skilled skills understanding use versed written
 """)
 VENDORS = _words("adobe amazon apache apple atlassian autodesk google ibm microsoft ms oracle")
+# Products that are nothing in particular without their maker's name.
+PLAIN_PRODUCTS = _words("ads analytics classroom cloud database drive forms project search workspace")
 # After a name in any case: "go developer", "excel skills".
 TECHNICAL_ROLES = _words("""
     codebase coding dev developer developers engineer engineers formulas macros methodologies methodology

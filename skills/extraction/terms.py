@@ -23,7 +23,7 @@ class Doubt(IntEnum):
     HIGH = 3  # "C", "R": needs context.
     GENERIC = 4  # "Quality", "Salary": counts only where skills are being named.
     PART = 5  # "Teams" of "Microsoft Teams": counts only with its capital, in a list of skills.
-    NEVER = 6  # "Cloud" of "Google Cloud", once it is known to be an ordinary word.
+    NEVER = 6  # "Maps" of "Google Maps", once it is known to be an ordinary word.
 
 
 class Term(NamedTuple):
@@ -76,7 +76,7 @@ def _without_vendor(term: Term) -> Iterator[Term]:
     vendor, product = term.parts[0], term.parts[2:]
     if vendor.lower() == "microsoft":
         yield term._replace(parts=["MS", " ", *product])
-    if len(product) == 1:
+    if len(product) == 1 and product[0].lower() not in lexicon.PLAIN_PRODUCTS:
         word = product[0]
         coined = not word.istitle() and not word.islower() and not word.isupper()
         yield Term(term.skill, product, Doubt.NONE if coined else Doubt.PART)

@@ -5,7 +5,7 @@ do not tag it is an ordinary word, in whatever language or vocabulary.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from skills.extraction import lexicon
@@ -13,7 +13,7 @@ from skills.extraction.extractor import Extractor
 from skills.extraction.terms import Doubt, Term, doubt_of, telling_words
 
 ENOUGH_POSTINGS = 15  # Fewer mentions than this say nothing about a name.
-RARELY = 0.1  # Of the site's usual rate of tagging what is mentioned.
+RARELY = 0.1  # A skill tagged or held at less than this share of the expected rate is seldom meant.
 USUALLY = 0.8  # A doubtful word tagged this often when it is in lower case needs no context.
 LOWER_CASE_SHARE = 0.1  # Names of products stay under it; words that head sections do not.
 STOCK_SHARE = 0.05  # A name is a stock expression once this share of all postings has it,
@@ -49,7 +49,7 @@ class _Site:
     tags: Counter[int]
     usual_rate: float
     curated: Container[int]
-    held: Container[int]
+    held: Mapping[int, float]
 
 
 def learn_doubts(
@@ -57,11 +57,11 @@ def learn_doubts(
     postings: Iterable[tuple[str, Collection[int]]],
     *,
     curated: Container[int],
-    held: Container[int],
+    held: Mapping[int, float],
 ) -> dict[str, int]:
     """The `doubts` to build an `Extractor` with, given one built without them and (text, tagged skills) pairs.
 
-    `curated` skills came from a vocabulary rather than from somebody's tag, and `held` ones are on profiles.
+    `curated` skills came from a vocabulary rather than from somebody's tag. `held` is each skill's share of profiles.
     """
     usages: dict[str, _Usage] = defaultdict(_Usage)
     terms: dict[str, Term] = {}
@@ -116,7 +116,7 @@ def _doubt_of_untagged(term: Term, usage: _Usage, site: _Site) -> Doubt:
         return Doubt.NONE
     if term.doubt and tags >= ENOUGH_POSTINGS:
         return Doubt.HIGH  # Employers know the skill, and mean something else: "AWS" is also a yearly bonus.
-    if term.skill in site.held:
+    if site.held.get(term.skill, 0) > RARELY * usage.postings / site.postings:
         return Doubt.NONE
     stock = usage.postings > max(STOCK_SHARE * site.postings, STOCK_POSTINGS)
     if term.skill in site.curated:

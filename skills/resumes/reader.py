@@ -14,6 +14,7 @@ from enum import IntEnum
 MAX_CHARACTERS = 200_000
 MAX_PAGES = 50
 MAX_UNPACKED_BYTES = 50 * 2**20
+MAX_STREAM_BYTES = 10 * 2**20
 MAX_MEMORY_BYTES = 400 * 2**20
 MAX_CPU_SECONDS = 5
 
@@ -38,6 +39,7 @@ class Fault(IntEnum):
 def read_pdf(data: bytes) -> str:
     import pypdf
 
+    pypdf.overwrite_configuration(zlib_maximum_output_length=MAX_STREAM_BYTES)
     try:
         pages = pypdf.PdfReader(io.BytesIO(data)).pages
         if len(pages) > MAX_PAGES:

@@ -1,4 +1,4 @@
-from jobs.reading import reread, stale_jobs
+from jobs.reading import reread, stale_batches
 from jobs.wording import learn_wording
 
 
@@ -8,7 +8,8 @@ def postings(start, count, description, skills=()):
 
 def catch_up():
     learn_wording()
-    reread([job.pk for job in stale_jobs()])
+    for batch in stale_batches():
+        reread(batch)
 
 
 def test_jobs_are_read_again_once_the_site_shows_that_a_tag_is_an_ordinary_word(api):
@@ -25,4 +26,4 @@ def test_learning_nothing_new_leaves_jobs_as_they_are(api):
     learn_wording()
     api.post("jobs/", postings(0, 30, "Some welding.", ["Welding"]))
     learn_wording()
-    assert not stale_jobs()
+    assert not stale_batches()

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import Permission
 
 from accounts.models import User
-from jobs.reading import reread, stale_jobs
+from jobs.reading import reread, stale_batches
 from skills.models import Skill, UserSkill
 
 SKILLS, QUEUE = "/admin/skills/skill/", "/admin/skills/pendingskill/"
@@ -48,9 +48,9 @@ def merge_url(*names):
 
 
 def test_a_new_alias_makes_jobs_stale_and_is_then_read_from_them(api, keeper):
-    assert not stale_jobs()
+    assert not stale_batches()
     edit(keeper, "Welding", alias_names="Brazing\r\nSoldering")
-    reread([job.pk for job in stale_jobs()])
+    reread(*stale_batches())
     assert api.get("jobs/j/")["extracted_skills"] == ["Welding"]
 
 

@@ -98,6 +98,7 @@ def test_a_name_is_found_as_people_write_it(name, text):
     [
         ("Java", "JavaScript"),
         ("C", "C++ and C#"),
+        ("C", "experience with C # or C ++"),
         ("Windows", "Clean each Window daily"),
         ("Excel", "She excels, and you will excel at it"),
         ("IDS", "check IDs"),
@@ -133,6 +134,10 @@ def test_of_two_names_that_differ_in_number_the_written_one_wins():
 def test_products_are_known_without_their_maker_in_a_list_of_skills():
     names = ["Microsoft Outlook", "Microsoft Word", "Microsoft Excel"]
     assert list(read("Outlook, Word and Microsoft Excel", names)) == names
+
+
+def test_a_product_with_a_plain_name_needs_its_maker():
+    assert list(read("Java, Cloud", ["Java", "Google Cloud"])) == ["Java"]
 
 
 def test_a_name_keeps_its_meaning_throughout_a_text():

@@ -11,7 +11,10 @@ def site(postings, curated=(), held=()):
     """How a site with these (text, tags) postings reads a text."""
     tagged = [(text, {NAMES.index(tag) for tag in tags}) for text, tags in postings]
     doubts = learn_doubts(
-        Extractor(TERMS), tagged, curated=set(map(NAMES.index, curated)), held=set(map(NAMES.index, held))
+        Extractor(TERMS),
+        tagged,
+        curated=set(map(NAMES.index, curated)),
+        held={NAMES.index(name): share for name, share in held},
     )
     extractor = Extractor(TERMS, doubts)
     return lambda text: [NAMES[skill] for skill in extractor.count(text)]
@@ -27,7 +30,8 @@ def test_one_employers_tag_does_not_turn_a_common_word_into_a_skill():
 def test_a_common_word_that_people_hold_or_a_vocabulary_lists_stays_a_skill():
     postings = WELDERS + [("some packing too", [])] * 40 + [("packing", ["Packing"])]
     assert site(postings)("some packing too") == []
-    assert site(postings, held=["Packing"])("some packing too") == ["Packing"]
+    assert site(postings, held=[("Packing", 0.2)])("some packing too") == ["Packing"]
+    assert site(postings, held=[("Packing", 0.001)])("some packing too") == []
     assert site(postings, curated=["Packing"])("some packing too") == ["Packing"]
 
 

@@ -103,7 +103,7 @@ def test_a_text_file_is_read_in_its_own_encoding(encoding):
         (lambda: b"<div>" * 6_000, "too large"),
         (lambda: b"word " * 50_000, "too large"),
         (lambda: pdf(*[line("Python")] * 51), "too large"),
-        (lambda: pdf(b" " * 80_000_000), "too large"),
+        (lambda: pdf(b" " * 11_000_000), "too large"),
         (lambda: archive({"[Content_Types].xml": " " * 60_000_000}), "too large"),
     ],
 )
