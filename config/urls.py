@@ -11,7 +11,7 @@ if "jobs" in settings.KINDRED_FEATURES:
     api += [path("", include("skills.api")), path("", include("jobs.api"))]
 
 if "projects" in settings.KINDRED_FEATURES:
-    api.append(path("", include("projects.api")))
+    api += [path("", include("projects.api")), path("", include("recommender.api.projects"))]
 
 urlpatterns = [
     path("healthz", health.healthz),

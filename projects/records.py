@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import orjson
@@ -125,6 +126,13 @@ PROJECTS = RecordKind(
     },
     save_projects,
     stored_among=_stored_among,
+)
+# What an unsaved project is judged by. It is checked, and never stored.
+DRAFTS = replace(
+    PROJECTS,
+    fields={name: PROJECTS.fields[name] for name in ("name", "description", "tags", "circuit")},
+    always=(),
+    stored_among=None,
 )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from recommender.engine.projects.content import Content, ContentConfig
-from recommender.engine.projects.data import Document, Pick, Query
+from recommender.engine.projects.data import Document, Pick, Query, ids_of
 from recommender.engine.projects.features import Channel
 from recommender.engine.projects.topics import Topics, TopicsConfig
 from recommender.engine.stored import BrokenBuild
@@ -63,9 +63,12 @@ class Catalogue:
         self._stale = np.unique(np.array([*changed, *(document.id for document in fresh)], np.int64))
         self._encoded: dict[str, Any] = {}
 
-    def similar(self, model: str, query: Query, settings: ProjectSettings) -> list[Pick]:
-        """At most `query.limit` projects, best first."""
+    def similar(self, model: str, query: Query, settings: ProjectSettings, also: Sequence[Document] = ()) -> list[Pick]:
+        """At most `query.limit` projects, best first. `also` are further fresh ones, for this query alone."""
         fitted = getattr(self.build, model)
         if model not in self._encoded:
             self._encoded[model] = fitted.encode(self._fresh)
-        return fitted.similar(query, self._encoded[model], self._stale, getattr(settings, model))
+        fresh, stale = [self._encoded[model]], self._stale
+        if also:
+            fresh, stale = [*fresh, fitted.encode(also)], np.union1d(stale, ids_of(also))
+        return fitted.similar(query, fresh, stale, getattr(settings, model))

@@ -111,13 +111,13 @@ class Content:
         vectors.weigh(self.rarity[rows_of(self.rows.vectors.keys, vectors.keys)])
         return _rows(documents, vectors, self.subject_space, self.star_views)
 
-    def similar(self, query: Query, fresh: ContentRows, stale: Ints, config: ContentConfig) -> list[Pick]:
+    def similar(self, query: Query, fresh: Sequence[ContentRows], stale: Ints, config: ContentConfig) -> list[Pick]:
         """Projects that have something in common with the query's, best first."""
         asked = self.encode([query.document])
         probe = _probe(asked, config)
         pools = [
             (self.rows, self._shortlist(asked, probe, query, config), stale),
-            (fresh, np.arange(len(fresh.ids)), None),
+            *((rows, np.arange(len(rows.ids)), None) for rows in fresh),
         ]
         matches = [
             match

@@ -23,8 +23,6 @@ class Space:
     @classmethod
     def fit(cls, vectors: Vectors, wanted: Mask, dimensions: int) -> "Space":
         """A space for the `wanted` columns. It has no dimensions when there is too little to learn from."""
-        from sklearn.utils.extmath import randomized_svd
-
         frequencies = vectors.frequencies() * wanted
         columns = np.sort(top(frequencies.astype(np.float32), min(MAX_FEATURES, int((frequencies > 1).sum()))))
         sample = vectors.matrix[sample_rows(vectors.matrix.shape[0], SAMPLE)][:, columns]
@@ -32,6 +30,8 @@ class Space:
         dimensions = min(dimensions, sample.shape[0] // ROWS_PER_DIMENSION, len(columns) // 2)
         if dimensions < MIN_DIMENSIONS:
             return cls(np.empty(0, np.int64), np.zeros((1, 0), np.float32))
+        from sklearn.utils.extmath import randomized_svd
+
         axes = randomized_svd(sample, dimensions, n_iter=3, random_state=0)[2].T
         return cls(vectors.keys[columns], np.ascontiguousarray(np.pad(axes, ((0, 1), (0, 0))), np.float32))
 

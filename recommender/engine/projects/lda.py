@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from projects.words import STOP_WORDS
 from recommender.engine.arrays import Floats, Ints, rows_of
 
 MAX_WORDS = 20_000
@@ -27,13 +28,12 @@ class Lda:
 
     @classmethod
     def fit(cls, texts: Sequence[list[str]], count: int) -> "Lda":
-        from sklearn.decomposition import LatentDirichletAllocation
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-        seen = Counter(word for text in texts for word in text if word not in ENGLISH_STOP_WORDS)
+        seen = Counter(word for text in texts for word in text if word not in STOP_WORDS)
         words = np.unique(np.array([_hash(word) for word, _ in seen.most_common(MAX_WORDS)], np.int64))
         if not len(words):
             return cls(words, np.empty((0, count), np.float32))
+        from sklearn.decomposition import LatentDirichletAllocation
+
         model = LatentDirichletAllocation(count, learning_method="online", random_state=0)
         weights = model.fit(_counts(texts, words).astype(np.float64)).components_.T
         return cls(words, np.ascontiguousarray(weights / weights.sum(axis=0), np.float32))

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, top
+from recommender.engine.jobs.ragged import gather, lengths_of, totals
 from recommender.engine.projects.data import sample_rows
 from recommender.engine.projects.features import Vectors
 from recommender.engine.projects.latent import SAMPLE
@@ -31,15 +32,12 @@ class Postings:
 
     def near(self, columns: Ints, values: Floats, reach: int, count: int) -> Ints:
         """The `count` projects that share most of the weightiest features, reading about `reach` entries."""
-        starts, ends = self.holders.indptr[columns], self.holders.indptr[columns + 1]
-        known = np.flatnonzero((columns >= 0) & (ends > starts))
+        known = np.flatnonzero(columns >= 0)
         known = known[np.argsort(-values[known], kind="stable")]
-        read = known[: np.searchsorted(np.cumsum((ends - starts)[known]), reach) + 1]
-        lengths = (ends - starts)[read]
-        entries = np.arange(lengths.sum()) + np.repeat(ends[read] - np.cumsum(lengths), lengths)
-        rows, places = np.unique(self.holders.indices[entries], return_inverse=True)
-        scores = np.bincount(places, self.holders.data[entries] * np.repeat(values[read], lengths))
-        return rows[top(scores.astype(np.float32), count)]
+        read = known[: np.searchsorted(np.cumsum(lengths_of(self.holders, columns[known])), reach) + 1]
+        entries = gather(self.holders, columns[read])
+        rows, scores = totals(entries.columns, entries.values * values[read][entries.owners])
+        return rows[top(scores, count)]
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,9 @@ class Cells:
     @classmethod
     def fit(cls, points: Floats) -> "Cells":
         rows = np.flatnonzero(points.any(axis=1))
-        centres = _centres(points[rows[sample_rows(len(rows), SAMPLE)]], len(rows) // CELL_SIZE)
+        centres = np.zeros((1, points.shape[1]), np.float32)
+        if (count := len(rows) // CELL_SIZE) > 1:
+            centres = _centres(points[rows[sample_rows(len(rows), SAMPLE)]], count)
         chunks = np.array_split(rows, len(rows) // CHUNK + 1)
         cells = np.concatenate([np.argmax(points[chunk] @ centres.T, axis=1) for chunk in chunks])
         order = np.argsort(cells, kind="stable")
@@ -77,8 +77,6 @@ def _centres(points: Floats, count: int) -> Floats:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.preprocessing import normalize
 
-    if count < 2:
-        return np.zeros((1, points.shape[1]), np.float32)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # many projects may share a point
         means = KMeans(min(count, len(points)), init="random", n_init=1, max_iter=10, random_state=0).fit(points)
     return normalize(means.cluster_centers_)

@@ -91,12 +91,13 @@ class Topics:
     def encode(self, documents: Sequence[Document]) -> TopicRows:
         return _rows(documents, self.lda, self.star_views)
 
-    def similar(self, query: Query, fresh: TopicRows, stale: Ints, config: TopicsConfig) -> list[Pick]:
+    def similar(self, query: Query, fresh: Sequence[TopicRows], stale: Ints, config: TopicsConfig) -> list[Pick]:
         """The list in its published order. That mixes three measures, so a score only gives the place."""
         asked, count = self.encode([query.document]), max(config.neighbours, query.limit)
 
         def nearest(space: str) -> list[Neighbour]:
-            found = _near(self.rows, space, asked, query, count, stale) + _near(fresh, space, asked, query, count)
+            found = _near(self.rows, space, asked, query, count, stale)
+            found += [one for rows in fresh for one in _near(rows, space, asked, query, count)]
             return sorted(found)[:count]
 
         is_draft = query.document.id is None

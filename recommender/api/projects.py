@@ -1,0 +1,58 @@
+"""The API's `recommendations/projects/`."""
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound, ParseError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.records import fields, schemas
+from accounts.records.batch import Checker
+from accounts.records.params import Param, documented, limit_param, model_param, read_params
+from projects.records import DRAFTS
+from recommender.engine.projects.build import MODELS
+from recommender.serving.projects import similar_projects, similar_to_draft
+
+_LIST_PARAMS = {"limit": limit_param(10), "model": model_param(MODELS)}
+_PARAMS = {"project": Param(fields.identifier, "The project to find others like.", required=True), **_LIST_PARAMS}
+_RESULT = schemas.object_of(id=schemas.TEXT, name=schemas.TEXT, score=schemas.NUMBER, reason=schemas.TEXT)
+_REPLY = schemas.object_of(model=schemas.TEXT, results=schemas.array(_RESULT))
+
+
+class SimilarProjects(APIView):
+    @extend_schema(
+        operation_id="similar_projects",
+        summary="Projects like a stored one",
+        parameters=documented(_PARAMS),
+        responses=schemas.replies(_REPLY, 404),
+    )
+    def get(self, request: Request) -> Response:
+        params = read_params(request.query_params, _PARAMS)
+        similar = similar_projects(params["project"], limit=params["limit"], model=params["model"])
+        if similar is None:
+            raise NotFound(f"There is no project with the id {fields.shown(params['project'])}.")
+        return Response(similar.reply())
+
+    @extend_schema(
+        operation_id="similar_to_draft",
+        summary="Projects like an unsaved draft",
+        description="Nothing is stored. `limit` and `model` may be in the body instead.",
+        parameters=documented(_LIST_PARAMS),
+        request={"application/json": schemas.record(DRAFTS)},
+        responses=schemas.replies(_REPLY, 413, 415),
+    )
+    def post(self, request: Request) -> Response:
+        if not isinstance(request.data, dict):
+            raise ParseError("The body must be one JSON object.")
+        query = request.query_params.copy()
+        query.update({name: str(request.data[name]) for name in _LIST_PARAMS if request.data.get(name) is not None})
+        params = read_params(query, _LIST_PARAMS)
+        checker = Checker(DRAFTS)
+        drafts = checker.valid([(0, request.data)])
+        if not drafts:
+            raise ParseError("; ".join(f"{name} {cause}" for _, name, cause in checker.problems) + ".")
+        return Response(similar_to_draft(drafts[0], **params).reply())
+
+
+urlpatterns = [path("recommendations/projects/", SimilarProjects.as_view())]
