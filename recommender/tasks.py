@@ -7,6 +7,7 @@ from celery import shared_task
 from celery.signals import worker_ready
 
 from jobs.reading import reread, stale_batches
+from jobs.wording import learn_wording
 from recommender.builds import leases
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Recommender
@@ -41,6 +42,7 @@ def reread_jobs(job_ids: list[int]) -> None:
 
 @shared_task
 def reread_stale_jobs() -> None:
+    learn_wording()
     for batch in stale_batches():
         # By the next sweep, a batch that is still waiting is sent afresh.
         reread_jobs.apply_async([batch], expires=60)
