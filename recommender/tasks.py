@@ -12,6 +12,8 @@ from recommender.builds import leases
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Recommender
 from recommender.builds.owed import owe_rebuild
+from recommender.experiments import lifecycle, rollup
+from recommender.training import arms
 from recommender.training.evaluation import run_evaluation
 from recommender.training.rebuild import rebuild, recover
 
@@ -49,6 +51,18 @@ def reread_stale_jobs() -> None:
 
 
 @shared_task
+def measure_lists() -> None:
+    # A backlog is taken in turns, so that a lone worker still gets to its other tasks.
+    rollup.roll_up(seconds=30)
+    lifecycle.read_if_due()
+
+
+@shared_task
+def prepare_arms() -> None:
+    arms.prepare()
+
+
+@shared_task
 def sweep() -> None:
     """Runs every minute, and when a worker starts."""
     leases.note_worker_alive()
@@ -57,6 +71,10 @@ def sweep() -> None:
         if Recommender.named(name).owed_at:
             rebuild_if_owed.delay(name)
     reread_stale_jobs()
+    if "jobs" in switched_on():
+        measure_lists.apply_async(expires=60)
+        if arms.work_is_owed():
+            prepare_arms.apply_async(expires=60)
 
 
 @worker_ready.connect

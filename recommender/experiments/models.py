@@ -31,6 +31,7 @@ class ShownList(models.Model):
     sources = models.TextField()  # the model that placed each, likewise
 
     class Meta:
+        default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["list_id", "first_place"], name="one_shown_page")]
         indexes = [models.Index(fields=["counted", "at"], name="shown_list_by_state")]
 
@@ -45,6 +46,7 @@ class DailyFigure(models.Model):
     kind = models.CharField(max_length=8)  # personal, visitor or similar
     model = models.CharField(max_length=40)
     source = models.CharField(max_length=40)
+    rivals = models.CharField(max_length=120)  # the parts of `hybrid` that shared the page
     arm_id = models.BigIntegerField(db_index=True)  # 0 for none, since NULL escapes a unique index
     place = models.PositiveSmallIntegerField()
     shown = models.BigIntegerField(default=0)
@@ -53,9 +55,11 @@ class DailyFigure(models.Model):
     hires = models.BigIntegerField(default=0)
 
     class Meta:
+        default_permissions = ("view",)
+        verbose_name = _("daily figure")
         constraints = [
             models.UniqueConstraint(
-                fields=["day", "kind", "model", "source", "arm_id", "place"], name="one_daily_figure"
+                fields=["day", "kind", "model", "source", "rivals", "arm_id", "place"], name="one_daily_figure"
             )
         ]
 
@@ -73,6 +77,7 @@ class Credit(models.Model):
     figure = models.ForeignKey(DailyFigure, models.CASCADE, related_name="+")
 
     class Meta:
+        default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["list_id", "job", "kind"], name="one_credit")]
         indexes = [models.Index(fields=["user", "job"], name="credit_by_user")]
 
@@ -80,24 +85,58 @@ class Credit(models.Model):
         return f"{self.kind} {self.list_id}"
 
 
+class Ledger(models.Model):
+    """One row: how far the events have been read, and the figures that are too slow to work out for a page."""
+
+    read_to = models.BigIntegerField(default=0)  # event ids
+    # An event may commit after one with a higher id, so each stretch of ids is read again a while later.
+    reread_to = models.BigIntegerField(default=0)
+    reread_next = models.BigIntegerField(default=0)
+    reread_at = models.DateTimeField(default=timezone.now)
+    counted_at = models.DateTimeField(null=True)
+    shares = models.JSONField(default=dict)
+    coverage = models.JSONField(default=dict)
+    coverage_due = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.counted_at)
+
+    @classmethod
+    def current(cls) -> "Ledger":
+        return cls.objects.first() or cls(pk=1)
+
+    @classmethod
+    def locked(cls) -> "Ledger":
+        """Held until the transaction ends, so that two workers never count the same thing."""
+        return cls.objects.select_for_update().get_or_create(pk=1)[0]
+
+
 class ExperimentQuerySet(models.QuerySet["Experiment"]):
     def running(self) -> Self:
         return self.filter(status=Experiment.Status.RUNNING)
+
+    def under_way(self) -> Self:
+        return self.filter(status__in=[Experiment.Status.STARTING, Experiment.Status.RUNNING])
 
 
 class Experiment(models.Model):
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
+        STARTING = "starting", _("Starting")  # until each arm that needs a build has one
         RUNNING = "running", _("Running")
         ENDED = "ended", _("Ended")
 
     name = models.CharField(_("name"), max_length=200)
     question = models.TextField(_("question"), blank=True, help_text=_("What you want to learn, for later readers."))
-    status = models.CharField(_("status"), max_length=7, choices=Status, default=Status.DRAFT, editable=False)
+    status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.DRAFT, editable=False)
     salt = models.CharField(max_length=32, default=random_salt, editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     started_at = models.DateTimeField(_("started"), null=True, editable=False)
     ended_at = models.DateTimeField(_("ended"), null=True, editable=False)
+    read_at = models.DateTimeField(null=True, editable=False)
 
     objects = ExperimentQuerySet.as_manager()
 
@@ -119,15 +158,25 @@ class Arm(models.Model):
     overrides = models.JSONField(_("settings"), default=dict, blank=True)
     weight = models.PositiveSmallIntegerField(_("weight"), default=50, validators=[MaxValueValidator(1000)])
     build_id = models.BigIntegerField(null=True, editable=False)  # its own, if its settings need one
+    built_at = models.DateTimeField(null=True, editable=False)  # when a worker last tried
+    scores = models.JSONField(null=True, editable=False)  # offline; None while they are owed
+    error = models.TextField(blank=True, editable=False)  # why it has no scores, or no fresh build
     stopped_at = models.DateTimeField(null=True, editable=False)
+    promoted_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         verbose_name = _("arm")
         verbose_name_plural = _("arms")
+        default_permissions = ()
         ordering = ["id"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def variant(self) -> str:
+        """The name that its builds and evaluations go by."""
+        return f"arm-{self.pk}"
 
 
 class Enrolment(models.Model):
@@ -138,7 +187,25 @@ class Enrolment(models.Model):
     at = models.DateTimeField()
 
     class Meta:
+        default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["arm", "user"], name="one_enrolment")]
 
     def __str__(self) -> str:
         return f"{self.user} in {self.arm}"
+
+
+class Reading(models.Model):
+    """An arm's standing at the last look of a day. It names nobody, so erasing a user does not rewrite it."""
+
+    arm = models.ForeignKey(Arm, models.CASCADE, related_name="readings", db_index=False)
+    day = models.DateField()
+    users = models.PositiveIntegerField()
+    applications = models.PositiveIntegerField()
+    lift = models.JSONField()  # the fields of `statistics.Lift`
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["arm", "day"], name="one_reading_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.arm} {self.day}"

@@ -1,0 +1,118 @@
+"""Crediting views, applications and hires to the lists that led to them.
+
+Each user and job that a new event touches is judged afresh from all their events, against the credits
+already given. So the order in which events arrive does not matter, and reading one twice changes nothing.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import F
+
+from accounts.records import sql
+from jobs.events import FUTURE_ALLOWANCE
+from recommender.experiments import figures
+from recommender.experiments.figures import Funnel, Page, Slot
+from recommender.experiments.models import Credit, DailyFigure, ShownList
+
+# A view or application counts for a list only this long after it was shown. A hire has no limit.
+WINDOW = timedelta(days=7)
+
+_COLUMN = {"view": "views", "apply": "applications", "hire": "hires"}
+_STORIES = """
+    SELECT e.user_id, e.job_id, e.kind, {at}, CAST(e.list_id AS text) FROM (
+        SELECT DISTINCT user_id, job_id FROM jobs_event AS new
+        WHERE id > %s AND id <= %s AND job_id IS NOT NULL AND (list_id IS NOT NULL OR (
+            kind IN ('apply', 'hire')
+            AND EXISTS (SELECT 1 FROM jobs_event AS old
+                        WHERE old.user_id = new.user_id AND old.job_id + 0 = new.job_id AND old.list_id IS NOT NULL)))
+    ) AS touched
+    -- "+ 0" keeps the search on the index by user: a popular job has far more events than a person.
+    JOIN jobs_event AS e ON e.user_id = touched.user_id AND e.job_id + 0 = touched.job_id
+    ORDER BY e.at, e.id
+"""
+
+
+class _Act(NamedTuple):
+    kind: str
+    at: float
+    list_id: UUID | None
+
+
+class _Claim(NamedTuple):
+    user: int
+    job: int
+    kind: str
+    list_id: UUID
+    slot: Slot
+
+
+Stories = dict[tuple[int, int], list[_Act]]  # by user and job, oldest first
+
+
+def credit_events(after: int, through: int) -> None:
+    """Gives the credits that the events with those ids call for. Hold the ledger's lock."""
+    stories: Stories = defaultdict(list)
+    for user, job, kind, at, list_id in sql.rows(_STORIES.format(at=sql.epoch("e.at")), [after, through]):
+        stories[user, job].append(_Act(kind, at, UUID(list_id) if list_id else None))
+    named = {act.list_id for acts in stories.values() for act in acts if act.list_id}
+    pages: dict[UUID, list[Page]] = defaultdict(list)
+    given: dict[tuple[UUID, int, str], Credit] = {}
+    for chunk in sql.chunks(named, 5000):
+        for page in figures.pages(ShownList.objects.filter(list_id__in=chunk).order_by("first_place")):
+            pages[page.list_id].append(page)
+        given |= {(old.list_id, old.job_id, old.kind): old for old in Credit.objects.filter(list_id__in=chunk)}
+    applied = {(old.user_id, old.job_id) for old in given.values() if old.kind == "apply"}
+    claims = {
+        (claim.list_id, claim.job, claim.kind): claim
+        for pair, acts in stories.items()
+        for claim in _claims(*pair, acts, pages)
+        if claim.kind != "apply" or pair not in applied
+    }
+    new = _give([claim for key, claim in claims.items() if key not in given])
+    _pass_on_to_hires(stories, [*given.values(), *new])
+
+
+def _claims(user: int, job: int, acts: Sequence[_Act], pages: dict[UUID, list[Page]]) -> Iterator[_Claim]:
+    opened: list[UUID] = []
+    for act in acts:
+        named = [act.list_id] if act.list_id else []
+        if act.kind in ("view", "save"):
+            opened = named + opened
+        if act.kind not in ("view", "apply"):
+            continue
+        # People open a job from a list, and come back later to apply.
+        lists = opened if act.kind == "apply" and not named else named
+        candidates = (page for list_id in lists for page in pages.get(list_id, ()))
+        if page := next((page for page in candidates if _led_to(page, user, job, act.at)), None):
+            yield _Claim(user, job, act.kind, page.list_id, list(page.slots())[page.job_ids().index(job)])
+
+
+def _led_to(page: Page, user: int, job: int, at: float) -> bool:
+    # An event cannot name a list before it exists, so a slightly earlier time is the sender's clock.
+    in_time = -FUTURE_ALLOWANCE <= timedelta(seconds=at - page.at.timestamp()) <= WINDOW
+    # A visitor's list is taken up by whoever that visitor turns out to be.
+    return in_time and page.user_id in (user, None) and job in page.job_ids()
+
+
+def _give(claims: Collection[_Claim]) -> list[Credit]:
+    counts = Counter((claim.slot, claim.kind) for claim in claims)
+    rows = {slot: figures.add(slot, Funnel(**{_COLUMN[kind]: count})) for (slot, kind), count in counts.items()}
+    return Credit.objects.bulk_create(
+        Credit(user_id=claim.user, job_id=claim.job, kind=claim.kind, list_id=claim.list_id, figure_id=rows[claim.slot])
+        for claim in claims
+    )
+
+
+def _pass_on_to_hires(stories: Stories, known: Collection[Credit]) -> None:
+    """A hire takes its application's credit, which is kept after the list has been pruned."""
+    hired = {pair for pair, acts in stories.items() if any(act.kind == "hire" for act in acts)}
+    hired -= {(credit.user_id, credit.job_id) for credit in known if credit.kind == "hire"}
+    for credit in known:
+        if credit.kind == "apply" and (credit.user_id, credit.job_id) in hired:
+            credit.pk, credit.kind = None, "hire"
+            credit.save()
+            DailyFigure.objects.filter(pk=credit.figure_id).update(hires=F("hires") + 1)
