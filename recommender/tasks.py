@@ -45,6 +45,7 @@ def reread_jobs(job_ids: list[int]) -> None:
 @shared_task
 def reread_stale_jobs() -> None:
     learn_wording()
+    learn_wording()
     for batch in stale_batches():
         # By the next sweep, a batch that is still waiting is sent afresh.
         reread_jobs.apply_async([batch], expires=60)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.records import revisions
 from jobs.reading import reread, stale_batches
+from jobs.wording import learn_wording
 from recommender.builds import files, leases, pointer
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Build, Name, Recommender
@@ -49,6 +50,7 @@ def rebuild(name: str, *, variant: str = "", overrides: Mapping[str, Any] | None
 def _fit_and_store(build: Build) -> None:
     name = build.recommender
     if name != Name.PROJECTS:
+        learn_wording()
         for batch in stale_batches():
             reread(batch)
     # Read before the records, so that a change made while they are read counts as newer than the build.

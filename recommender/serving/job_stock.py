@@ -1,0 +1,104 @@
+"""The jobs that a request chooses from: a build, with the jobs that changed since laid over it."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from django.db.models import Count
+
+from accounts.records.held import Held
+from jobs.filters import JobFilters
+from jobs.models import Job, JobSkill
+from jobs.search import search_jobs
+from recommender.builds.job_rows import job_table
+from recommender.builds.live import Live
+from recommender.builds.owed import owe_rebuild
+from recommender.engine.jobs.build import JobBuild, JobRecommender, JobSettings
+from recommender.engine.jobs.data import JobData, Person
+
+# How many changed jobs a web worker holds. A rebuild is owed well before that, so that it is seldom reached.
+MOST_HELD = 2_000
+REBUILD_AT = 500
+# Past the cap, how many candidates each of the database's indexes gives.
+FROM_AN_INDEX = 80
+LATEST_JOBS_FOLLOWED = 3
+# Reading many changed jobs is slow, so under a stream of edits it is done once in this long.
+SLOW_READING_SECONDS = 0.3
+REST_SECONDS = 2.5
+
+
+@dataclass(frozen=True)
+class Stock:
+    build: JobBuild
+    since: int  # the build's revision
+    held: JobRecommender | None  # None past the cap
+    closed: Sequence[int]  # past the cap, the jobs that closed since the build
+    rest_until: float
+
+    def recommender(
+        self, person: Person, filters: JobFilters, *, barred: Sequence[int], like: Sequence[int] = ()
+    ) -> JobRecommender:
+        if self.held:
+            return self.held
+        followed = [*like, *reversed(person.events.jobs.tolist())]
+        found = _candidates(self.since, list(person.skills), followed[:LATEST_JOBS_FOLLOWED], filters, barred)
+        touched = Job.objects.filter(revision__gt=self.since, pk__in=[*followed, *barred]).values_list("pk", flat=True)
+        return JobRecommender(self.build, job_table({*found, *touched}))
+
+
+_held: dict[int, Held[tuple[int, Stock]]] = defaultdict(Held)
+
+
+@cache
+def _unbuilt() -> JobBuild:
+    return JobBuild.fit(JobData(time.time(), job_table([])), JobSettings())
+
+
+def stock_of(live: Live, revision: int, *, arm: int = 0) -> Stock:
+    """`revision` is the jobs' revision now. An arm with a build of its own has a stock of its own."""
+    build: JobBuild = live.model or _unbuilt()
+
+    def renew(previous: tuple[int, Stock] | None) -> tuple[int, Stock]:
+        if previous and previous[1].build is build and time.monotonic() < previous[1].rest_until:
+            return previous
+        return revision, _read_changes(build, live.revision)
+
+    held = _held[arm]
+    read_at, stock = held.get((id(build), revision), renew)
+    if read_at != revision and time.monotonic() >= stock.rest_until:
+        held.forget()
+        stock = held.get((id(build), revision), renew)[1]
+    return stock
+
+
+def _read_changes(build: JobBuild, since: int) -> Stock:
+    started = time.monotonic()
+    changes = Job.objects.filter(revision__gt=since)
+    changed = list(changes.values_list("pk", flat=True)[: MOST_HELD + 1])
+    if len(changed) >= REBUILD_AT:
+        owe_rebuild("jobs")
+    held = JobRecommender(build, job_table(changed) if changed else None) if len(changed) <= MOST_HELD else None
+    closed = list(changes.filter(closed_at__isnull=False).values_list("pk", flat=True)) if since and not held else []
+    now = time.monotonic()
+    return Stock(build, since, held, closed, now + REST_SECONDS if now - started > SLOW_READING_SECONDS else 0.0)
+
+
+def _candidates(
+    since: int, skills: list[int], followed: list[int], filters: JobFilters, barred: Sequence[int]
+) -> set[int]:
+    """Changed jobs that share skills or a title with what the person has and follows, and the newest ones."""
+    eligible = Job.objects.open().filter(filters.condition(), revision__gt=since).exclude(pk__in=barred)
+    wanted = [*skills, *JobSkill.objects.filter(job__in=followed).values_list("skill", flat=True)]
+    sharing = JobSkill.objects.filter(skill__in=wanted, job__in=eligible).values("job").annotate(shared=Count("pk"))
+    found = set(sharing.order_by("-shared", "-job").values_list("job", flat=True)[:FROM_AN_INDEX])
+    for title in Job.objects.filter(pk__in=followed).values_list("title", flat=True):
+        found.update(job.pk for job in search_jobs(title, eligible.only("pk"))[: FROM_AN_INDEX // len(followed)])
+    # Enough different adverts for the longest list, however often the newest were posted.
+    adverts: dict[int, int] = {}
+    for pk, advert in eligible.order_by("-posted_at", "-id").values_list("pk", "advert").iterator(500):
+        adverts.setdefault(advert, pk)
+        if len(adverts) >= 2 * FROM_AN_INDEX:
+            break
+    return found | set(adverts.values())

@@ -1,0 +1,209 @@
+"""Job lists: scored afresh, checked against the database, explained and recorded."""
+
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+from uuid import UUID, uuid4
+
+from accounts.records import revisions
+from jobs.filters import JobFilters
+from jobs.models import Job
+from recommender.builds.job_rows import engine_filters, job_table
+from recommender.builds.live import Live, arm_live, live
+from recommender.engine.jobs.build import JobRecommender
+from recommender.engine.jobs.data import Absence, ListRequest, Pick
+from recommender.experiments.assignment import arm_for
+from recommender.experiments.lists import record_list
+from recommender.experiments.mix import measured_shares
+from recommender.serving.cursors import MOST_SHOWN
+from recommender.serving.job_cards import JobCard, cards_of
+from recommender.serving.job_reasons import reason_for
+from recommender.serving.job_stock import Stock, stock_of
+from recommender.serving.seekers import Known, Seeker
+from skills import vocabulary
+
+SIMILAR = "similar"
+NO_FILTERS = JobFilters()
+
+
+class Listed(NamedTuple):
+    job: JobCard
+    score: float
+    reason: str
+    matched_skills: list[str]
+    missing_skills: list[str]
+    source: str
+
+
+class JobList(NamedTuple):
+    id: UUID
+    model: str
+    results: list[Listed]
+    shown: list[int]  # the jobs of this page and the earlier ones
+    more: bool
+
+
+class Door(NamedTuple):
+    id: int
+    name: str
+    jobs: int
+
+
+@dataclass(frozen=True)
+class Lister:
+    """What serves one person at this moment: a model, its settings and its jobs."""
+
+    model: str
+    live: Live
+    stock: Stock
+    words: vocabulary.Vocabulary
+    arm: int | None = None
+    cards: Callable[[Collection[int]], Mapping[int, JobCard]] = field(default=cards_of)
+
+    @classmethod
+    def of(
+        cls, seeker: Seeker, model: str | None = None, *, enrol: bool = False, revs: dict[str, int] | None = None
+    ) -> "Lister":
+        """A user in an experiment gets their arm, unless a model is named."""
+        revs = revs or revisions.current()
+        account = seeker.followed
+        arm = arm_for(account.id, account.ref, revs, enrol=enrol) if account and not model else None
+        serving = (
+            arm_live("jobs", revs, arm=arm.id, build_id=arm.build_id, overrides=arm.overrides)
+            if arm
+            else live("jobs", revs)
+        )
+        stock = stock_of(serving, revs[revisions.JOBS], arm=arm.id if arm and arm.build_id else 0)
+        words = vocabulary.current(revs[revisions.VOCABULARY])
+        return cls(arm.model if arm else model or serving.default_model, serving, stock, words, arm.id if arm else None)
+
+    def read(self, seeker: Seeker) -> Known:
+        return seeker.known(self.live.settings.history.latest)
+
+    def prepare(
+        self,
+        known: Known,
+        limit: int,
+        filters: JobFilters = NO_FILTERS,
+        shown: Sequence[int] = (),
+        like: Sequence[int] = (),
+    ) -> tuple[JobRecommender, ListRequest]:
+        barred = [*known.barred, *shown]
+        shares = measured_shares() if self.model == "hybrid" else {}
+        request = ListRequest(time.time(), limit, engine_filters(filters), barred, self.stock.closed, shares)
+        return self.stock.recommender(known.person, filters, barred=barred, like=like), request
+
+    def listed(
+        self,
+        known: Known,
+        limit: int,
+        filters: JobFilters = NO_FILTERS,
+        shown: Sequence[int] = (),
+        like: int | None = None,
+    ) -> list[Listed]:
+        """The person's jobs, or with `like` the jobs that are like that one."""
+        recommender, request = self.prepare(known, limit, filters, shown, [like] if like else [])
+        subject = job_table([like]) if like and not recommender.knows(like) else like
+        while True:
+            if subject is None:
+                picks = recommender.recommend(self.model, known.person, request, self.live.settings)
+            else:
+                picks = recommender.similar(subject, known.person, request, self.live.settings)
+            cards = self.cards({job for pick in picks for job in (pick.job, pick.like) if job})
+            gone = _no_longer_eligible([pick.job for pick in picks], cards, filters)
+            kept = [pick for pick in picks if pick.job not in gone]
+            if len(kept) >= limit or not gone:
+                return [self._explained(pick, known, cards) for pick in kept[:limit]]
+            request = replace(request, limit=2 * request.limit, gone=[*request.gone, *gone])
+
+    def _explained(self, pick: Pick, known: Known, cards: Mapping[int, JobCard]) -> Listed:
+        card, entries, held = cards[pick.job], self.words.entries, known.person.skills
+        matched = [entries[skill].name for skill in card.skills if skill in held and skill in entries]
+        missing = [entries[skill].name for skill in card.skills if skill not in held and skill in entries]
+        like = cards.get(pick.like or 0)
+        reason = reason_for(pick, matched, missing, like.title if like else "")
+        return Listed(card, pick.score, reason, matched, missing, pick.source)
+
+
+def _no_longer_eligible(jobs: list[int], cards: Mapping[int, JobCard], filters: JobFilters) -> set[int]:
+    """The database has the last word: what a web worker holds may be a moment old."""
+    if filters != NO_FILTERS:
+        return set(jobs).difference(
+            Job.objects.open().filter(filters.condition(), pk__in=jobs).values_list("pk", flat=True)
+        )
+    now = time.time()
+    return {job for job in jobs if job not in cards or cards[job].ends_at <= now}
+
+
+def jobs_for(
+    seeker: Seeker,
+    *,
+    like: int | None = None,
+    filters: JobFilters = NO_FILTERS,
+    limit: int = 10,
+    model: str | None = None,
+    log: bool = True,
+    shown: Sequence[int] = (),
+) -> JobList:
+    """One page of the seeker's jobs, or of the jobs that are `like` one. `shown` are the earlier pages' jobs."""
+    lister = Lister.of(seeker, SIMILAR if like else model, enrol=log)
+    found = lister.listed(lister.read(seeker), limit + 1, filters, shown, like)
+    results, list_id = found[:limit], uuid4()
+    jobs = [listed.job.pk for listed in results]
+    if log:
+        record_list(
+            list_id=list_id,
+            user_id=seeker.followed.id if seeker.followed else None,
+            kind="similar" if like else "personal",
+            model=lister.model,
+            build_id=lister.live.build_id,
+            arm_id=lister.arm,
+            first_place=len(shown) + 1,
+            jobs=jobs,
+            sources=[listed.source for listed in results],
+        )
+    return JobList(
+        list_id, lister.model, results, [*shown, *jobs], len(found) > limit and len(shown) + limit < MOST_SHOWN
+    )
+
+
+def doors(seeker: Seeker, limit: int = 5, filters: JobFilters = NO_FILTERS) -> list[Door]:
+    """The missing skills that would make the most open jobs a good match."""
+    lister = Lister.of(seeker)
+    known = lister.read(seeker)
+    # Some may have been hidden since the build.
+    recommender, request = lister.prepare(known, 2 * limit + 5, filters)
+    counts = recommender.doors(known.person, request, lister.live.settings)
+    entries = lister.words.entries
+    return [Door(skill, entries[skill].name, jobs) for skill, jobs in counts if skill in entries][:limit]
+
+
+def matching_count(seeker: Seeker) -> int:
+    """How many open jobs are a good match for the seeker's skills."""
+    lister = Lister.of(seeker)
+    known = lister.read(seeker)
+    recommender, request = lister.prepare(known, 1)
+    return recommender.matching_count(known.person, request, lister.live.settings)
+
+
+def place_of(job: int, seeker: Seeker, model: str, filters: JobFilters = NO_FILTERS) -> int | Absence:
+    """The job's rank in the seeker's list, from 1, or why it has none."""
+    lister = Lister.of(seeker, model)
+    known = lister.read(seeker)
+    recommender, request = lister.prepare(known, 1, filters, like=[job])
+    return recommender.place_of(model, known.person, job, request, lister.live.settings)
+
+
+def result_record(listed: Listed) -> dict[str, object]:
+    """A result as the API and `export` give it."""
+    return {
+        "id": listed.job.ref,
+        "title": listed.job.title,
+        "company": listed.job.company,
+        "location": listed.job.location,
+        "score": listed.score,
+        "reason": listed.reason,
+        "matched_skills": listed.matched_skills,
+        "missing_skills": listed.missing_skills,
+    }
