@@ -26,6 +26,11 @@ def _job_ids(records: Sequence[Record]) -> dict[str, int]:
     return dict(sql.rows_in("SELECT ref, id FROM jobs_job WHERE ref IN ({})", refs))
 
 
+def is_told_apart_by_arrival(record: Record) -> bool:
+    """Whether an event of this kind, with neither an id nor a time, is new each time that it is sent."""
+    return str(record.get("kind")).strip().lower() not in ("apply", *_DAILY)
+
+
 def _key(record: Record, now: datetime) -> str:
     kind = record["kind"]
     what = f"{record['user']}\0{kind}\0{record.get('job') or ''}"

@@ -13,12 +13,14 @@ def _listed() -> set[str]:
     return set(Job.objects.open().filter(feed=Job.Feed.LISTED).values_list("ref", flat=True))
 
 
-@transaction.atomic
-def _brought(refs: Collection[str]) -> int:
-    returned = Job.objects.filter(ref__in=refs, feed=Job.Feed.WITHDRAWN).values_list("ref", flat=True)
-    reopened = save_jobs([{"id": ref, "status": Job.Status.OPEN.value} for ref in returned]).updated
+def _brought(refs: Collection[str]) -> None:
     Job.objects.filter(ref__in=refs, feed=Job.Feed.NONE).update(feed=Job.Feed.LISTED)
-    return reopened
+
+
+@transaction.atomic
+def _restore(refs: Collection[str]) -> int:
+    returned = Job.objects.filter(ref__in=refs, feed=Job.Feed.WITHDRAWN).values_list("ref", flat=True)
+    return save_jobs([{"id": ref, "status": Job.Status.OPEN.value} for ref in returned]).updated
 
 
 @transaction.atomic
@@ -28,4 +30,4 @@ def _withdraw(refs: Collection[str]) -> int:
     return closed
 
 
-JOB_FEED = Feed(_listed, _brought, _withdraw)
+JOB_FEED = Feed(_listed, _brought, _restore, _withdraw)

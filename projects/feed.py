@@ -18,11 +18,13 @@ def _move(refs: Collection[str], old: Project.Feed, new: Project.Feed) -> int:
     return save_projects([{"id": ref, "feed": new} for ref in moving]).updated
 
 
-@transaction.atomic
-def _brought(refs: Collection[str]) -> int:
-    returned = _move(refs, Project.Feed.WITHDRAWN, Project.Feed.LISTED)
+def _brought(refs: Collection[str]) -> None:
     Project.objects.filter(ref__in=refs, feed=Project.Feed.NONE).update(feed=Project.Feed.LISTED)
-    return returned
+
+
+@transaction.atomic
+def _restore(refs: Collection[str]) -> int:
+    return _move(refs, Project.Feed.WITHDRAWN, Project.Feed.LISTED)
 
 
 @transaction.atomic
@@ -30,4 +32,4 @@ def _withdraw(refs: Collection[str]) -> int:
     return _move(refs, Project.Feed.LISTED, Project.Feed.WITHDRAWN)
 
 
-PROJECT_FEED = Feed(_listed, _brought, _withdraw)
+PROJECT_FEED = Feed(_listed, _brought, _restore, _withdraw)

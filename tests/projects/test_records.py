@@ -12,11 +12,7 @@ from projects.interest import count_view, set_star
 from projects.models import Project, Visit
 from projects.personal import project_data
 from projects.records import save_projects
-from tests.projects.drawings import Drawing, counter, full_adder, saved
-
-
-def public(ref, name="", **fields):
-    return {"id": ref, "access": "public", "name": name, **fields}
+from tests.projects.drawings import Drawing, counter, full_adder, public, saved
 
 
 def listable():
@@ -123,7 +119,7 @@ def test_a_full_feed_hides_what_it_lacks_and_shows_what_returns(api):
     assert PROJECT_FEED.listed() == {"fed"}
     assert PROJECT_FEED.withdraw(["fed"]) == 1
     assert (listable(), found(api, "adder")) == ({"sent"}, [])
-    assert PROJECT_FEED.brought(["fed"]) == 1
+    assert PROJECT_FEED.restore(["fed"]) == 1
     assert listable() == {"fed", "sent"}
 
 

@@ -1,0 +1,96 @@
+"""The kinds of record that files can hold, and the names that other systems give their fields."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.conf import settings
+
+from accounts.records.batch import BATCH_SIZE, Record, RecordKind
+from accounts.records.feeds import Feed
+from accounts.records.text import fold
+from jobs.events import EVENTS
+from jobs.feed import JOB_FEED
+from jobs.records import JOBS
+from projects.feed import PROJECT_FEED
+from projects.records import PROJECTS
+from skills.profiles import PROFILES
+from skills.records import SKILLS
+
+
+@dataclass(frozen=True)
+class Kind:
+    records: RecordKind
+    feature: str
+    recommenders: tuple[str, ...]  # those that learn from it
+    # Records with equal keys are one record. None where the database tells repeats apart.
+    key: Callable[[Record], str] | None
+    # Fields by another name that is as good as their own.
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    # Fields by the name that a known publisher uses. Such a column yields to one with the field's own name.
+    foreign: Mapping[str, str] = field(default_factory=dict)
+    # By field: turns a publisher's way of writing a value into Kindred's.
+    translations: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+    feed: Feed | None = None
+    # Records in a transaction. Fewer where each is slow to save, since on SQLite the site's writes wait for it.
+    batch_size: int = BATCH_SIZE
+
+    @property
+    def name(self) -> str:
+        return self.records.name
+
+
+def _id(record: Record) -> str:
+    return str(record["id"])
+
+
+def _first_category(value: Any) -> Any:
+    """ESCO lists every broader concept of a skill."""
+    return value.partition(" | ")[0] if isinstance(value, str) else value
+
+
+def _access(value: Any) -> Any:
+    return "limited" if isinstance(value, str) and fold(value) == "limited access" else value
+
+
+_ESCO = {"preferredLabel": "name", "altLabels": "aliases", "broaderConceptPT": "category"}
+_ONET = {"Example": "name", "Commodity Title": "category", "Workplace Example": "name", "Element Name": "category"}
+_CIRCUITVERSE = {
+    "view": "views",
+    "stars_count": "stars",
+    "project_access_type": "access",
+    "forked_project_id": "forked_from",
+    "tag_names": "tags",
+}
+
+KINDS = {
+    kind.name: kind
+    for kind in (
+        Kind(
+            SKILLS,
+            "jobs",
+            ("skills", "jobs"),
+            key=lambda record: fold(record["name"]),
+            foreign=_ESCO | _ONET,
+            translations={"category": _first_category},
+        ),
+        Kind(PROFILES, "jobs", ("skills", "jobs"), key=_id, stand_ins={"user_id": "id"}),
+        Kind(JOBS, "jobs", ("skills", "jobs"), key=_id, stand_ins={"job_id": "id"}, feed=JOB_FEED, batch_size=250),
+        Kind(EVENTS, "jobs", ("jobs",), key=None, stand_ins={"user_id": "user", "job_id": "job"}),
+        Kind(
+            PROJECTS,
+            "projects",
+            ("projects",),
+            key=_id,
+            stand_ins={"project_id": "id", "author_id": "author"},
+            foreign=_CIRCUITVERSE,
+            translations={"access": _access},
+            feed=PROJECT_FEED,
+            batch_size=250,
+        ),
+    )
+}
+
+
+def switched_on() -> dict[str, Kind]:
+    return {name: kind for name, kind in KINDS.items() if kind.feature in settings.KINDRED_FEATURES}

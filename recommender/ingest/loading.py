@@ -1,0 +1,225 @@
+"""Loads files in two passes: check every record, then store them in batches.
+
+Checked records wait in a scratch file, so memory holds one batch, and the ids of the kinds that have them.
+Each batch is a transaction that changes nothing when repeated, so an interrupted load is simply run again.
+"""
+
+import pickle
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from pathlib import PurePath
+from typing import IO, Any, NamedTuple
+
+from django.db import connection, transaction
+
+from accounts.records import fields, sql
+from accounts.records.batch import BATCH_SIZE, Checker, Problem, Record, Tally
+from accounts.records.feeds import Feed
+from recommender.builds.owed import owe_rebuild
+from recommender.ingest import limits
+from recommender.ingest.files.rows import Broken
+from recommender.ingest.files.source import opened, scratch_file
+from recommender.ingest.kinds import Kind, switched_on
+from recommender.ingest.options import Options, Refusal
+from recommender.ingest.outcome import Fault, Outcome
+from recommender.ingest.reader import Reader
+
+# A full feed with fewer records than this share of those listed is more likely cut short than true.
+LEAST_FEED_SHARE = 0.5
+_BATCH_BYTES = 16 * limits.MB
+# A writer that waits for SQLite's lock looks again at least every 0.1 seconds.
+_LONGEST_PAUSE = 0.11
+
+CHECKING, STORING = "checking", "storing"
+Progress = Callable[[str, float], None]  # a stage, and the share of it that is done
+
+
+class File(NamedTuple):
+    name: str
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+def load(
+    kind: Kind, files: Sequence[File], options: Options, *, progress: Progress, report: Callable[[Fault], None]
+) -> Outcome:
+    """Reports each invalid record's faults. Raises `Refusal` only before anything is stored."""
+    check_options(kind, options)
+    _check_circuit_names(files)
+    with scratch_file() as spool:
+        work = _Load(kind, options, spool, progress, report)
+        for number, file in enumerate(files):
+            work.check(file, number, len(files))
+        return work.finish()
+
+
+def check_options(kind: Kind, options: Options) -> None:
+    if kind.name not in switched_on():
+        raise Refusal(f"Loading {kind.name} needs {kind.feature} among KINDRED_FEATURES.")
+    for name in (*options.columns, *options.values):
+        if name not in kind.records.fields:
+            raise Refusal(f"{fields.shown(name)} is not a field of {kind.name}: {', '.join(kind.records.fields)}.")
+        if name in options.columns and name in options.values:
+            raise Refusal(f"{name} is given by both --map and --set.")
+    if options.full and kind.feed is None:
+        raise Refusal("--full is for jobs and projects.")
+    try:
+        "".encode(options.encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise Refusal(f"--encoding {fields.shown(options.encoding)} is not a known encoding.") from None
+
+
+def _check_circuit_names(files: Sequence[File]) -> None:
+    names = Counter(path.name for path in {PurePath(file.name) for file in files} if path.suffix.lower() == ".cv")
+    for name, count in names.items():
+        if count > 1:
+            raise Refusal(f"{count} files are called {name}, and a circuit's id is its file's name. Rename them.")
+
+
+class _Load:
+    def __init__(
+        self, kind: Kind, options: Options, spool: IO[bytes], progress: Progress, report: Callable[[Fault], None]
+    ) -> None:
+        self.kind, self.options, self.spool, self.progress, self.report = kind, options, spool, progress, report
+        self.outcome = Outcome(kind.name)
+        self.checker = Checker(kind.records)
+        self.keys: Counter[str] = Counter()  # of the valid records
+        self.mentioned: set[str] = set()  # what may be the ids of the invalid ones: a feed does not lack those
+        self.advice: list[str] = []
+
+    def check(self, file: File, number: int, of: int) -> None:
+        try:
+            with file.open() as stream, opened(file.name, stream, self.options.encoding) as source:
+                reader = Reader(source, self.kind, self.options)
+                faulty: set[str] = set()
+                with closing(_batches(reader)) as batches:
+                    for batch in batches:
+                        faulty |= self._check_batch(batch, file.name, reader.contents.unit)
+                        self.progress(CHECKING, (number + source.position / source.size) / of)
+        except Refusal as refusal:
+            raise Refusal(f"{file.name}: {refusal}") from None
+        except OSError as error:
+            raise Refusal(f"{file.name}: {error.strerror or error}.") from None
+        self.outcome.ignored_columns |= dict.fromkeys(reader.ignored)
+        lacking = [name for name in self.kind.records.fields if name in faulty and reader.lacks(name)]
+        self.advice += [f"{file.name}: {reader.missing_column(name)}" for name in lacking]
+
+    def _check_batch(self, batch: list[Any], name: str, unit: str) -> set[str]:
+        """Spools the valid records, reports the others, and gives the fields at fault."""
+        broken = [row for row in batch if isinstance(row, Broken)]
+        readable = [row for row in batch if not isinstance(row, Broken)] if broken else batch
+        records = self.checker.valid(readable)
+        problems = sorted([*self.checker.problems, *(Problem(*row[:3]) for row in broken)])
+        self.checker.problems.clear()
+        for position, field, cause in problems:
+            self.report(Fault(name, f"{unit} {position}", field, cause))
+        self.outcome.valid += len(records)
+        self.outcome.invalid += len(batch) - len(records)
+        if self.kind.key:
+            self.keys.update(map(self.kind.key, records))
+        if self.options.full and problems:
+            self._mention([*(raw.get("id") for _, raw in readable), *(cell for row in broken for cell in row.cells)])
+        if not self.options.dry_run and (self.options.skip_invalid or not self.outcome.invalid):
+            pickle.dump(records, self.spool, pickle.HIGHEST_PROTOCOL)
+        return {problem.field for problem in problems}
+
+    def _mention(self, values: Iterable[Any]) -> None:
+        for value in values:
+            with suppress(fields.Invalid):
+                self.mentioned.add(fields.identifier(value))
+
+    def finish(self) -> Outcome:
+        outcome, feed = self.outcome, self.kind.feed
+        if outcome.invalid and not self.options.skip_invalid:
+            count = f"{outcome.invalid:,} of {outcome.invalid + outcome.valid:,} records"
+            verdict = f"Invalid: {count}. Mend them, or store the others with --skip-invalid."
+            raise Refusal("\n".join([*self.advice, verdict]))
+        outcome.notes += self.advice
+        lacking = self._lacking(feed) if feed and self.options.full else []
+        if self.options.dry_run:
+            outcome.withdrawn = len(lacking)
+            return outcome
+        self._store()
+        if feed:
+            self._withdraw(feed, lacking)
+        if outcome.valid or lacking:
+            for name in self.kind.recommenders:
+                owe_rebuild(name)
+        return outcome
+
+    def _lacking(self, feed: Feed) -> list[str]:
+        listed = feed.listed()
+        lacking = listed - self.keys.keys() - self.mentioned
+        size = len(self.keys.keys() | (listed & self.mentioned))
+        if size < len(listed) * LEAST_FEED_SHARE and not self.options.allow_shrink:
+            raise Refusal(
+                f"The feed has shrunk sharply: it has {size:,} {self.kind.name} where {len(listed):,} are listed, "
+                f"so {len(lacking):,} would go. If that is right, add --allow-shrink."
+            )
+        return sorted(lacking)
+
+    def _withdraw(self, feed: Feed, refs: list[str]) -> None:
+        for batch in sql.chunks(refs, self.kind.batch_size):
+            with _turn():
+                self.outcome.withdrawn += feed.withdraw(batch)
+
+    def _store(self) -> None:
+        tally = self.outcome.tally = Tally()
+        size = self.spool.tell()
+        self.spool.seek(0)
+        waiting: dict[str, Record] = {}
+        while self.spool.tell() < size:
+            records = self._last_of_each(pickle.load(self.spool), waiting)
+            for batch in sql.chunks(records, self.kind.batch_size):
+                with _turn():
+                    tally.add(self.kind.records.save(batch))
+                    self._note_in_feed(batch)
+            self.progress(STORING, self.spool.tell() / size)
+
+    def _last_of_each(self, records: list[Record], waiting: dict[str, Record]) -> list[Record]:
+        """Holds a record back until its last repeat, so that what a later one overrides is never shown."""
+        if self.kind.key is None:
+            return records
+        complete = []
+        for record in records:
+            key = self.kind.key(record)
+            if earlier := waiting.pop(key, None):
+                first_spelling = {name: earlier[name] for name in self.kind.records.always}
+                record = earlier | record | first_spelling
+                self.outcome.repeats += 1
+            self.keys[key] -= 1
+            if self.keys[key]:
+                waiting[key] = record
+            else:
+                complete.append(record)
+        return complete
+
+    def _note_in_feed(self, batch: list[Record]) -> None:
+        if self.kind.feed:
+            refs = [record["id"] for record in batch]
+            self.kind.feed.brought(refs)
+            if self.options.full:
+                self.outcome.restored += self.kind.feed.restore(refs)
+
+
+def _batches(reader: Reader) -> Iterator[list[Any]]:
+    batch, start = [], 0
+    with closing(reader.records()) as records:
+        for record in records:
+            batch.append(record)
+            # Asking for the position is a system call, so it is not done for every record.
+            if len(batch) == BATCH_SIZE or (len(batch) % 8 == 0 and reader.source.position - start > _BATCH_BYTES):
+                yield batch
+                batch, start = [], reader.source.position
+    yield batch
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    """A transaction. SQLite has one writer at a time and no queue, so the site's writers are let in afterwards."""
+    with transaction.atomic():
+        began = time.monotonic()
+        yield
+    if connection.vendor == "sqlite":
+        time.sleep(min((time.monotonic() - began) / 3, _LONGEST_PAUSE))
