@@ -8,7 +8,12 @@ from config import health
 
 api: list[URLPattern | URLResolver] = [path("", include("skills.users_api"))]
 if "jobs" in settings.KINDRED_FEATURES:
-    api += [path("", include("skills.api")), path("", include("jobs.api")), path("", include("recommender.api.jobs"))]
+    api += [
+        path("", include("skills.api")),
+        path("", include("recommender.api.skills")),
+        path("", include("jobs.api")),
+        path("", include("recommender.api.jobs")),
+    ]
 
 if "projects" in settings.KINDRED_FEATURES:
     api += [path("", include("projects.api")), path("", include("recommender.api.projects"))]

@@ -42,6 +42,10 @@ class SkillBuild:
             data.postings.shape[0],
         )
 
+    @property
+    def names(self) -> list[str]:
+        return self.guided.hints.names
+
     def suggest(self, model: str, request: SkillRequest, settings: SkillSettings) -> list[Pick]:
         """That model's picks, best first. Skills that the build does not know are ignored."""
         picked = self._columns(request.picked)

@@ -1,5 +1,6 @@
 """Scores every skill model on lists that it has not seen."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from recommender.engine.metrics import estimate, score_list, summarise
-from recommender.engine.skills.build import MODELS, SkillBuild, SkillSettings
+from recommender.engine.skills.build import SkillBuild, SkillSettings
 from recommender.engine.skills.data import SkillData, SkillRequest
 from recommender.engine.skills.neighbours import distinct_rows
 from recommender.engine.skills.sessions import found_share, hold_out
@@ -17,7 +18,7 @@ ROUNDS = 3
 MOST_TESTED = 1000
 
 
-def evaluate(data: SkillData, settings: SkillSettings) -> dict[str, dict[str, Any]]:
+def evaluate(data: SkillData, settings: SkillSettings, models: Sequence[str]) -> dict[str, dict[str, Any]]:
     """Each model's measures by name, or nothing if there are too few lists to hold one out.
 
     A model is given half of a held-out list, and its top ten are scored against the other half.
@@ -27,7 +28,7 @@ def evaluate(data: SkillData, settings: SkillSettings) -> dict[str, dict[str, An
     if not people:
         return {}
     build = SkillBuild.fit(known, settings)
-    return {model: _measures(build, model, people, settings) for model in MODELS}
+    return {model: _measures(build, model, people, settings) for model in models}
 
 
 def _split(data: SkillData) -> tuple[SkillData, list[list[int]]]:

@@ -9,7 +9,7 @@ from recommender.engine.skills.sessions import found_share
 
 def test_a_predictable_site_is_scored_in_full(make_site):
     site = make_site([["a", "b", "c", "d"]] * 25 + [["w", "x", "y", "z"]] * 25)
-    results = json.loads(json.dumps(evaluate(site.data, site.settings)))
+    results = json.loads(json.dumps(evaluate(site.data, site.settings, list(MODELS))))
     assert set(results) == set(MODELS)
     for measures in results.values():
         means = [measures[name]["mean"] for name in ("precision", "recall", "ndcg", "found_share")]
@@ -20,17 +20,17 @@ def test_a_predictable_site_is_scored_in_full(make_site):
 
 def test_a_held_out_profile_is_not_learned_from_and_its_empty_list_counts(make_site):
     site = make_site([[f"{person}-{skill}" for skill in range(4)] for person in range(20)])
-    measures = evaluate(site.data, site.settings)["cooccurrence"]
+    measures = evaluate(site.data, site.settings, list(MODELS))["cooccurrence"]
     assert (measures["recall"]["mean"], measures["users_covered"], measures["users"]) == (0, 0, 4)
 
 
 def test_without_profiles_each_distinct_posting_is_tested_once(make_site):
     site = make_site(postings=[("Job", ["a", "b", f"own {job}"]) for job in range(10)] * 3)
-    assert evaluate(site.data, site.settings)["guided"]["users"] == 2
+    assert evaluate(site.data, site.settings, list(MODELS))["guided"]["users"] == 2
 
 
 def test_too_little_data_gives_no_results(four_profiles):
-    assert evaluate(four_profiles.data, four_profiles.settings) == {}
+    assert evaluate(four_profiles.data, four_profiles.settings, list(MODELS)) == {}
 
 
 def test_a_session_picks_hits_and_passes_over_the_rest():
