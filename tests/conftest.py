@@ -10,6 +10,7 @@ from accounts.keys import issue_key
 from accounts.models import ApiKey
 from accounts.records.held import Held
 from tests.support.api import Api
+from tests.support.instance import Instance
 from tests.support.needs import lacking
 
 hypothesis_settings.register_profile(
@@ -26,7 +27,7 @@ def _fresh_process_state(request):
         request.getfixturevalue("transactional_db")
         yield
         with connection.cursor() as cursor:
-            for table in ("jobs_search", "accounts_cache"):
+            for table in ("jobs_search", "projects_search", "accounts_cache"):
                 cursor.execute(f"DELETE FROM {table}")
     else:
         yield
@@ -55,3 +56,18 @@ def page(browser, live_server):
     context.set_default_timeout(20_000)
     yield context.new_page()
     context.close()
+
+
+@pytest.fixture(scope="session")
+def migrated_instance(tmp_path_factory):
+    made = Instance(tmp_path_factory.mktemp("migrated"))
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def instance(tmp_path, migrated_instance):
+    """A migrated, empty instance with an API key. Nothing runs until the test starts it."""
+    made = Instance(tmp_path, migrated_instance)
+    yield made
+    made.close()
