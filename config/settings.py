@@ -80,6 +80,7 @@ INSTALLED_APPS = [
     "recommender",
     "projects",
     "recommender.experiments",
+    "recommender.ingest",
     "demo",
     "portal",
 ]
@@ -94,6 +95,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "portal.limits.refuse_large_forms",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
@@ -181,6 +183,13 @@ ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_ADAPTER = "portal.accounts.adapter.Adapter"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{KINDRED_SITE_NAME}] "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS = {"apply": "20/m/user,200/d/user", "resume": "10/m/ip"}
+# Behind a proxy every request comes from one address, and one person's guesses would lock everyone out.
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("KINDRED_PROXIES", 1 if KINDRED_URL.startswith("https://") else 0)
 LOGIN_REDIRECT_URL = "/"
 
 KINDRED_HAS_MAIL = bool(env.str("EMAIL_URL", ""))
@@ -233,4 +242,9 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
-UNFOLD: dict[str, Any] = {"SITE_TITLE": KINDRED_SITE_NAME, "SITE_HEADER": KINDRED_SITE_NAME}
+UNFOLD: dict[str, Any] = {
+    "SITE_TITLE": KINDRED_SITE_NAME,
+    "SITE_HEADER": KINDRED_SITE_NAME,
+    "LOGIN": {"form": "portal.accounts.forms.AdminLoginForm"},
+    "DASHBOARD_CALLBACK": "recommender.admin.dashboard.dashboard",
+}

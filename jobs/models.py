@@ -4,6 +4,7 @@ from typing import ClassVar, Self
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -80,6 +81,10 @@ class Job(models.Model):
     def __str__(self) -> str:
         return self.title or self.ref
 
+    def get_absolute_url(self) -> str:
+        """Its page, or nothing on a site without pages."""
+        return reverse("job", args=[self.ref]) if {"jobs", "pages"} <= settings.KINDRED_FEATURES else ""
+
     @property
     def is_open(self) -> bool:
         return timezone.now() < self.ends_at
@@ -150,3 +155,28 @@ class Application(Event):
 
     class Meta:
         proxy = True
+
+
+class Delivery(models.Model):
+    """What an applicant wrote on the site, and how it reaches someone. See `jobs.applications`."""
+
+    class Route(models.TextChoices):
+        MAIL = "mail", _("Mailed to the employer")
+        LINK = "link", _("Sent to the employer's site")
+        STAFF = "staff", _("Waits for staff")
+
+    application = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="delivery")
+    route = models.CharField(max_length=5, choices=Route)
+    name = models.CharField(_("applicant's name"), max_length=200, blank=True)
+    note = models.TextField(blank=True)
+    due_at = models.DateTimeField(null=True, editable=False)  # set for as long as a mail is owed
+    attempts = models.PositiveSmallIntegerField(default=0, editable=False)
+    sent_at = models.DateTimeField(null=True, editable=False)
+    fault = models.CharField(_("why it was not mailed"), max_length=MAX_LINE, blank=True, editable=False)
+
+    class Meta:
+        verbose_name_plural = _("deliveries")
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="delivery_owed")]
+
+    def __str__(self) -> str:
+        return self.get_route_display()

@@ -18,4 +18,4 @@ def is_a_person(request: HttpRequest) -> bool:
 
 @lru_cache(maxsize=2_000)
 def _is_crawler(agent: str) -> bool:
-    return bool(agent) and CrawlerDetect().isCrawler(agent)
+    return bool(agent) and CrawlerDetect().is_crawler(agent)

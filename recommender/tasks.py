@@ -6,6 +6,7 @@ from typing import Any
 from celery import shared_task
 from celery.signals import worker_ready
 
+from jobs.applications import nudge_owed_mail
 from jobs.reading import reread, stale_batches
 from jobs.wording import learn_wording
 from recommender.builds import leases
@@ -13,6 +14,7 @@ from recommender.builds.kinds import switched_on
 from recommender.builds.models import Recommender
 from recommender.builds.owed import owe_rebuild
 from recommender.experiments import lifecycle, rollup
+from recommender.ingest import uploads
 from recommender.training import arms
 from recommender.training.evaluation import run_evaluation
 from recommender.training.rebuild import rebuild, recover
@@ -64,9 +66,16 @@ def prepare_arms() -> None:
 
 
 @shared_task
+def load_uploads() -> None:
+    uploads.load_next()
+
+
+@shared_task
 def sweep() -> None:
     """Runs every minute, and when a worker starts."""
     leases.note_worker_alive()
+    nudge_owed_mail()
+    uploads.sweep()
     for name in switched_on():
         recover(name)
         if Recommender.named(name).owed_at:

@@ -192,4 +192,45 @@ class Migration(migrations.Migration):
             model_name="jobskill",
             constraint=models.UniqueConstraint(fields=("job", "skill"), name="one_job_skill"),
         ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "application",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="delivery",
+                        serialize=False,
+                        to="jobs.event",
+                    ),
+                ),
+                (
+                    "route",
+                    models.CharField(
+                        choices=[
+                            ("mail", "Mailed to the employer"),
+                            ("link", "Sent to the employer's site"),
+                            ("staff", "Waits for staff"),
+                        ],
+                        max_length=5,
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=200, verbose_name="applicant's name")),
+                ("note", models.TextField(blank=True)),
+                ("due_at", models.DateTimeField(editable=False, null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("sent_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "fault",
+                    models.CharField(blank=True, editable=False, max_length=500, verbose_name="why it was not mailed"),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+                "indexes": [
+                    models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="delivery_owed")
+                ],
+            },
+        ),
     ]

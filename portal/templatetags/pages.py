@@ -6,7 +6,10 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 
+from portal.descriptions import safe_description
+
 register = template.Library()
+register.filter("description", safe_description)
 
 
 @register.simple_tag(takes_context=True)

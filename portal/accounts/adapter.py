@@ -1,0 +1,37 @@
+"""How django-allauth fits this site."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from accounts.models import User
+from portal.skills.profile import adopt_visitor
+
+# The page that follows already shows it.
+_UNSAID = ("account/messages/logged_in.txt",)
+
+
+class Adapter(DefaultAccountAdapter):
+    def login(self, request: HttpRequest, user: User) -> None:
+        super().login(request, user)
+        adopt_visitor(request.session, user)
+
+    def get_signup_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("onboarding" if "jobs" in settings.KINDRED_FEATURES else "home")
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
+    ) -> None:
+        if message_template not in _UNSAID:
+            super().add_message(request, level, message_template, *args, **kwargs)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        site = SimpleNamespace(name=settings.KINDRED_SITE_NAME, domain=self.request.get_host())
+        super().send_mail(template_prefix, email, context | {"current_site": site})

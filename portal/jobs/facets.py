@@ -1,0 +1,48 @@
+"""The places, categories and types of the open jobs, for filters to offer."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db.models import Count
+
+from accounts.records.held import Held
+from accounts.records.text import fold_words
+from jobs.models import Job
+
+LIFETIME = 60  # seconds
+SAMPLE = 20_000  # The newest open jobs that are counted, so that the cost does not grow with the site.
+MOST = 150
+
+
+class Facets(NamedTuple):
+    """Each list is commonest first."""
+
+    places: list[str]
+    categories: list[str]
+    types: list[str]
+
+
+_held: Held[Facets] = Held()
+
+
+def facets() -> Facets:
+    columns = ("location", "categories", "employment_types")
+    return _held.get(time.monotonic() // LIFETIME, lambda _: Facets(*map(_commonest, columns)))
+
+
+def _commonest(column: str) -> list[str]:
+    newest = Job.objects.open().order_by("-posted_at", "-id").values("pk")[:SAMPLE]
+    counts: Counter[str] = Counter()
+    for value, jobs in Job.objects.filter(pk__in=newest).values_list(column).annotate(Count("pk")).order_by():
+        counts.update(dict.fromkeys(value if isinstance(value, list) else [value], jobs))
+    spellings: dict[str, str] = {}
+    for name in sorted(counts, key=lambda name: (-counts[name], name)):
+        spellings.setdefault(fold_words(name), name)
+    return [name for key, name in spellings.items() if key][:MOST]
+
+
+def choices(*lists: Iterable[str]) -> list[tuple[str, str]]:
+    """A field's choices: every name in the lists, once."""
+    return [(name, name) for name in dict.fromkeys(name for names in lists for name in names) if name]

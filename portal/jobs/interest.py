@@ -1,0 +1,31 @@
+"""Recording views and searches, and the list that led to a job."""
+
+from uuid import UUID
+
+from django.http import HttpRequest
+
+from accounts.records import fields
+from jobs.events import record_event
+from jobs.models import Event, Job
+from portal.interest import is_a_person
+from portal.skills.profile import VisitorProfile
+from portal.visitors import user_of
+
+
+def list_of(request: HttpRequest) -> UUID | None:
+    """Links to a job carry their list's id in the address, and the job's forms pass it on."""
+    try:
+        return fields.uuid(request.POST.get("list") or request.GET.get("list", ""))
+    except fields.Invalid:
+        return None
+
+
+def note_interest(request: HttpRequest, kind: Event.Kind, job: Job | None = None, query: str = "") -> None:
+    # Browsers ask for a fresh copy on a reload, and on the page that follows a form.
+    if not is_a_person(request) or request.headers.get("Cache-Control") == "max-age=0":
+        return
+    user = user_of(request)
+    if user and user.personalise:
+        record_event(user, kind, job, query=query, list_id=list_of(request))
+    elif job and not user:
+        VisitorProfile(request.session).saw(job.pk)

@@ -1,0 +1,86 @@
+"""A job's page."""
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.records import fields
+from jobs.applications import route_of
+from jobs.models import Delivery, Event, Job
+from portal.interest import is_a_person
+from portal.jobs.cards import card_of, recommended, standing_for, with_skills
+from portal.jobs.interest import list_of, note_interest
+from portal.jobs.posting import job_posting
+from portal.skills.profile import profile_of
+from portal.visitors import way_back
+from recommender.serving.jobs import jobs_for
+
+SIMILAR = 6
+
+
+class ApplicationForm(forms.Form):
+    name = forms.CharField(
+        label=_("Your name"), required=False, max_length=200, widget=forms.TextInput({"autocomplete": "name"})
+    )
+    note = forms.CharField(
+        label=_("A note or a link to your work (optional)"),
+        required=False,
+        max_length=5_000,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+    def clean_name(self) -> str:
+        return " ".join(self.cleaned_data["name"].split())
+
+
+def published_job(ref: str) -> Job:
+    """The job, open or closed. One that is deleted, or dated in the future, is not found."""
+    try:
+        fields.identifier(ref)
+    except fields.Invalid:
+        raise Http404 from None
+    return get_object_or_404(Job.objects.existing(), ref=ref, posted_at__lte=timezone.now())
+
+
+@require_safe
+def job_page(request: HttpRequest, ref: str) -> HttpResponse:
+    job = published_job(ref)
+    note_interest(request, Event.Kind.VIEW, job)
+    return show_job(request, job)
+
+
+def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None) -> HttpResponse:
+    profile = profile_of(request)
+    standing = standing_for(profile.user)
+    [card] = with_skills([card_of(job, standing, list_of(request))], profile)
+    similar = jobs_for(profile.seeker(), like=job.pk, limit=SIMILAR, log=is_a_person(request))
+    context = {
+        "job": job,
+        "card": card,
+        "similar": recommended(similar, standing),
+        "route": route_of(job),
+        "form": form or ApplicationForm(initial={"name": _usual_name(profile.user)}),
+        "application": _application(profile.user, job) if card.applied else None,
+        "here": request.get_full_path() if form is None else way_back(request, job.get_absolute_url()),
+        "hired": job.pk in standing.hired,
+        "address": request.build_absolute_uri(job.get_absolute_url()),
+    }
+    if job.is_open:
+        context["posting"] = job_posting(job, [*card.matched, *card.missing], context["address"])
+    return render(request, "portal/jobs/job.html", context)
+
+
+def _application(user: User | None, job: Job) -> Event | None:
+    return Event.objects.filter(user=user, job=job, kind=Event.Kind.APPLY).select_related("delivery").first()
+
+
+def _usual_name(user: User | None) -> str:
+    """The name that the user last applied under."""
+    if user is None:
+        return ""
+    named = Delivery.objects.filter(application__user=user).exclude(name="")
+    return named.order_by("-pk").values_list("name", flat=True).first() or ""

@@ -1,0 +1,39 @@
+"""The jobs for whoever is asking, a page at a time."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from portal.interest import is_a_person
+from portal.jobs.cards import recommended, standing_for
+from portal.skills.editor import skills_lacking
+from portal.skills.profile import profile_of
+from portal.visitors import user_of
+from recommender.serving.cursors import BadCursor, pack_shown, unpack_shown
+from recommender.serving.jobs import jobs_for
+from recommender.serving.seekers import Seeker
+
+PAGE = 10
+
+
+def list_context(request: HttpRequest, seeker: Seeker, *, limit: int = PAGE, after: str = "") -> dict[str, Any]:
+    shown = unpack_shown(after) if after else ()
+    listing = jobs_for(seeker, limit=limit, log=is_a_person(request), shown=shown)
+    return {
+        "cards": recommended(listing, standing_for(user_of(request))),
+        "after": pack_shown(listing.shown) if listing.more else "",
+    }
+
+
+@require_safe
+def matches(request: HttpRequest) -> HttpResponse:
+    profile = profile_of(request)
+    if skills_lacking(profile):
+        return redirect("onboarding")
+    try:
+        context = list_context(request, profile.seeker(), after=request.GET.get("after", ""))
+    except BadCursor:
+        return redirect("matches")
+    return render(request, "portal/jobs/matches.html", context | {"held": profile.skills()})

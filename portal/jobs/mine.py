@@ -1,0 +1,39 @@
+"""A user's saved jobs, applications and hidden jobs."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from jobs.models import Event, Job
+from jobs.standing import standing_of
+from portal.jobs.cards import card_of
+from portal.visitors import signed_in
+
+PAGE = 20
+
+
+@require_safe
+@never_cache
+@signed_in
+def my_jobs(request: HttpRequest, user: User, shelf: str) -> HttpResponse:
+    standing = standing_of(user.pk)
+    deleted = set(user.events.filter(job__status=Job.Status.DELETED).values_list("job", flat=True))
+    shelves = {
+        "saved": [pk for pk in standing.saved if pk not in deleted],
+        "applied": list(dict.fromkeys([*standing.applied, *standing.hired])),
+        "hidden": [pk for pk in standing.dismissed if pk not in deleted],
+    }
+    page = Paginator(shelves[shelf][::-1], PAGE).get_page(request.GET.get("page"))
+    jobs = Job.objects.defer("description").in_bulk(list(page))
+    applications = user.events.filter(kind=Event.Kind.APPLY, job__in=list(page)).select_related("delivery")
+    by_job = {application.job_id: application for application in applications}
+    context = {
+        "shelf": shelf,
+        "counts": {name: len(ids) for name, ids in shelves.items()},
+        "page": page,
+        "rows": [(card_of(jobs[pk], standing), by_job.get(pk), pk in standing.hired) for pk in page],
+    }
+    return render(request, "portal/jobs/mine.html", context)

@@ -1,0 +1,55 @@
+"""A job as schema.org's JobPosting, which search engines read."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+from django.utils.safestring import SafeString, mark_safe
+
+from accounts.records.text import fold_words
+from jobs.models import Job
+from portal.descriptions import safe_description
+
+_TYPES = {
+    "full time": "FULL_TIME",
+    "part time": "PART_TIME",
+    "contract": "CONTRACTOR",
+    "freelance": "CONTRACTOR",
+    "temporary": "TEMPORARY",
+    "intern": "INTERN",
+    "volunteer": "VOLUNTEER",
+}
+# JSON's own escapes, so that no text can end the script element.
+_ESCAPES = {ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&"}
+
+
+def job_posting(job: Job, skills: Sequence[str], address: str) -> SafeString:
+    """The content of a `<script type="application/ld+json">`."""
+    kinds = [fold_words(name) for name in job.employment_types]
+    is_remote = "remote" in fold_words(job.location).split()
+    place = {"@type": "Place", "address": {"@type": "PostalAddress", "addressLocality": job.location}}
+    posting = {
+        "@context": "https://schema.org",
+        "@type": "JobPosting",
+        "title": job.title,
+        "description": safe_description(job.description or job.title),
+        "url": address,
+        "identifier": {"@type": "PropertyValue", "name": settings.KINDRED_SITE_NAME, "value": job.ref},
+        "datePosted": job.posted_at.isoformat(),
+        "validThrough": job.expires_at and job.expires_at.isoformat(),
+        "hiringOrganization": job.company and {"@type": "Organization", "name": job.company},
+        "jobLocation": job.location and place,
+        "jobLocationType": is_remote and "TELECOMMUTE",
+        "employmentType": sorted({code for words, code in _TYPES.items() if any(words in kind for kind in kinds)}),
+        "occupationalCategory": job.categories,
+        "skills": ", ".join(skills),
+        "baseSalary": _salary(job),
+    }
+    return mark_safe(json.dumps({name: value for name, value in posting.items() if value}).translate(_ESCAPES))
+
+
+def _salary(job: Job) -> dict[str, Any] | None:
+    ends = {name: amount for name, amount in (("minValue", job.salary_min), ("maxValue", job.salary_max)) if amount}
+    value = {"@type": "QuantitativeValue", "unitText": job.salary_period.upper(), **ends}
+    return {"@type": "MonetaryAmount", "currency": settings.KINDRED_CURRENCY, "value": value} if ends else None

@@ -1,0 +1,158 @@
+"""The skill editor: onboarding's first step, later changes, and a visitor's trial."""
+
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import trigger_client_event
+
+from accounts.models import User
+from accounts.records import fields
+from portal.skills.board import Board
+from portal.skills.profile import Profile, UserProfile, profile_of
+from portal.visitors import is_partial, signed_in
+from recommender.serving.jobs import matching_count
+from skills import vocabulary
+from skills.models import UserSkill
+from skills.profiles import MAX_SKILLS
+from skills.search import search_skills
+
+FOUND = 8
+_text = partial(forms.CharField, required=False, max_length=fields.MAX_NAME)
+
+
+class Move(forms.Form):
+    """Each of the editor's buttons sends one of these, and the search box sends `q`."""
+
+    tap = _text()  # a suggestion
+    remove = _text()  # a suggestion that is ticked
+    add = _text()  # a result of the search, or the person's own words
+    drop = _text()  # one of the person's skills
+    title = _text()
+    others = _text()
+    q = _text()
+
+    def of(self, name: str) -> str:
+        """The named value on one line, or nothing if it is absent or unfit."""
+        self.is_valid()
+        return " ".join(self.cleaned_data.get(name, "").split())
+
+
+def skills_lacking(profile: Profile) -> int:
+    """How many more skills onboarding asks for. It asks none of a visitor, or of someone who has finished it."""
+    if profile.user is None or profile.user.onboarded_at:
+        return 0
+    return max(int(settings.KINDRED_MIN_SKILLS) - len(profile.skills()), 0)
+
+
+def too_few(lacking: int) -> str:
+    return ngettext("Add %d more skill to go on.", "Add %d more skills to go on.", lacking) % lacking
+
+
+def try_adding(request: HttpRequest, profile: Profile, names: list[str], source: UserSkill.Source) -> bool:
+    """Adds the skills, or leaves a message that says why not."""
+    try:
+        profile.add(names, source)
+    except fields.Invalid:
+        limits = {"skills": MAX_SKILLS, "characters": fields.MAX_NAME}
+        refusal = _("Nothing was added. A profile holds up to %(skills)d skills, of %(characters)d characters each.")
+        messages.error(request, refusal % limits)
+        return False
+    return True
+
+
+def editor_context(profile: Profile, board: Board | None = None) -> dict[str, Any]:
+    board = board or Board()
+    if not board.rows:
+        board.deal(_picked(profile))
+    return {
+        "board": board,
+        "held": profile.skills(),
+        "lacking": skills_lacking(profile),
+        "minimum": settings.KINDRED_MIN_SKILLS,
+        "matching": matching_count(profile.seeker()),
+    }
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def editor(request: HttpRequest) -> HttpResponse:
+    profile = profile_of(request)
+    if isinstance(profile, UserProfile):
+        profile.start()
+    board, move = Board.unpack(request.POST.get("board", "")), Move(request.POST)
+    change = _play(request, profile, board, move)
+    context = editor_context(profile, board) | (change or _found(move.of("q")))
+    if is_partial(request):
+        return trigger_client_event(render(request, "portal/skills/_change.html", context), "skills-changed")
+    return render(request, "portal/skills/editor.html", context)
+
+
+def _play(request: HttpRequest, profile: Profile, board: Board, move: Move) -> dict[str, Any]:
+    """Makes the move, and says what the page must redraw: one `place` and perhaps a `new_row`, or all if `dealt`.
+
+    The keyboard goes to the offer at `focus`, or to the person's own skills if one was `dropped` from there.
+    """
+    if name := move.of("tap"):
+        return _tap(request, profile, board, name)
+    if name := move.of("remove") or move.of("drop"):
+        profile.remove(name)
+        place = board.place_of(name)
+        return {"place": place, "dropped": True} if move.of("drop") else {"place": place, "focus": place}
+    if name := move.of("add"):
+        entry = vocabulary.current().find(name)
+        before = profile.skills()
+        try_adding(request, profile, [entry.name if entry else name], UserSkill.Source.SEARCH)
+        added = next((held for held in profile.skills() if held not in before), entry.name if entry else "")
+        board.deal(_picked(profile), first=added)
+    elif title := move.of("title"):
+        board.title, board.skipped = title, []
+        board.deal(_picked(profile))
+    elif move.of("others"):
+        board.pass_over(_picked(profile))
+        board.deal(_picked(profile))
+    else:
+        return {}
+    return {"dealt": True, "focus": (0, 0)}
+
+
+def _tap(request: HttpRequest, profile: Profile, board: Board, name: str) -> dict[str, Any]:
+    if not try_adding(request, profile, [name], UserSkill.Source.SUGGESTION):
+        return {"dealt": True}
+    followed = board.follow(name, _picked(profile))
+    place = board.place_of(name)
+    return {"place": place, "focus": place, "new_row": followed}
+
+
+def _picked(profile: Profile) -> list[int]:
+    return [pk for pk in profile.skills().values() if pk]
+
+
+def _found(query: str) -> dict[str, Any]:
+    if not query:
+        return {}
+    return {"q": query, "found": search_skills(query, FOUND), "is_known": bool(vocabulary.current().find(query))}
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    """What the editor shows beneath its search box as the person types."""
+    return render(request, "portal/skills/_found.html", _found(Move(request.GET).of("q")))
+
+
+@require_POST
+@signed_in
+def open_door(request: HttpRequest, user: User) -> HttpResponse:
+    """Adds a skill that the home page offered."""
+    name = Move(request.POST).of("tap")
+    if name and try_adding(request, UserProfile(user), [name], UserSkill.Source.SUGGESTION):
+        messages.success(request, _("%(skill)s is now one of your skills.") % {"skill": name})
+    return redirect("home")

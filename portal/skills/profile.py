@@ -1,0 +1,105 @@
+"""The skills of whoever is asking: a user's are in the database, and a visitor's wait in their session."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
+
+from django.contrib.sessions.backends.base import SessionBase
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.records import fields
+from accounts.records.text import fold
+from portal.visitors import user_of
+from recommender.serving.seekers import Seeker
+from skills import profiles, vocabulary
+from skills.models import UserSkill
+
+VIEWS_KEPT = 20
+
+
+class UserProfile:
+    def __init__(self, user: User) -> None:
+        self.user = user
+
+    def skills(self) -> dict[str, int | None]:
+        """Ids by name, oldest first."""
+        return {name: pk for pk, name in profiles.skills_of(self.user.pk).items()}
+
+    def add(self, names: Sequence[str], source: UserSkill.Source) -> None:
+        profiles.add_skills(self.user, names, source)
+
+    def remove(self, name: str) -> None:
+        if pk := self.skills().get(name):
+            profiles.remove_skill(self.user, pk)
+
+    def start(self, at: datetime | None = None) -> None:
+        """Starts the clock on onboarding, once."""
+        if not (self.user.onboarding_started_at or self.user.onboarded_at):
+            self.user.onboarding_started_at = at or timezone.now()
+            self.user.save(update_fields=["onboarding_started_at"])
+
+    def seeker(self) -> Seeker:
+        return Seeker.of(self.user)
+
+
+class VisitorProfile:
+    """Nothing of it reaches the vocabulary or the models unless the visitor signs up."""
+
+    user = None
+
+    def __init__(self, session: SessionBase) -> None:
+        self.session = session
+
+    def skills(self) -> dict[str, int | None]:
+        """Ids by name, oldest first. A skill in the visitor's own words has none."""
+        words = vocabulary.current()
+        found = {name: words.find(name) for name in self.session.get("skills", {})}
+        return {(entry.name if entry else name): entry and entry.id for name, entry in found.items()}
+
+    def add(self, names: Sequence[str], source: UserSkill.Source) -> None:
+        held = self.session.get("skills", {})
+        known = set(map(fold, held))
+        rule = profiles.PROFILES.fields["skills"].rule
+        sources = held | {name: source.value for name in rule(names) if fold(name) not in known}
+        rule(list(sources))
+        self.session["skills"] = sources
+        self.session.setdefault("started", timezone.now().isoformat())
+
+    def remove(self, name: str) -> None:
+        words = vocabulary.current()
+        self.session["skills"] = {
+            held: source
+            for held, source in self.session.get("skills", {}).items()
+            if name not in (held, (entry := words.find(held)) and entry.name)
+        }
+
+    def saw(self, job_id: int) -> None:
+        # Only once they have picked a skill: just reading the site starts no session.
+        if "skills" in self.session:
+            earlier = [pk for pk in self.session.get("viewed", []) if pk != job_id]
+            self.session["viewed"] = [*earlier, job_id][-VIEWS_KEPT:]
+
+    def seeker(self) -> Seeker:
+        return Seeker.of(None, {pk: name for name, pk in self.skills().items() if pk}, self.session.get("viewed", ()))
+
+
+Profile = UserProfile | VisitorProfile
+
+
+def profile_of(request: HttpRequest) -> Profile:
+    user = user_of(request)
+    return UserProfile(user) if user else VisitorProfile(request.session)
+
+
+def adopt_visitor(session: SessionBase, user: User) -> None:
+    """Moves what a visitor picked to the account that they have just entered, as far as it has room."""
+    profile = UserProfile(user)
+    session.pop("viewed", None)
+    if started := session.pop("started", None):
+        profile.start(fields.moment(started))
+    picked = list(session.pop("skills", {}).items())[: profiles.MAX_SKILLS - len(profile.skills())]
+    for source, run in groupby(picked, key=itemgetter(1)):
+        profile.add([name for name, _ in run], UserSkill.Source(source))

@@ -1,0 +1,67 @@
+"""How a job's facts read on a page."""
+
+import zlib
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from django import template
+from django.conf import settings
+from django.utils import timezone
+from django.utils.formats import date_format, number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from jobs.models import Job
+from recommender.serving.job_cards import JobCard
+
+register = template.Library()
+
+_SIGNS = {"USD": "$", "GBP": "£", "EUR": "€", "INR": "₹", "JPY": "¥"}
+HUES = 360
+DAYS_TOLD = 30
+
+
+def _money(amount: float) -> str:
+    sign = _SIGNS.get(settings.KINDRED_CURRENCY, f"{settings.KINDRED_CURRENCY}\N{NO-BREAK SPACE}")
+    return sign + _figure(amount)
+
+
+def _figure(amount: float) -> str:
+    return number_format(round(amount, 2), 0 if float(amount).is_integer() else 2, force_grouping=True)
+
+
+@register.filter
+def pay(job: Job | JobCard) -> str:
+    low, high = job.salary_min, job.salary_max
+    if low and high:
+        amount = _money(low) if low == high else f"{_money(low)}–{_figure(high)}"
+    elif low:
+        amount = _("From %(amount)s") % {"amount": _money(low)}
+    elif high:
+        amount = _("Up to %(amount)s") % {"amount": _money(high)}
+    else:
+        return ""
+    return f"{amount} {Job.Period(job.salary_period).label}"
+
+
+@register.filter
+def day(moment: datetime) -> str:
+    """A recent day in words, and an older one as a date."""
+    date = timezone.localdate(moment)
+    days = (timezone.localdate() - date).days
+    if days > DAYS_TOLD:
+        return date_format(date)
+    if days > 1:
+        return ngettext("%d day ago", "%d days ago", days) % days
+    return _("yesterday") if days == 1 else _("today")
+
+
+@register.filter
+def host(address: str) -> str:
+    return urlsplit(address).hostname or ""
+
+
+@register.filter
+def hue(name: str) -> int:
+    """A company's own colour, in place of a logo."""
+    return zlib.crc32(name.encode()) % HUES
