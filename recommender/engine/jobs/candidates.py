@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, top
+from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.data import DAY, Filters
 from recommender.engine.jobs.evidence import Evidence
 from recommender.engine.jobs.freshness import freshness
@@ -11,6 +11,7 @@ from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.terms import Field, terms_of
 
 _WISHED_BOOST = 2
+_LEADERS = 3
 _NEW_SHARE, _FORTNIGHT = 4, 14 * DAY
 _SMALL_BOARD = 2  # with at most so many times the wanted number, looking at every job is no dearer than choosing
 
@@ -45,11 +46,7 @@ def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[int, I
         (3, evidence.look_up(evidence.search, AS_SEARCH)),
         (1, evidence.look_up(_wish_probe(query.person.wishes), AS_JOB)),
     ]
-    return [
-        (share, _best(query, rows, scores * evidence.freshness(rows) ** 0.5, count))
-        for share, (rows, scores) in sources
-        if len(rows)
-    ]
+    return [(share, _best(evidence, query, rows, scores, count)) for share, (rows, scores) in sources if len(rows)]
 
 
 def _wish_probe(wishes: Filters) -> Probe:
@@ -60,16 +57,17 @@ def _wish_probe(wishes: Filters) -> Probe:
     return Probe.of(terms, np.ones(len(terms)))
 
 
-def _best(query: Query, rows: Ints, scores: Floats, count: int) -> Ints:
-    if (wishes := query.person.wishes) != Filters():
-        scores = scores * np.where(query.catalogue.passes(rows, wishes), _WISHED_BOOST, 1)
+def _best(evidence: Evidence, query: Query, rows: Ints, scores: Floats, count: int) -> Ints:
     # Looking at the leaders alone is much cheaper, and is enough unless a filter or closed jobs thin them out.
-    leaders = rows[top(scores, 2 * count)]
-    allowed = leaders[query.allows(leaders)]
-    if len(leaders) == len(rows) or len(allowed) >= count:
-        return allowed[:count]
-    kept = query.allows(rows).nonzero()[0]
-    return rows[kept[top(scores[kept], count)]]
+    kept = np.argpartition(-scores, min(len(rows), _LEADERS * count) - 1)[: _LEADERS * count]
+    kept = kept[query.allows(rows[kept])]
+    if len(kept) < count < len(rows) / _LEADERS:
+        kept = query.allows(rows).nonzero()[0]
+    rows = rows[kept]
+    scores = scores[kept] * np.sqrt(evidence.freshness(rows))
+    if (wishes := query.person.wishes) != Filters():
+        scores *= np.where(query.catalogue.passes(rows, wishes), _WISHED_BOOST, 1)
+    return rows[np.argsort(-scores)[:count]]
 
 
 def _first(query: Query, order: Ints, count: int) -> Ints:

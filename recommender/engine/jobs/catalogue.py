@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, Mask, rows_of
 from recommender.engine.jobs.data import Events, Filters, JobTable
+from recommender.engine.jobs.ragged import places_of
 from recommender.engine.jobs.terms import TERMS, TermsConfig, rarity, unit_rows, vectorise, words
 from recommender.engine.jobs.text_column import TextColumn, patched
 from recommender.engine.jobs.vectors import LiveVectors, Overlay, Vectors
@@ -121,7 +122,7 @@ def _role(company: str, title: str) -> int:
 
 def first_seen(jobs: JobTable, events: Events) -> Floats:
     """A job that was imported without its date is at least as old as its first event."""
-    rows = rows_of(jobs.ids, events.jobs)
+    rows = places_of(jobs.ids, events.jobs)
     dates = np.append(jobs.posted_at, np.inf)  # the spare place takes the events of unknown jobs
     np.minimum.at(dates, rows, events.at)
     return dates[:-1]

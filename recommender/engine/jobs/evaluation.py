@@ -45,21 +45,22 @@ def evaluate(data: JobData, settings: JobSettings, models: Sequence[str]) -> dic
 def split(data: JobData, settings: JobSettings) -> tuple[JobData, dict[int, set[int]]]:
     """What the models may know, and by user the new jobs that they then took up.
 
-    The cut lies one horizon before the last event, or nearer if that would take more than a fifth of the
-    log. Where dates leave nothing to test, some users lose their latest job instead.
+    The cut lies one horizon before the last event, or nearer if that would take much more than a fifth
+    of the log. Where dates leave nothing to test, some users lose their latest job instead.
     """
     log = Log.of(data, settings.crawlers)
     touches = log.interest
     if not len(touches.at):
         return data, {}
     fifth = touches.at[int(len(touches.at) * (1 - _TESTED_SHARE))]
-    cut = data.now - DAY * max(1, (data.now - max(fifth, touches.at[-1] - settings.replay.horizon * DAY)) // DAY)
+    latest = max(fifth, touches.at[-1] - settings.replay.horizon * DAY)
+    cut = data.now - DAY * ((data.now - latest) // DAY + 1)
     past = before(data, cut)
     later = touches.between(cut, np.inf)
     users, jobs = log.users[later.people], data.jobs.ids[later.rows]
     known = np.isin(users, np.concatenate([past.events.users, past.searches.users, past.holdings.users]))
     tested = known & (rows_of(past.jobs.ids[past.jobs.closes_at > cut], jobs) >= 0)
-    if not len(past.events.at) or not tested.any():
+    if 2 * len(later.at) > len(touches.at) or not tested.any():
         return _without_latest(data, log)
     truth: dict[int, set[int]] = {}
     for user, job in zip(users[tested].tolist(), jobs[tested].tolist(), strict=True):

@@ -29,7 +29,7 @@ class EvidenceConfig:
     searches: int = setting(5, "How many of a person's latest searches count.", low=1, high=100)
     examples: int = setting(30, "How many jobs stand for a line of work, or for like people's taste.", low=1, high=1000)
     onward: int = setting(100, "From how many of the first walk's jobs the second starts.", low=1, high=1000)
-    postings: int = setting(20_000, "The most index entries that one look-up reads.", low=100, high=10**7)
+    postings: int = setting(10_000, "The most index entries that one look-up reads.", low=100, high=10**7)
 
 
 class Evidence:

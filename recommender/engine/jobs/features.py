@@ -14,6 +14,7 @@ from recommender.engine.jobs.walks import BACKERS, WALK_SCORES
 
 _FIELDS = [field.name.lower() for field in Field]
 _WEEK = 7.0
+_FAIR_MATCH = 0.1  # where no job fits a search even this well, the best of a bad lot gains little
 _WALK_SCALE = 10  # brings a walk's usual scores to where their logarithm bends
 # A feature's name begins with the evidence that it stands for, which is how a reason is traced to it.
 _SIGNALS = (
@@ -84,7 +85,7 @@ class Description:
     def _search(self, likeness: Floats) -> Floats:
         query = self.evidence.query
         days = max(0, query.now - query.person.searches.at.max(initial=0)) / DAY
-        return relative(likeness) / (1 + days / _WEEK)
+        return likeness / likeness.max(initial=_FAIR_MATCH) / (1 + days / _WEEK)
 
     def _wishes(self) -> list[Floats]:
         query = self.evidence.query

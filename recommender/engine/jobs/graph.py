@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, rows_of
+from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.catalogue import Stock
 from recommender.engine.jobs.data import Holdings
 from recommender.engine.jobs.freshness import fading
 from recommender.engine.jobs.log import Log
 from recommender.engine.jobs.low_rank import LowRank, LowRankConfig
 from recommender.engine.jobs.pulse import STIR, pulses, term_appeal
+from recommender.engine.jobs.ragged import places_of
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Graph:
 
 def _holders(holdings: Holdings, users: Ints, activity: Ints, now: float) -> tuple[csr_array, Ints]:
     """Those who took up any job, by skill, and how many skills each person holds."""
-    people = rows_of(users, holdings.users)
+    people = places_of(users, holdings.users)
     held = (holdings.added_at < now) & (np.append(activity, 0)[people] > 0)
     skills, people = holdings.skills[held], people[held]
     by_skill = _lists(skills, people, np.ones(len(skills), np.int8), (skills.max(initial=0) + 1, len(users)))

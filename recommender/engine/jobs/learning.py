@@ -1,23 +1,20 @@
 """Learns to order a list: a linear model and boosted trees, both trained on the softmax of each list's scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.engine.arrays import Floats, Mask
 from recommender.engine.config import setting
+from recommender.engine.jobs.forest import DEPTH, Forest
 from recommender.engine.jobs.weights import FIXED_WEIGHTS
-
-if TYPE_CHECKING:
-    from xgboost import Booster
 
 _STEPS = 40
 _LEAST_SPREAD = 0.02
 _BINS, _BINNED_ROWS = 32, 5000
-_TREE_SHAPE = {"max_depth": 4, "colsample_bytree": 0.25, "min_child_weight": 3, "reg_lambda": 20}
+_TREE_SHAPE = {"max_depth": DEPTH, "colsample_bytree": 0.25, "min_child_weight": 3, "reg_lambda": 20}
 
 
 @dataclass(frozen=True)
@@ -38,25 +35,18 @@ class Example(NamedTuple):
 @dataclass(frozen=True)
 class Scorer:
     weights: Floats
-    trees: Ints | None = None  # XGBoost's own UBJSON
+    forest: Forest | None = None
 
     @classmethod
     def fit(cls, examples: Sequence[Example], config: LearningConfig) -> "Scorer":
+        """The mean of two models that each correct the fixed weights."""
         lists = _Lists(examples)
-        return cls((FIXED_WEIGHTS + _linear(lists, config)) / 2, _trees(lists, config))
+        forest = _trees(lists, config)
+        return cls((FIXED_WEIGHTS + _linear(lists, config)) / 2, replace(forest, leaves=forest.leaves / 2))
 
     def scores(self, table: Floats) -> Floats:
-        """For a table of (candidates, features)."""
-        linear = table @ self.weights
-        if self.trees is None:
-            return linear
-        return linear + self._booster.inplace_predict(np.ascontiguousarray(table), validate_features=False) / 2
-
-    @cached_property
-    def _booster(self) -> "Booster":
-        from xgboost import Booster
-
-        return Booster({"nthread": 1}, model_file=bytearray(np.asarray(self.trees)))
+        """For a table of (features, candidates)."""
+        return self.weights @ table + (self.forest.scores(table) if self.forest else 0)
 
 
 FIXED = Scorer(FIXED_WEIGHTS)
@@ -107,7 +97,7 @@ def _linear(lists: _Lists, config: LearningConfig) -> Floats:
     return (FIXED_WEIGHTS + best.x / spread).astype(np.float32)
 
 
-def _trees(lists: _Lists, config: LearningConfig) -> Ints:
+def _trees(lists: _Lists, config: LearningConfig) -> Forest:
     import xgboost
 
     def slopes(corrections: Floats, _data: object) -> tuple[Floats, Floats]:
@@ -118,4 +108,4 @@ def _trees(lists: _Lists, config: LearningConfig) -> Ints:
     sample = xgboost.QuantileDMatrix(lists.table[:: len(lists.table) // _BINNED_ROWS + 1], max_bin=_BINS)
     data = xgboost.QuantileDMatrix(lists.table, max_bin=_BINS, ref=sample)
     options = {**_TREE_SHAPE, "eta": config.rate, "max_bin": _BINS, "base_score": 0, "nthread": 1}
-    return np.frombuffer(xgboost.train(options, data, config.trees, obj=slopes).save_raw("ubj"), np.uint8)
+    return Forest.of(xgboost.train(options, data, config.trees, obj=slopes))

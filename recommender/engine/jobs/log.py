@@ -8,6 +8,7 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, Mask, rows_of
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import DAY, JobData, Kind
+from recommender.engine.jobs.ragged import distinct, places_of
 
 INTEREST = (Kind.VIEW, Kind.SAVE, Kind.APPLY, Kind.HIRE)
 
@@ -57,9 +58,9 @@ class Log:
     @classmethod
     def of(cls, data: JobData, config: CrawlersConfig) -> "Log":
         events = data.events
-        users = np.unique(events.users)
-        rows = rows_of(data.jobs.ids, events.jobs).astype(np.int32)
-        every = Touches(rows_of(users, events.users).astype(np.int32), rows, events.at)
+        users = np.sort(distinct(events.users)[0])
+        rows = places_of(data.jobs.ids, events.jobs)
+        every = Touches(places_of(users, events.users), rows, events.at)
         touched = every.where((rows >= 0) & np.isin(events.kinds, INTEREST)).first_of_each()
         applied = every.where((rows >= 0) & (events.kinds == Kind.APPLY)).first_of_each()
         days, counts = np.unique(_days(touched), return_counts=True)

@@ -45,7 +45,7 @@ class Probe(NamedTuple):
 
     @classmethod
     def of_jobs(cls, vectors: Entries, weights: Floats) -> "Probe":
-        return cls.of(vectors.columns, vectors.values * weights[vectors.owners])
+        return cls.of(vectors.columns, vectors.values * weights.take(vectors.owners))
 
     def scaled(self, by_field: Floats) -> "Probe":
         return Probe(self.terms, self.weights * by_field[self.terms >> FIELD_BITS])

@@ -34,6 +34,7 @@ class Query:
         self.skills = np.array(sorted(person.skills), np.int64)
         self.barred_adverts = np.zeros(catalogue.advert_count, bool)
         self.barred_adverts[catalogue.columns.adverts[catalogue.known_rows(request.barred)]] = True
+        self._is_filtered = request.filters != Filters()
         self._gone = catalogue.known_rows(request.gone)
 
     def unopened(self) -> "Query":
@@ -46,10 +47,10 @@ class Query:
     def allows(self, rows: Ints) -> Mask:
         """Which of the rows may be listed."""
         columns = self.catalogue.columns
-        allowed = (columns.closes_at[rows] > self.now) & ~self.barred_adverts[columns.adverts[rows]]
+        allowed = (columns.closes_at.take(rows) > self.now) & ~self.barred_adverts.take(columns.adverts.take(rows))
         if len(self._gone):
             allowed &= ~np.isin(rows, self._gone)
-        if self.request.filters != Filters():
+        if self._is_filtered:
             allowed &= self.catalogue.passes(rows, self.request.filters)
         return allowed
 

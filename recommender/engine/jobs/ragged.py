@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, Mask, top
 
-_FIRST_BATCH = 256
+_FIRST_BATCH = 600
 _GROWTH = 8
 
 
@@ -21,48 +21,53 @@ class Entries(NamedTuple):
 
     def where(self, kept: Mask) -> "Entries":
         places = kept.nonzero()[0]
-        return Entries(self.owners[places], self.columns[places], self.values[places])
+        return Entries(self.owners.take(places), self.columns.take(places), self.values.take(places))
 
 
 def joined(parts: Iterable[Entries]) -> Entries:
     return Entries(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 
-def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """For every position of the runs laid end to end: which run it is in, and the position itself."""
-    runs = np.arange(len(starts)).repeat(lengths)
-    return runs, np.arange(len(runs)) + (starts + lengths - lengths.cumsum()).repeat(lengths)
-
-
 def lengths_of(matrix: csr_array, rows: Ints) -> Ints:
-    return matrix.indptr[rows + 1] - matrix.indptr[rows]
+    return matrix.indptr[1:].take(rows) - matrix.indptr.take(rows)
 
 
 def gather(matrix: csr_array, rows: Ints, most: int | None = None) -> Entries:
     """The cells of those rows, or the first `most` of each."""
-    lengths = lengths_of(matrix, rows)
-    owners, places = spans(matrix.indptr[rows], lengths if most is None else np.minimum(lengths, most))
-    return Entries(owners, matrix.indices[places].astype(np.intp), matrix.data[places])
+    lengths = lengths_of(matrix, rows).astype(np.intp)
+    if most is not None:
+        lengths = np.minimum(lengths, most)
+    owners = np.arange(len(rows)).repeat(lengths)
+    places = (matrix.indptr.take(rows) + lengths - lengths.cumsum()).take(owners)
+    places += np.arange(len(places))
+    return Entries(owners, matrix.indices.take(places).astype(np.intp), matrix.data.take(places))
 
 
-def distinct(keys: Ints) -> tuple[Ints, Ints]:
-    """The distinct keys, which are small and not negative, and each key's position among them. Nothing is sorted."""
+def _leaders(keys: Ints) -> tuple[Ints, Ints]:
+    """For each key, one position that stands for all its equals; and those positions. Nothing is sorted."""
     places = np.arange(len(keys), dtype=np.int32)
     table = np.empty(keys.max(initial=0) + 1, np.int32)
     table[keys] = places
-    found = keys[(table.take(keys) == places).nonzero()[0]]
-    table[found] = places[: len(found)]
-    return found, table.take(keys).astype(np.intp)
+    leaders = table.take(keys)
+    return leaders, (leaders == places).nonzero()[0]
+
+
+def distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys, which are rows or database ids, and each key's position among them."""
+    leaders, kept = _leaders(keys)
+    numbers = np.empty(len(keys), np.intp)
+    numbers[kept] = np.arange(len(kept))
+    return keys.take(kept), numbers.take(leaders)
 
 
 def totals(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
     """The distinct keys, and the sum of each one's weights."""
-    found, groups = distinct(keys)
-    return found, np.bincount(groups, weights, len(found)).astype(np.float64, copy=False)
+    leaders, kept = _leaders(keys)
+    return keys.take(kept), np.bincount(leaders, weights, len(keys)).take(kept).astype(np.float64, copy=False)
 
 
 def places_of(keys: Ints, wanted: Ints) -> Ints:
-    """Each wanted key's position among the keys, or -1. Keys are distinct, small and not negative."""
+    """Each wanted key's position among the keys, or -1. Keys are distinct, and are rows or database ids."""
     table = np.empty(max(keys.max(initial=0), wanted.max(initial=0)) + 1, np.int32)
     table[wanted] = -1
     table[keys] = np.arange(len(keys), dtype=np.int32)

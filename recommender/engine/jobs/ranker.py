@@ -88,7 +88,7 @@ class RankerModel:
         if not len(rows):
             return
         description = Description(evidence, rows)
-        scores = self.scorer.scores(description.table.T)
+        scores = self.scorer.scores(description.table)
         odds = np.exp(scores - scores.max())
         chances, reasons = odds / odds.sum(), Reasons(description, self.scorer.weights, witnesses)
         for place in np.argsort(-scores, kind="stable").tolist():
@@ -108,11 +108,11 @@ def _lessons(replay: Replay, lens: Lens, config: RankerConfig) -> tuple[list[gat
         wanted = np.isfinite(wanted_at)
         if not wanted.any():
             continue
-        table = Description(evidence, rows).table.T
+        table = Description(evidence, rows).table
         chances = np.where(wanted, 1, _sampling(len(rows), config.sampled))
         kept = rng.random(len(rows)) < chances
         lessons.append(
-            gate.Lesson(Example(table[kept], wanted[kept], 1 / chances[kept]), case.query.now, wanted_at[kept])
+            gate.Lesson(Example(table.T[kept], wanted[kept], 1 / chances[kept]), case.query.now, wanted_at[kept])
         )
         if number < _TRIED_SHARE * replay.count:
             trials.append(gate.Trial(table, set(wanted.nonzero()[0].tolist()), case.query.now))

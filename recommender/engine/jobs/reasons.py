@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.arrays import Floats
+from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.applications_knn import ApplicationsModel
 from recommender.engine.jobs.data import Kind, Why
 from recommender.engine.jobs.features import NAMES, Description
-from recommender.engine.jobs.probes import AS_SEARCH, stacked, typed_probe, typed_terms
+from recommender.engine.jobs.probes import stacked, typed_probe, typed_terms
 from recommender.engine.jobs.query import CROWD
 from recommender.engine.jobs.ragged import places_of
 from recommender.engine.jobs.terms import Field
 
 # The least likeness that is worth a claim: to a job, to a line of work and to a search.
-_ALIKE, _RELATED, _MATCHED = 0.08, 0.15, 0.05
+_ALIKE, _RELATED, _MATCHED = 0.06, 0.15, 0.12
+_SAME = 0.99
+_OF_THE_WORK = Field.TITLE, Field.SPELLING, Field.SKILLS, Field.TEXT
 _LIKE = {Kind.VIEW: Why.LIKE_VIEWED, Kind.SAVE: Why.LIKE_SAVED, Kind.APPLY: Why.LIKE_APPLIED}
 _GROUPS = {
     "history": ("history",),
@@ -55,16 +57,21 @@ class Reasons:
         return next(filter(None, told), None) or Reason(self._witnesses.impersonal(self._seen.rows.item(place)))
 
     def _history(self, place: int) -> Reason | None:
-        whole = self._seen.to_jobs[:, place]
-        closest = int(((whole >= _ALIKE) * whole * self._known.weights**0.25).argmax())
-        if whole[closest] < _ALIKE:
+        closest = self._closest.item(place)
+        if self._seen.to_jobs.item(closest, place) < _ALIKE:
             return None
-        fields, row = self._seen.to_history[closest, :, place], self._known.rows.item(closest)
-        if fields[[Field.TITLE, Field.SPELLING, Field.SKILLS, Field.TEXT]].max() >= _RELATED:
-            return Reason(_LIKE[self._known.query.history.kinds[closest]], row)
-        if fields[Field.COMPANY] > 0.5:
+        fields, row = self._seen.to_history[closest, :, place].tolist(), self._known.rows.item(closest)
+        if max(fields[field] for field in _OF_THE_WORK) >= _RELATED:
+            return Reason(_LIKE[self._known.query.history.kinds.item(closest)], row)
+        if fields[Field.COMPANY] > _SAME:
             return Reason(Why.SAME_COMPANY, row)
-        return Reason(Why.SAME_PLACE, row) if fields[Field.PLACE] > 0.99 else None
+        return Reason(Why.SAME_PLACE, row) if fields[Field.PLACE] > _SAME else None
+
+    @cached_property
+    def _closest(self) -> Ints:
+        """For each candidate, the job of the history that speaks most for it."""
+        whole = self._seen.to_jobs
+        return ((whole >= _ALIKE) * whole**2 * np.sqrt(self._known.weights)[:, None]).argmax(axis=0)
 
     def _skills(self, place: int) -> Reason | None:
         if self._seen.table[_HELD, place] > 0:
@@ -93,7 +100,7 @@ class Reasons:
         """As (searches, candidates)."""
         catalogue = self._known.query.catalogue
         probes = [typed_probe(catalogue, [typed_terms(text)], np.ones(1)) for text in self._known.queries]
-        return AS_SEARCH @ self._seen.subjects.likeness(stacked(probes), len(probes))
+        return self._seen.subjects.likeness(stacked(probes), len(probes)).max(axis=1)
 
     def _wishes(self, place: int) -> Reason | None:
         return Reason(Why.WISHES) if self._seen.table[[_WISHED_PLACE, _WISHED_KIND], place].any() else None

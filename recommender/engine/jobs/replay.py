@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, rows_of
+from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
 from recommender.engine.jobs.catalogue import Catalogue, Stock
 from recommender.engine.jobs.data import DAY, JobData
@@ -14,6 +14,7 @@ from recommender.engine.jobs.graph import Graph
 from recommender.engine.jobs.log import Log, Touches
 from recommender.engine.jobs.past import People
 from recommender.engine.jobs.query import Query
+from recommender.engine.jobs.ragged import places_of
 
 _FEWEST_MOMENTS = 6
 _CELLS_READ = 60_000_000  # by all the moments together: each reads the log and the open jobs' terms
@@ -98,8 +99,8 @@ class Replay:
         data, log = self._data, self._log
         since = np.full(len(log.users) + 1, np.inf)  # the spare place takes the users who have no events
         np.minimum.at(since, log.interest.people, log.interest.at)
-        np.minimum.at(since, rows_of(log.users, data.holdings.users), data.holdings.added_at)
-        np.minimum.at(since, rows_of(log.users, data.searches.users), data.searches.at)
+        np.minimum.at(since, places_of(log.users, data.holdings.users), data.holdings.added_at)
+        np.minimum.at(since, places_of(log.users, data.searches.users), data.searches.at)
         return since
 
     def _replayed(self) -> Iterator[Case]:

@@ -58,7 +58,7 @@ class LiveVectors:
             return built
         vectors, overlay = self.fresh
         fresh = vectors.holders(terms, most)
-        unchanged = built.where(overlay.places[built.columns] < 0)
+        unchanged = built.where(overlay.places.take(built.columns) < 0)
         return joined([unchanged, fresh._replace(columns=overlay.rows[fresh.columns])])
 
     def list_lengths(self, terms: Ints) -> Ints:
@@ -69,4 +69,4 @@ class LiveVectors:
     def products(self, terms: Ints, weights: Floats, most: int | None = None) -> tuple[Ints, Floats]:
         """The rows that share a term with that vector, and their dot products with it."""
         found = self.holders(terms, most)
-        return totals(found.columns, found.values * weights[found.owners])
+        return totals(found.columns, found.values * weights.take(found.owners))

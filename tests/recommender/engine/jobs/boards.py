@@ -22,7 +22,11 @@ from recommender.engine.jobs.data import (
 )
 
 NOW = 1_800_000_000.0
-SETTINGS = JobSettings()
+# Most tests need no training, which is what takes time.
+SETTINGS = with_overrides(JobSettings(), {"replay.lists": 0})
+LEARNING = with_overrides(
+    JobSettings(), {"replay.lists": 150, "replay.moments": 6, "learning.trees": 20, "learning.rate": 0.4}
+)
 SKILLS = ["Python", "SQL", "Django", "Docker", "Triage", "Wound Care", "Phlebotomy", "Welding", "Baking", "Excel"]
 SKILL = {name: number for number, name in enumerate(SKILLS, 1)}
 
@@ -136,4 +140,21 @@ def two_fields():
         own = rng.permutation(NURSING if user <= 20 else SOFTWARE).tolist()
         board.did(user, Kind.VIEW, rng.permutation([*own[:6], *FAMOUS]).tolist(), 2).did(user, Kind.APPLY, own[:2])
         board.profiles[user] = ["Triage"] if user <= 20 else ["Python"]
+    return board
+
+
+def timed_board():
+    """Sixty days, with four jobs a day that close after ten. Each person returns to the new jobs of one trade."""
+    rng = np.random.default_rng(0)
+    trades = ["Welding", "Baking", "Triage", "Python"]
+    board = Board(
+        [
+            Job(4 * day + trade + 1, f"{name} job", (name,), age=60 - day, closes_in=day - 50)
+            for day in range(60)
+            for trade, name in enumerate(trades)
+        ]
+    )
+    for user in range(60):
+        for day in rng.choice(range(2, 60), 6, replace=False):
+            board.did(user, Kind.APPLY, [4 * (day - rng.integers(3)) + user % 4 + 1], 59.5 - day)
     return board

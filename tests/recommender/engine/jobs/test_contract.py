@@ -8,7 +8,7 @@ import pytest
 from recommender.engine import stored
 from recommender.engine.jobs.build import MODELS, JobBuild, JobRecommender
 from recommender.engine.jobs.data import Filters, Kind, Person
-from tests.recommender.engine.jobs.boards import SETTINGS, Board, Job, ask, ids, table, two_fields, visitor
+from tests.recommender.engine.jobs.boards import LEARNING, Board, Job, ask, ids, table, two_fields, visitor
 
 pytestmark = pytest.mark.parametrize("model", MODELS)
 FILLED = ("ranker", "hybrid")
@@ -21,7 +21,14 @@ def board():
 
 @pytest.fixture(scope="module")
 def build(board):
-    return JobBuild.fit(board.data(), SETTINGS)
+    return JobBuild.fit(board.data(), LEARNING)
+
+
+@pytest.fixture(scope="module")
+def loaded(board, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("build")
+    stored.save(JobBuild.fit(board.data(), LEARNING), folder)
+    return stored.load(JobBuild, folder)
 
 
 def test_no_data_gives_an_empty_list(model):
@@ -33,7 +40,7 @@ def test_next_to_no_events_give_finite_scores_and_full_lists(model, touches):
     board = Board([Job(job) for job in range(1, 13)])
     for user in range(1, touches + 1):
         board.did(user, Kind.VIEW, [user])
-    picks = ask(board.recommender(), model, board.person(1))
+    picks = ask(board.recommender(settings=LEARNING), model, board.person(1))
     assert all(math.isfinite(pick.score) for pick in picks)
     assert len(picks) == {"ranker": 10, "hybrid": 10, "popular": touches}.get(model, 0)
 
@@ -59,9 +66,7 @@ def test_jobs_are_distinct_and_scores_never_rise(model, board, build):
     assert scores == sorted(scores, reverse=True)
 
 
-def test_the_same_data_gives_the_same_list_after_saving_and_loading(model, board, build, tmp_path):
-    stored.save(JobBuild.fit(board.data(), SETTINGS), tmp_path)
-    loaded = stored.load(JobBuild, tmp_path)
+def test_the_same_data_gives_the_same_list_after_saving_and_loading(model, board, build, loaded):
     loaded.check()
     fresh = table([Job(50, "Nurse", ("Triage",)), Job(2, "Baker")])
     person = board.person(1)
