@@ -78,6 +78,10 @@ class Project(models.Model):
     def __str__(self) -> str:
         return self.name or gettext("Untitled")
 
+    @property
+    def is_public(self) -> bool:
+        return self.access == self.Access.PUBLIC and self.feed != self.Feed.WITHDRAWN
+
 
 class StoredCircuit(models.Model):
     """A project's circuit file, and what `projects.makeup` and `projects.schematic` derive from it."""

@@ -1,6 +1,7 @@
 """CircuitVerse's kinds of part, as people call them."""
 
 import re
+from collections.abc import Mapping
 
 from django.utils.translation import gettext_lazy as _
 
@@ -44,3 +45,8 @@ def part_name(kind: str) -> str:
     if kind in _NAMES:
         return str(_NAMES[kind])
     return " ".join(word if word.isupper() else word.lower() for word in _CAPITAL.split(kind))
+
+
+def counted_parts(parts: Mapping[str, int]) -> list[tuple[str, int]]:
+    """Each kind's name and count, commonest first."""
+    return sorted(((part_name(kind), count) for kind, count in parts.items()), key=lambda part: (-part[1], part[0]))

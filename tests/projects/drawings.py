@@ -1,5 +1,9 @@
 """Small circuits in CircuitVerse's saved form, drawn for the tests."""
 
+import json
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 
 class Drawing:
     def __init__(self, name="Main", number=1, *, spacing=60):
@@ -93,3 +97,12 @@ def decoder():
     sheet = Drawing()
     a, b = [(line, sheet.part("NotGate", line)) for line in sheet.inputs(2)]
     return saved(sheet.outputs(*(sheet.part("AndGate", x, y) for x in a for y in b)))
+
+
+def public(ref, name="", **fields):
+    """A public project's record."""
+    return {"id": ref, "access": "public", "name": name, **fields}
+
+
+def upload(circuit):
+    return SimpleUploadedFile("circuit.cv", json.dumps(circuit).encode())

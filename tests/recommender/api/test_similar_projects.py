@@ -7,13 +7,9 @@ from django.core.management import call_command
 from recommender.builds.models import Build, Recommender
 from recommender.serving import project_catalogue
 from recommender.training.rebuild import rebuild
-from tests.projects.drawings import counter, decoder, full_adder, nand_adder
+from tests.projects.drawings import counter, decoder, full_adder, nand_adder, public
 
 URL = "recommendations/projects/"
-
-
-def public(ref, name="", **fields):
-    return {"id": ref, "access": "public", "name": name, **fields}
 
 
 def build():

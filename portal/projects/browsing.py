@@ -1,0 +1,122 @@
+"""Reading projects: the list, a project's page, its file and its star."""
+
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.safestring import mark_safe
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User
+from accounts.records import fields
+from portal.interest import is_a_person
+from portal.projects.cards import cards, neighbour_cards
+from projects.circuits import read_circuit
+from projects.interest import count_view, set_star
+from projects.makeup import bit_widths
+from projects.models import Project, ProjectQuerySet, StoredCircuit
+from projects.parts import counted_parts
+from projects.schematic import MAX_PARTS, schematic
+from projects.search import search_projects
+from recommender.serving.projects import similar_projects
+
+PER_PAGE = 12
+MOST_PAGES = 50  # past these, searching is the way on
+NEIGHBOURS = 8
+MAX_QUERY = 300
+
+
+def found_or_404(among: ProjectQuerySet, ref: str) -> Project:
+    try:
+        return get_object_or_404(among, ref=fields.identifier(ref))
+    except fields.Invalid:
+        raise Http404 from None
+
+
+@require_safe
+def browse(request: HttpRequest) -> HttpResponse:
+    query, show = request.GET.get("q", "").strip()[:MAX_QUERY], request.GET.get("show", "")
+    if show in ("mine", "starred") and not request.user.is_authenticated:
+        return redirect_to_login(request.get_full_path())
+    found = search_projects(query, _shelf(request, show, searching=bool(query)))
+    if show in ("new", "mine"):
+        found = found.order_by("-id")
+    ids = [row[0] for row in found.values_list("pk", *found.query.extra_select)[: PER_PAGE * MOST_PAGES]]
+    page = Paginator(ids, PER_PAGE).get_page(request.GET.get("page"))
+    context = {"query": query, "show": show, "page": page, "cards": cards(list(page))}
+    return render(request, "portal/projects/browse.html", context)
+
+
+def _shelf(request: HttpRequest, show: str, *, searching: bool) -> ProjectQuerySet:
+    if show == "mine":
+        return Project.objects.filter(owner=request.user.pk)
+    if show == "starred":
+        return Project.objects.readable_by(request.user).filter(starred__user=request.user.pk)
+    # A copy may have a name of its own, by which somebody looks for it.
+    return Project.objects.public().exclude(design=0) if searching else Project.objects.listable()
+
+
+@require_safe
+def project_page(request: HttpRequest, ref: str) -> HttpResponse:
+    project = found_or_404(Project.objects.readable_by(request.user).select_related("circuit"), ref)
+    is_own = project.owner_id is not None and project.owner_id == request.user.pk
+    if not is_own and is_a_person(request):
+        project.views += count_view(project=project, visitor=_visitor(request))
+    context = {
+        "project": project,
+        "is_own": is_own,
+        "starred": request.user.is_authenticated and project.starred.filter(user=request.user).exists(),
+        "parent": Project.objects.public().filter(ref=project.forked_from).first() if project.forked_from else None,
+        "original": None if project.listed else Project.objects.listable().filter(design=project.design).first(),
+        "cards": neighbour_cards(similar_projects(ref, limit=NEIGHBOURS), fillers=True),
+    }
+    if (stored := getattr(project, "circuit", None)) and stored.parts:
+        context |= _circuit_context(stored, request.GET.get("sheet", ""))
+    return render(request, "portal/projects/project.html", context)
+
+
+def _visitor(request: HttpRequest) -> str:
+    if request.user.is_authenticated:
+        return f"user {request.user.pk}"
+    return f"{get_adapter().get_client_ip(request)} {request.headers.get('User-Agent', '')}"
+
+
+def _circuit_context(stored: StoredCircuit, wanted: str) -> dict[str, Any]:
+    circuit = read_circuit(stored.source)
+    sheets = {str(number): sheet for number, sheet in enumerate(circuit.sheets, 1) if sheet.parts}
+    number = wanted if wanted in sheets else next(iter(sheets))
+    return {
+        "sheets": sheets,
+        "sheet_number": number,
+        "sheet": sheets[number],
+        "schematic": mark_safe(schematic(sheets[number], {sheet.id: sheet.name for sheet in circuit.sheets})),
+        "is_cut": len(sheets[number].parts) > MAX_PARTS,
+        "parts": counted_parts(stored.parts),
+        "widths": bit_widths(circuit),
+    }
+
+
+@require_safe
+def download(request: HttpRequest, ref: str) -> HttpResponse:
+    project = found_or_404(Project.objects.readable_by(request.user).filter(circuit__isnull=False), ref)
+    disposition = content_disposition_header(True, f"{slugify(project.name, allow_unicode=True) or 'circuit'}.cv")
+    return HttpResponse(project.circuit.source, "application/json", headers={"Content-Disposition": disposition})
+
+
+@require_POST
+def star(request: HttpRequest, ref: str) -> HttpResponse:
+    if not isinstance(request.user, User):
+        return redirect_to_login(reverse("project", args=[ref]))
+    project = found_or_404(Project.objects.readable_by(request.user), ref)
+    starred = request.POST.get("starred") == "yes"
+    set_star(user=request.user, project=project, starred=starred)
+    if "HX-Request" not in request.headers:
+        return redirect("project", ref)
+    project.refresh_from_db(fields=["stars"])
+    return render(request, "portal/projects/_star.html", {"project": project, "starred": starred})

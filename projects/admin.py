@@ -1,0 +1,95 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+from unfold.decorators import action, display
+from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldAdminTextInputWidget, UnfoldBooleanWidget
+
+from accounts.records import sql
+from accounts.records.batch import BATCH_SIZE, write
+from projects.forms import CircuitField, TagsField, checked_record
+from projects.models import Project, ProjectQuerySet
+from projects.parts import counted_parts
+from projects.records import PROJECTS, delete_projects, save_projects
+from projects.search import search_projects
+
+MOST_FOUND = 1_000
+
+
+class ProjectForm(forms.ModelForm[Project]):
+    tags = TagsField(required=False, widget=UnfoldAdminTextInputWidget, help_text=_("With commas between them."))
+    url = forms.URLField(label=_("URL"), required=False, assume_scheme="https", widget=UnfoldAdminTextInputWidget)
+    circuit = CircuitField(label=_("Circuit file"), required=False, widget=UnfoldAdminFileFieldWidget)
+    remove_circuit = forms.BooleanField(label=_("Remove the circuit"), required=False, widget=UnfoldBooleanWidget)
+
+    class Meta:
+        model = Project
+        fields = ("ref", "access", "name", "description", "tags", "author", "url", "forked_from")
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors:
+            self.record = checked_record(self, PROJECTS, id=self.cleaned_data.get("ref", self.instance.ref))
+
+
+@admin.register(Project)
+class ProjectAdmin(ModelAdmin):
+    form = ProjectForm
+    list_display = ("__str__", "ref", "author", "access", "suggested", "stars", "views")
+    list_filter = ("access", "listed", "feed")
+    search_fields = ("name",)
+    search_help_text = _("Words, an id or an author")
+    show_full_result_count = False
+    actions = ("make_private",)
+
+    def get_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
+        may_write = obj is None or self.has_change_permission(request)
+        files = ["circuit", "remove_circuit"] if obj else ["circuit"]
+        shown = ["drawing", "suggested", "stars", "views", "owner", "feed"] if obj else []
+        return [*ProjectForm.Meta.fields, *(files if may_write else []), *shown]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
+        return ["ref", "drawing", "suggested", "stars", "views", "owner", "feed"] if obj else []
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        if not (term := search_term.replace("\0", "").strip()):
+            return queryset, False
+        found = [project.pk for project in search_projects(term, Project.objects.only("pk"))[:MOST_FOUND]]
+        return queryset.filter(Q(pk__in=found) | Q(ref=term) | Q(author=term)), False
+
+    def save_model(self, request: HttpRequest, obj: Project, form: Any, change: bool) -> None:
+        save_projects([form.record])
+        obj.pk = Project.objects.get(ref=form.record["id"]).pk
+
+    def delete_model(self, request: HttpRequest, obj: Project) -> None:
+        delete_projects(Project.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
+        delete_projects(queryset)
+
+    @action(description=_("Make the selected projects private"), permissions=["change"])
+    def make_private(self, request: HttpRequest, queryset: ProjectQuerySet) -> None:
+        for refs in sql.chunks(list(queryset.values_list("ref", flat=True)), BATCH_SIZE):
+            write(PROJECTS, [{"id": ref, "access": Project.Access.PRIVATE} for ref in refs])
+        self.message_user(request, _("The projects are now private."))
+
+    @display(description=_("In lists"), ordering="listed")
+    def suggested(self, project: Project) -> str:
+        if project.listed:
+            return str(_("Yes"))
+        if not project.is_public:
+            return str(_("No: not public"))
+        return str(_("No: a copy") if project.design else _("No: empty"))
+
+    @display(description=_("Circuit"))
+    def drawing(self, project: Project) -> str:
+        if not (circuit := getattr(project, "circuit", None)):
+            return "-"
+        parts = ", ".join(f"{count} × {name}" for name, count in counted_parts(circuit.parts))
+        return format_html('<div style="max-width: 28rem">{}</div>{}', mark_safe(circuit.thumbnail), parts)
