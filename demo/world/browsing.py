@@ -14,6 +14,7 @@ from recommender.engine.arrays import Floats, Ints, Mask
 
 VIEWS_A_VISIT = 3
 CRAWLED = 0.03  # of all views, in a world that has crawlers
+VIEWS_A_SWEEP = 300  # what a crawler opens in an hour, before it goes away for a while
 SEARCH_LASTS = 6 * DAY  # the spread of one person's visits around the height of their search
 STALE_AFTER = 12 * DAY  # a job this much older than another is opened 1/e as often
 THIN = 6  # with only this many jobs to choose from, half of the views look further afield
@@ -47,8 +48,10 @@ def generate_views(rng: Generator, people: People, vacancies: Vacancies, count: 
     crawled = round(count * CRAWLED) if len(crawlers) else 0
     users, at, opens_visit = _visits(rng, people, count - crawled, now)
     circles = draw(rng, list(CIRCLES.values()), len(users))
-    users = np.concatenate([users, rng.choice(crawlers, crawled)])
-    at = np.concatenate([at, now - rng.uniform(HOUR, HISTORY, crawled)])
+    sweeps = np.arange(crawled) // VIEWS_A_SWEEP
+    sweep_starts = now - rng.uniform(HOUR, HISTORY, crawled // VIEWS_A_SWEEP + 1)
+    users = np.concatenate([users, np.take(crawlers, sweeps, mode="wrap")])
+    at = np.concatenate([at, sweep_starts[sweeps] + np.arange(crawled) % VIEWS_A_SWEEP * HOUR / VIEWS_A_SWEEP])
     circles = np.concatenate([circles, np.full(crawled, len(CIRCLES) - 1, np.int32)])
     jobs = _choose_jobs(rng, people, vacancies, users, at, circles)
     return Views(users, jobs, at, np.concatenate([opens_visit, np.zeros(crawled, bool)]))

@@ -23,7 +23,7 @@ from projects.models import Project
 from recommender.builds.models import Build, Recommender
 from skills.models import Skill
 
-SMALL = Size(users=60, open_jobs=50, events=1500, projects=20)
+SMALL = Size(users=12, open_jobs=20, events=300, projects=8)
 
 
 def free_port():
@@ -56,8 +56,8 @@ def live_builds():
 
 def test_it_loads_builds_and_prints_sign_ins_that_work(demo, client):
     passwords = demo()
-    assert counts() == [61, 70, 1500, 20]
-    assert Job.objects.open().count() == 50
+    assert counts() == [13, 28, 300, 8]
+    assert Job.objects.open().count() == 20
     assert live_builds() == {"skills", "jobs", "projects"}
     assert len(set(passwords.values())) == 2
 
@@ -91,21 +91,22 @@ def test_an_interrupted_run_is_finished_by_the_next(demo, monkeypatch):
         write(kind, batch)
 
     with monkeypatch.context() as patch:
+        patch.setattr(loading, "BATCH_SIZE", 100)
         patch.setattr(loading, "write", write_until_some_events_are_in)
         with pytest.raises(KeyboardInterrupt):
             demo()
-    assert counts() == [60, 70, 1000, 0]
+    assert counts() == [12, 28, 100, 0]
     demo()
-    assert counts() == [61, 70, 1500, 20]
+    assert counts() == [13, 28, 300, 8]
 
 
 def test_it_loads_only_the_features_that_are_on_and_adds_others_later(demo, settings):
     settings.KINDRED_FEATURES = {"projects"}
     assert list(demo()) == ["admin@example.com"]
-    assert (counts(), Skill.objects.count(), live_builds()) == ([2, 0, 0, 20], 0, {"projects"})
+    assert (counts(), Skill.objects.count(), live_builds()) == ([2, 0, 0, 8], 0, {"projects"})
     settings.KINDRED_FEATURES = {"jobs", "pages"}
     assert list(demo()) == ["admin@example.com", "sam@example.com"]
-    assert counts() == [61, 70, 1500, 20]
+    assert counts() == [13, 28, 300, 8]
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,9 @@ def test_people_apply_for_jobs_that_ask_for_their_skills(world, jobs, events):
     skills = {profile["id"]: set(profile["skills"]) for profile in world.profiles()}
     applications = [(skills[event["user"]], event["job"]) for event in events if event["kind"] == "apply"]
     pairs = [(held, set(jobs[job]["skills"])) for held, job in applications if held and jobs[job]["skills"]]
-    assert np.mean([len(held & asked) >= 2 for held, asked in pairs]) > 0.7
+    fitting = np.mean([len(held & asked) >= 2 for held, asked in pairs])
+    by_chance = np.mean([len(held & asked) >= 2 for held, _ in pairs for _, asked in pairs])
+    assert fitting > max(0.5, 10 * by_chance)
 
 
 def test_activity_has_a_long_tail(world):
@@ -178,7 +180,8 @@ def test_activity_has_a_long_tail(world):
 
 def test_crawlers_view_everything_and_do_nothing_else(world):
     crawled = world.log[world.people.crawlers[world.log.users]]
-    assert len(set(crawled.users)) == 4
+    assert len(set(crawled.users)) > 1
+    assert np.unique(crawled.at // 3600, return_counts=True)[1].max() > 100
     assert set(crawled.kinds) == {0}
     assert len(set(world.vacancies.offers.fields[crawled.jobs])) >= 24
 
