@@ -10,7 +10,7 @@ from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import JobData, Kind, Why
 from recommender.engine.jobs.query import CROWD, Choice, Query
-from recommender.engine.jobs.ragged import distinct, gather, lengths_of, totals
+from recommender.engine.jobs.ragged import distinct, gather, lengths_of, sums, totals
 from recommender.engine.jobs.window import own_window, site_window
 
 
@@ -49,4 +49,4 @@ class ApplicationsModel:
         theirs = gather(self.by_user, people)
         theirs = theirs.where(~np.isin(theirs.columns, own))
         rows, groups = distinct(theirs.columns)
-        return rows, np.bincount(groups, cosines[theirs.owners]), np.bincount(groups)
+        return rows, sums(groups, cosines[theirs.owners]), np.bincount(groups)

@@ -25,7 +25,7 @@ def candidates(evidence: Evidence, count: int) -> Ints:
     else:
         trending = _first(query, evidence.graph.trending, count)
         # The newest jobs get more room on a site where interest fades fast.
-        faded = 1 - freshness(evidence.graph.fading, np.array(_FORTNIGHT))
+        faded = 1 - freshness(evidence.graph.fading, np.array(_FORTNIGHT)).item()
         sources = [*_personal(evidence, query, count), (1, trending), (1 + _NEW_SHARE * faded, offered[:count])]
         # The sources take turns in proportion to their shares, so one with little to offer leaves room for the rest.
         turns = np.concatenate([np.arange(1, len(rows) + 1) / share for share, rows in sources])
@@ -34,7 +34,7 @@ def candidates(evidence: Evidence, count: int) -> Ints:
     return offered[np.sort(np.unique(adverts, return_index=True)[1])[:count]]
 
 
-def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[int, Ints]]:
+def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[float, Ints]]:
     """Each source's share of the places, and its best rows."""
     sources = [
         (4, evidence.look_up(evidence.recent, AS_JOB)),

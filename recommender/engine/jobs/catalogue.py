@@ -135,7 +135,8 @@ class Catalogue:
         self.columns, self.newest = stock.columns, stock.newest
         self.terms, self.skills = LiveVectors(stock.terms), LiveVectors(stock.skills)
         self._built = self._latest = stock
-        self._added_ids = self._added_adverts = np.empty(0, np.int64)
+        self._added_ids: Ints = np.empty(0, np.int64)
+        self._added_adverts: Ints = np.empty(0, np.int64)
         if fresh is not None and len(fresh.ids):
             self._lay_over(self.read(fresh))
         self._places_with = lru_cache(_CACHED_FILTERS)(self.columns.places.holding)

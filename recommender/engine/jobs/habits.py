@@ -32,7 +32,7 @@ def habits(evidence: Evidence, rows: Ints, ages: Floats, fames: Floats) -> Float
         # On how many days the person was here while the job was up, and did not open it.
         np.log1p(np.unique(days.astype(int)).searchsorted(ages)),
     ]
-    counts = np.log1p([len(query.history.rows), days[0], np.count_nonzero(days < _FORTNIGHT)])
+    counts = np.log1p(np.array([len(query.history.rows), days[0], np.count_nonzero(days < _FORTNIGHT)]))
     applied = np.count_nonzero(query.history.kinds == Kind.APPLY) / len(query.history.rows)
     table[len(_GAPS) + 1 :] = np.array([*counts, applied, usual_fame, usual_age])[:, None]
     return table

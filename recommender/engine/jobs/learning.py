@@ -12,14 +12,14 @@ from recommender.engine.jobs.forest import DEPTH, Forest
 from recommender.engine.jobs.weights import FIXED_WEIGHTS
 
 _STEPS = 40
-_LEAST_SPREAD = 0.02
+_LEAST_SPREAD = 0.1  # keeps a feature that seldom varies from getting a wild weight
 _BINS, _BINNED_ROWS = 32, 5000
 _TREE_SHAPE = {"max_depth": DEPTH, "colsample_bytree": 0.25, "min_child_weight": 3, "reg_lambda": 20}
 
 
 @dataclass(frozen=True)
 class LearningConfig:
-    caution: float = setting(30.0, "How firmly the linear weights are held to the fixed ones.", low=0.01, high=10**6)
+    caution: float = setting(15.0, "How firmly the linear weights are held to the fixed ones.", low=0.01, high=10**6)
     trees: int = setting(100, "How many trees are grown. More slows builds and lists.", low=1, high=2000)
     rate: float = setting(0.13, "How far each tree moves the scores.", low=0.001, high=1)
 
@@ -74,9 +74,8 @@ class _Lists:
 
     def centred(self) -> Floats:
         """Each feature less its list's mean, which is all that can change the order."""
-        return self.table - self._by_list(np.add, self.table) / self._sizes.repeat(self._sizes)[:, None].astype(
-            np.float32
-        )
+        counts = self._by_list(np.add, np.ones_like(self.target))
+        return np.subtract(self.table, self._by_list(np.add, self.table) / counts[:, None])
 
 
 def _linear(lists: _Lists, config: LearningConfig) -> Floats:
@@ -88,10 +87,8 @@ def _linear(lists: _Lists, config: LearningConfig) -> Floats:
 
     def loss(change: Floats) -> tuple[float, Floats]:
         chances = lists.chances(table @ change.astype(np.float32))
-        surprise = -np.sum(lists.target * np.log(chances), dtype=np.float64)
-        return surprise + config.caution / 2 * change @ change, (
-            chances - lists.target
-        ) @ table + config.caution * change
+        surprise, restraint = -np.sum(lists.target * np.log(chances), dtype=np.float64), config.caution * change
+        return float(surprise + restraint @ change / 2), (chances - lists.target) @ table + restraint
 
     best = minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
     return (FIXED_WEIGHTS + best.x / spread).astype(np.float32)

@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.catalogue import Catalogue
-from recommender.engine.jobs.ragged import Entries, distinct, totals
+from recommender.engine.jobs.ragged import Entries, distinct, sums, totals
 from recommender.engine.jobs.terms import FIELD_BITS, TERMS, Field, terms_of
 
 FIELDS = len(Field)
@@ -103,8 +103,8 @@ class Subjects:
 
     def field_means(self, by_term: Floats) -> Floats:
         """The mean of a value over each job's terms, by their weight, as (FIELDS, jobs)."""
-        sums = np.bincount(self._cells, self._weights**2 * by_term.take(self._terms), FIELDS * self._count)
-        return sums.reshape(FIELDS, self._count)
+        means = sums(self._cells, self._weights**2 * by_term.take(self._terms), FIELDS * self._count)
+        return means.reshape(FIELDS, self._count)
 
 
 def stacked(probes: Sequence[Probe]) -> Entries:

@@ -6,6 +6,7 @@ from recommender.engine.arrays import Floats, Ints, top
 from recommender.engine.jobs.catalogue import Stock
 from recommender.engine.jobs.data import DAY
 from recommender.engine.jobs.log import Log, Touches
+from recommender.engine.jobs.ragged import sums
 
 _PEOPLE = {"day": 1, "3_days": 3, "week": 7, "month": 30, "ever": np.inf}
 _APPLICANTS = {"3_days": 3, "ever": np.inf}
@@ -26,8 +27,8 @@ def pulses(log: Log, activity: Ints, now: float) -> Floats:
     # Someone who takes up very many jobs, as a recruiter does, says less about each.
     votes = np.minimum(1, _USUAL_JOBS / np.maximum(activity, 1))
 
-    def total(touches: Touches, weights: Floats | None) -> Floats:
-        return np.bincount(touches.rows, weights, log.jobs + 1)
+    def total(touches: Touches, weights: Floats) -> Floats:
+        return sums(touches.rows, weights, log.jobs + 1)
 
     def count(touches: Touches, days: float) -> Floats:
         recent = touches.between(now - days * DAY, now)

@@ -60,10 +60,15 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     return keys.take(kept), numbers.take(leaders)
 
 
+def sums(groups: Ints, weights: Floats | None, count: int = 0) -> Floats:
+    """The weights added up by group, or with none the groups' sizes, for at least `count` groups."""
+    return np.bincount(groups, weights, count).astype(np.float64, copy=False)
+
+
 def totals(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
     """The distinct keys, and the sum of each one's weights."""
     leaders, kept = _leaders(keys)
-    return keys.take(kept), np.bincount(leaders, weights, len(keys)).take(kept).astype(np.float64, copy=False)
+    return keys.take(kept), sums(leaders, weights).take(kept)
 
 
 def places_of(keys: Ints, wanted: Ints) -> Ints:

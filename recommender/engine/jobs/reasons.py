@@ -19,7 +19,7 @@ from recommender.engine.jobs.terms import Field
 _ALIKE, _RELATED, _MATCHED = 0.06, 0.15, 0.12
 _SAME = 0.99
 _OF_THE_WORK = Field.TITLE, Field.SPELLING, Field.SKILLS, Field.TEXT
-_LIKE = {Kind.VIEW: Why.LIKE_VIEWED, Kind.SAVE: Why.LIKE_SAVED, Kind.APPLY: Why.LIKE_APPLIED}
+_LIKE: dict[int, Why] = {Kind.VIEW: Why.LIKE_VIEWED, Kind.SAVE: Why.LIKE_SAVED, Kind.APPLY: Why.LIKE_APPLIED}
 _GROUPS = {
     "history": ("history",),
     "skills": ("skills",),

@@ -133,7 +133,7 @@ def _counts(jobs: JobTable, field: Field, config: TermsConfig) -> csr_array:
 
 
 def _read(texts: Sequence[str], field: Field, config: TermsConfig) -> csr_array:
-    rows = [np.empty(0, np.int64)]
+    rows: list[Ints] = [np.empty(0, np.int64)]
     rows += [_hashed(field, text[: config.read_letters] if field is Field.TEXT else text) for text in texts]
     columns = np.concatenate(rows)
     counts = _matrix(np.ones(len(columns)), columns, np.cumsum([len(row) for row in rows]))

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from recommender.engine.arrays import Floats, Ints, rows_of, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.graph import Graph
-from recommender.engine.jobs.ragged import distinct, gather, lengths_of, places_of, totals
+from recommender.engine.jobs.ragged import distinct, gather, lengths_of, places_of, sums, totals
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,6 @@ class Walker:
         links = gather(self._graph.by_person, people[closest], self._config.links // len(closest) + 1)
         rows, groups = distinct(links.columns)
         pull = likeness.take(links.owners)
-        total, *others = (np.bincount(groups, weight) for weight in (pull, pull**2, pull / (1 + links.values), None))
+        total, *others = (sums(groups, weight) for weight in (pull, pull**2, pull / (1 + links.values), None))
         fame = lengths_of(self._graph.by_job, rows).astype(np.float32)
         return Reach(rows, np.array([total / fame**self._config.modesty, total / fame, *others]))
