@@ -5,6 +5,8 @@ import hmac
 from collections.abc import Collection
 
 from django.conf import settings
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.dispatch import Signal
 
@@ -28,6 +30,7 @@ def _by_digest(refs: Collection[str]) -> dict[str, str]:
 def erase_user(user: User) -> None:
     user_erasing.send(User, user=user)
     ErasedUser.objects.get_or_create(digest=_digest(user.ref, settings.SECRET_KEY))
+    LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)).delete()
     user.delete()
 
 

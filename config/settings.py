@@ -26,6 +26,7 @@ KINDRED_SITE_NAME = env.str("KINDRED_SITE_NAME", "Kindred")
 KINDRED_CURRENCY = env.str("KINDRED_CURRENCY", "USD")
 KINDRED_SALARY_PERIOD = env.str("KINDRED_SALARY_PERIOD", "month")
 KINDRED_MIN_SKILLS = env.int("KINDRED_MIN_SKILLS", 5)
+KINDRED_EVENT_DAYS = env.int("KINDRED_EVENT_DAYS", 0)
 KINDRED_WEB_WORKERS = env.int("KINDRED_WEB_WORKERS", 2)
 KINDRED_WEB_THREADS = env.int("KINDRED_WEB_THREADS", 4)
 
@@ -85,6 +86,7 @@ INSTALLED_APPS = [
     "portal",
 ]
 MIDDLEWARE = [
+    "config.metrics.time_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -121,9 +123,9 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "filters": {"anonymous": {"()": "config.logs.RouteInsteadOfPath"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["anonymous"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    # A refused request's path holds users' ids, so only faults are logged.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }
 
@@ -199,9 +201,9 @@ DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"no-reply@{urlsplit(KINDRED_URL).hos
 
 # Celery
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://"
+CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1, "max_retries": 0}
-if CELERY_BROKER_URL == "filesystem://":
+if CELERY_BROKER_URL == "filesystem://localhost":
     _queue = KINDRED_HOME / "queue"
     (_queue / "messages").mkdir(parents=True, exist_ok=True)
     CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -245,6 +247,8 @@ SPECTACULAR_SETTINGS = {
 UNFOLD: dict[str, Any] = {
     "SITE_TITLE": KINDRED_SITE_NAME,
     "SITE_HEADER": KINDRED_SITE_NAME,
+    "SITE_URL": "/" if "pages" in KINDRED_FEATURES else None,
+    "SIDEBAR": {"navigation": "config.admin_menu.navigation"},
     "LOGIN": {"form": "portal.accounts.forms.AdminLoginForm"},
     "DASHBOARD_CALLBACK": "recommender.admin.dashboard.dashboard",
 }

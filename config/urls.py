@@ -5,6 +5,10 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from accounts.records.refusals import NoSuchEndpoint
 from config import health
+from config.admin_menu import hide_switched_off
+from config.metrics import Metrics
+
+hide_switched_off(admin.site)
 
 api: list[URLPattern | URLResolver] = [path("", include("skills.users_api"))]
 if "jobs" in settings.KINDRED_FEATURES:
@@ -21,6 +25,7 @@ if "projects" in settings.KINDRED_FEATURES:
 urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("metrics", Metrics.as_view()),
     path("api/v1/", include(api)),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="schema"), name="api-docs"),

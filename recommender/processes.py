@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Sequence
@@ -33,11 +34,11 @@ def _command(part: str, host: str, port: int) -> list[str]:
     return [sys.executable, "-P", "-m", *arguments[part]]
 
 
-def _environment(part: str) -> dict[str, str]:
+def _environment(part: str, scratch: str) -> dict[str, str]:
     path = os.pathsep.join(filter(None, [str(settings.BASE_DIR), os.environ.get("PYTHONPATH")]))
     # Requests run side by side already, and threads inside a small sum only cost time.
-    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"} if part == "web" else {}
-    return {**os.environ, **threads, "PYTHONPATH": path, "CELERY_SKIP_CHECKS": "1"}
+    web = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PROMETHEUS_MULTIPROC_DIR": scratch}
+    return {**os.environ, **(web if part == "web" else {}), "PYTHONPATH": path, "CELERY_SKIP_CHECKS": "1"}
 
 
 def require_free_port(host: str, port: int) -> None:
@@ -55,7 +56,10 @@ def serve(host: str = "127.0.0.1", port: int = 8000, parts: Sequence[str] = PART
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
-    children = {part: subprocess.Popen(_command(part, host, port), env=_environment(part)) for part in parts}
+    scratch = tempfile.TemporaryDirectory(prefix="kindred-metrics-")
+    children = {
+        part: subprocess.Popen(_command(part, host, port), env=_environment(part, scratch.name)) for part in parts
+    }
     try:
         while not stopping.wait(0.2):
             for part, child in children.items():
@@ -63,6 +67,7 @@ def serve(host: str = "127.0.0.1", port: int = 8000, parts: Sequence[str] = PART
                     raise CommandError(f"The {part} process ended with status {child.returncode}.")
     finally:
         _stop(list(children.values()))
+        scratch.cleanup()
 
 
 def _stop(children: list[subprocess.Popen[bytes]]) -> None:

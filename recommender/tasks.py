@@ -5,9 +5,11 @@ from typing import Any
 
 from celery import shared_task
 from celery.signals import worker_ready
+from django.core.management import call_command
 
 from jobs.applications import nudge_owed_mail
 from jobs.reading import reread, stale_batches
+from jobs.retention import drop_old_events
 from jobs.wording import learn_wording
 from recommender.builds import leases
 from recommender.builds.kinds import switched_on
@@ -47,7 +49,6 @@ def reread_jobs(job_ids: list[int]) -> None:
 @shared_task
 def reread_stale_jobs() -> None:
     learn_wording()
-    learn_wording()
     for batch in stale_batches():
         # By the next sweep, a batch that is still waiting is sent afresh.
         reread_jobs.apply_async([batch], expires=60)
@@ -68,6 +69,12 @@ def prepare_arms() -> None:
 @shared_task
 def load_uploads() -> None:
     uploads.load_next()
+
+
+@shared_task
+def drop_what_is_old() -> None:
+    drop_old_events()
+    call_command("clearsessions")
 
 
 @shared_task

@@ -11,6 +11,7 @@ def seed(apps: Any, schema_editor: Any) -> None:
         seed_schedule(apps, f"Rebuild {name}", "recommender.tasks.scheduled_rebuild", name, every=1, period=period)
     for name in ("jobs", "skills"):
         seed_schedule(apps, f"Evaluate {name}", "recommender.tasks.evaluate", name, every=7, period="days")
+    seed_schedule(apps, "Drop old events and sessions", "recommender.tasks.drop_what_is_old", every=1, period="days")
     seed_schedule(apps, "Find work that is owed", "recommender.tasks.sweep", every=1, period="minutes")
 
 

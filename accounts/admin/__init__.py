@@ -1,0 +1,5 @@
+"""The admin for users, groups and API keys."""
+
+from accounts.admin import keys, users
+
+__all__ = ["keys", "users"]

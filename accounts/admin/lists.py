@@ -1,0 +1,59 @@
+"""What the admin's lists and forms share."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest
+from django.utils.functional import cached_property
+from unfold.admin import ModelAdmin
+from unfold.widgets import UnfoldAdminTextareaWidget
+
+MOST_COUNTED = 10_000
+
+
+class CappedPaginator(Paginator[Any]):
+    """Stops counting, so that a list of millions opens at once. Search and filters reach the rest."""
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.object_list.order_by().values("pk")[:MOST_COUNTED].count())  # type: ignore[attr-defined]
+
+
+class LongListAdmin(ModelAdmin):
+    paginator = CappedPaginator
+    show_full_result_count = False
+    list_per_page = 50
+    ordering = ("-pk",)
+
+
+class ReadOnlyAdmin(LongListAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class LinesField(forms.CharField):
+    """A list of names, one on each line, so that a name may hold a comma."""
+
+    def __init__(self, *, label: Any, rows: int = 2) -> None:
+        super().__init__(label=label, required=False, widget=UnfoldAdminTextareaWidget({"rows": rows}))
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return [line.strip() for line in (data or "").splitlines() if line.strip()] != (initial or [])
+
+
+def searched(term: str) -> str:
+    """A search term as the database can take it."""
+    return term.replace("\0", "").strip()

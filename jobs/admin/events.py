@@ -1,0 +1,92 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+from unfold.decorators import action, display
+
+from accounts.admin.lists import ReadOnlyAdmin, searched
+from accounts.models import User
+from jobs.events import record_event
+from jobs.models import Application, Delivery, Event, Job, View
+from skills.profiles import skills_of
+
+
+class _EventsAdmin(ReadOnlyAdmin):
+    ordering = ("-at", "-pk")
+    sortable_by = ("at",)
+    search_fields = ("ref",)
+    search_help_text = _("A user's id or email address, or a job's id")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).select_related("user", "job").defer("job__description")
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """Finds the user or job first, so that the events are reached through an index."""
+        if not (term := searched(search_term)):
+            return queryset, False
+        users = list(User.objects.filter(Q(ref=term) | Q(email=term.lower())).values_list("pk", flat=True))
+        jobs = list(Job.objects.filter(ref=term).values_list("pk", flat=True))
+        return queryset.filter(Q(user__in=users) | Q(job__in=jobs)), False
+
+
+@admin.register(Event)
+class EventAdmin(_EventsAdmin):
+    list_display = ("at", "kind", "user", "job", "query")
+    list_filter = ("kind",)
+
+
+@admin.register(View)
+class ViewAdmin(_EventsAdmin):
+    list_display = fields = ("at", "user", "job", "list_id")
+
+
+@admin.register(Application)
+class ApplicationAdmin(_EventsAdmin):
+    list_display = ("at", "user", "job", "route", "hired")
+    list_filter = ("delivery__route",)
+    fields = ("at", "user", "job", "route", "hired", "applicant", "note", "skills", "fault")
+    actions = ("mark_hired",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        hires = Event.objects.filter(kind=Event.Kind.HIRE, user=OuterRef("user"), job=OuterRef("job"))
+        return super().get_queryset(request).select_related("delivery").annotate(is_hired=Exists(hires))
+
+    def has_hire_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("jobs.change_application")
+
+    @action(description=_("Mark the selected applicants as hired"), permissions=["hire"])
+    def mark_hired(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        count = sum(record_event(each.user, Event.Kind.HIRE, each.job) for each in queryset.filter(is_hired=False))
+        self.message_user(request, ngettext("%d hire was recorded.", "%d hires were recorded.", count) % count)
+
+    @display(description=_("Hired"), boolean=True)
+    def hired(self, application: Any) -> bool:
+        return bool(application.is_hired)
+
+    @display(description=_("Route"))
+    def route(self, application: Application) -> str:
+        delivery = _delivery(application)
+        return str(_("Waits to be mailed") if delivery.due_at else delivery.get_route_display() or _("By file or API"))
+
+    @display(description=_("Applicant's name"))
+    def applicant(self, application: Application) -> str:
+        return _delivery(application).name
+
+    @display(description=_("Note"))
+    def note(self, application: Application) -> str:
+        return _delivery(application).note
+
+    @display(description=_("Their skills"))
+    def skills(self, application: Application) -> str:
+        return ", ".join(skills_of(application.user_id).values())
+
+    @display(description=_("Why it was not mailed"))
+    def fault(self, application: Application) -> str:
+        return _delivery(application).fault
+
+
+def _delivery(application: Application) -> Delivery:
+    return getattr(application, "delivery", None) or Delivery()

@@ -1,0 +1,131 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from unfold.decorators import action, display
+from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminURLInputWidget
+
+from accounts.admin.lists import LinesField, LongListAdmin, searched
+from accounts.records import sql
+from accounts.records.batch import BATCH_SIZE, Checker, write
+from jobs.models import Job
+from jobs.records import JOBS, delete_job, job_records, save_jobs
+from jobs.search import search_jobs
+
+MOST_FOUND = 1_000
+
+
+class JobForm(forms.ModelForm[Job]):
+    skills = LinesField(label=_("Skills, one on each line"), rows=5)
+    category = LinesField(label=_("Categories, one on each line"))
+    employment_type = LinesField(label=_("Employment types, one on each line"))
+    status = forms.ChoiceField(label=_("Status"), choices=Job.Status.choices[:2], widget=UnfoldAdminSelectWidget)
+    url = forms.CharField(label=_("Address to apply at"), required=False, widget=UnfoldAdminURLInputWidget)
+
+    class Meta:
+        model = Job
+        fields = ("ref", "title")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            stored = job_records([self.instance])[0]
+            self.initial |= {name: stored[name] for name in ("skills", "category", "employment_type")}
+
+    def clean(self) -> None:
+        """Only what was changed is saved, so a feed's edit to another field in the meantime stands."""
+        super().clean()
+        if self.errors:
+            return
+        given = {name: self.cleaned_data[name] for name in (self.changed_data if self.instance.pk else self.fields)}
+        checker = Checker(JOBS)
+        self.records = checker.valid([(0, given | {"id": self.cleaned_data.get("ref", self.instance.ref)})])
+        for problem in checker.problems:
+            self.add_error("ref" if problem.field == "id" else problem.field, f"This {problem.cause}.")
+
+
+class OpenFilter(admin.SimpleListFilter):
+    title, parameter_name = _("state"), "open"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("yes", _("Open")), ("no", _("Closed or expired"))]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        if self.value() is None:
+            return queryset
+        return queryset.open() if self.value() == "yes" else queryset.filter(ends_at__lte=timezone.now())
+
+
+@admin.register(Job)
+class JobAdmin(LongListAdmin):
+    form = JobForm
+    list_display = ("title", "company", "location", "ref", "posted_at", "is_open")
+    list_filter = (OpenFilter,)
+    search_fields = ("title",)
+    search_help_text = _("Words, or an id")
+    actions = ("close",)
+    view_on_site = "pages" in settings.KINDRED_FEATURES
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        return Job.objects.existing().order_by("-pk")
+
+    def get_fieldsets(self, request: HttpRequest, obj: Job | None = None) -> list[Any]:
+        editable = obj is None or self.has_change_permission(request)
+        lists = ["skills", "category", "employment_type"] if editable else ["tags", "categories", "employment_types"]
+        return [
+            (
+                None,
+                {"fields": ["ref", "title", "company", "location", "description", *lists, *(["named"] if obj else [])]},
+            ),
+            (_("Pay"), {"fields": ["salary_min", "salary_max", "salary_period"]}),
+            (_("Applying"), {"fields": ["apply_email", "url", "status", "posted_at", "expires_at"]}),
+        ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Job | None = None) -> list[str]:
+        return ["ref", "tags", "named"] if obj else []
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        if not (term := searched(search_term)):
+            return queryset, False
+        found = [job.pk for job in search_jobs(term, Job.objects.only("pk"))[:MOST_FOUND]]
+        return queryset.filter(Q(pk__in=found) | Q(ref=term)), False
+
+    def save_model(self, request: HttpRequest, obj: Job, form: Any, change: bool) -> None:
+        save_jobs(form.records)
+        obj.pk = Job.objects.get(ref=form.records[0]["id"]).pk
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+        names = [_("%s (its events are kept)") % job for job in objs]
+        return names, {str(Job._meta.verbose_name_plural): len(names)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Job) -> None:
+        delete_job(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
+        for job in queryset:
+            delete_job(job)
+
+    @action(description=_("Close the selected jobs"), permissions=["change"])
+    def close(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
+        for refs in sql.chunks(list(queryset.values_list("ref", flat=True)), BATCH_SIZE):
+            write(JOBS, [{"id": ref, "status": "closed"} for ref in refs])
+        self.message_user(request, _("The jobs are closed."))
+
+    @display(description=_("Open"), boolean=True)
+    def is_open(self, job: Job) -> bool:
+        return job.is_open
+
+    @display(description=_("Skills"))
+    def tags(self, job: Job) -> str:
+        return ", ".join(job_records([job])[0]["skills"])
+
+    @display(description=_("Skills that its text names"))
+    def named(self, job: Job) -> str:
+        return ", ".join(job_records([job])[0]["extracted_skills"])

@@ -1,0 +1,114 @@
+"""The inspector: one user's list from every model, and why a job is not on it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminTextInputWidget
+
+from accounts.models import User
+from jobs.filters import JobFilters
+from jobs.models import Event, Job
+from jobs.standing import standing_of
+from recommender.builds.kinds import engine_of, switched_on
+from recommender.engine.jobs.data import Absence
+from recommender.serving.seekers import Seeker
+from skills.profiles import skills_of
+
+LATEST_EVENTS = 8
+_ABSENCES = {
+    Absence.UNKNOWN: _("Never a candidate: it came after the build, and waits for the next one."),
+    Absence.CLOSED: _("Closed."),
+    Absence.BARRED: _("The user applied for it."),
+    Absence.FILTERED: _("Filtered out."),
+    Absence.REPOST: _("The same advert was posted twice, and the other has its place or was applied for or dismissed."),
+    Absence.NOT_A_CANDIDATE: _("Never a candidate: this model found nothing that leads to it."),
+}
+
+
+def may_inspect(request: HttpRequest) -> bool:
+    return request.user.has_perms(["accounts.view_user", "jobs.view_event"])
+
+
+def _text(label: Any, *, required: bool = False) -> forms.CharField:
+    return forms.CharField(label=label, required=required, max_length=254, widget=UnfoldAdminTextInputWidget)
+
+
+class InspectorForm(forms.Form):
+    user = _text(_("User's id or email address"), required=True)
+    job = _text(_("A job's id, to ask about"))
+    location = _text(_("Filter: location"))
+    category = _text(_("Filter: category"))
+    employment_type = _text(_("Filter: employment type"))
+    salary_min = forms.FloatField(
+        label=_("Filter: least salary"), required=False, min_value=0, widget=UnfoldAdminIntegerFieldWidget
+    )
+
+    def clean_user(self) -> User:
+        given = self.cleaned_data["user"]
+        if user := User.objects.filter(Q(ref=given) | Q(email=given.lower())).first():
+            return user
+        raise ValidationError(_("There is no such user."))
+
+    def clean_job(self) -> Job | None:
+        job = Job.objects.filter(ref=self.cleaned_data["job"]).first()
+        if self.cleaned_data["job"] and job is None:
+            raise ValidationError(_("There is no such job."))
+        return job
+
+    def filters(self) -> JobFilters:
+        values = self.cleaned_data
+        named = {name: [values[name]] for name in ("location", "category", "employment_type") if values[name]}
+        return JobFilters.of(**named, salary_min=values["salary_min"])
+
+
+def inspect(request: HttpRequest) -> HttpResponse:
+    if "jobs" not in switched_on():
+        raise Http404
+    if not may_inspect(request):
+        raise PermissionDenied
+    form = InspectorForm(request.GET or None)
+    context = admin.site.each_context(request) | {"title": _("Inspector"), "form": form}
+    if form.is_valid():
+        context |= _findings(form.cleaned_data["user"], form.cleaned_data["job"], form.filters())
+    else:
+        active = Event.objects.select_related("user").order_by("-at")[:100]
+        context["recent"] = list(dict.fromkeys(event.user for event in active))[:LATEST_EVENTS]
+    return TemplateResponse(request, "admin/builds/inspector.html", context)
+
+
+def _findings(user: User, job: Job | None, filters: JobFilters) -> dict[str, Any]:
+    # Every command loads the admin, and most need none of the models' libraries.
+    from recommender.serving.jobs import Lister, jobs_for, place_of
+
+    seeker = Seeker.of(user)
+    columns = [
+        {
+            "model": model,
+            "results": jobs_for(seeker, filters=filters, model=model, log=False).results,
+            "verdict": _verdict(place_of(job.pk, seeker, model, filters), user, job) if job else "",
+        }
+        for model in engine_of("jobs").models
+    ]
+    return {
+        "person": user,
+        "job": job,
+        "served": Lister.of(seeker).model,
+        "skills": skills_of(user.pk).values(),
+        "events": user.events.select_related("job").order_by("-at")[:LATEST_EVENTS],
+        "columns": columns,
+    }
+
+
+def _verdict(place: int | Absence, user: User, job: Job) -> str:
+    if not job.is_open:
+        return str(_("Expired.") if job.status == Job.Status.OPEN else _ABSENCES[Absence.CLOSED])
+    if place == Absence.BARRED and job.pk not in standing_of(user.pk).applied:
+        return str(_("The user dismissed it, or was hired for it."))
+    return str(_ABSENCES[place] if isinstance(place, Absence) else _("Ranked %s.") % ordinal(place))

@@ -1,0 +1,119 @@
+"""The Recommenders page: each one's live build and scores, with rebuild, rollback and settings."""
+
+from typing import Any, cast
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from unfold.admin import ModelAdmin
+
+from accounts.models import User
+from accounts.records.owed import nudge
+from recommender.admin.figures import Cell, Table
+from recommender.admin.inspector import inspect
+from recommender.admin.settings_form import SettingsForm
+from recommender.builds import pointer
+from recommender.builds.kinds import engine_of, switched_on
+from recommender.builds.models import Build, Evaluation, Recommender
+from recommender.builds.owed import owe_rebuild
+from recommender.training.evaluation import EVALUATED, score_table
+
+
+@admin.register(Recommender)
+class RecommenderAdmin(ModelAdmin):
+    def get_urls(self) -> list[URLPattern]:
+        guarded = self.admin_site.admin_view
+        return [
+            path("", guarded(self.changelist_view), name="builds_recommender_changelist"),
+            path("inspector/", guarded(inspect), name="builds_recommender_inspector"),
+            path("<name>/settings/", guarded(self.edit_settings), name="builds_recommender_settings"),
+            path("<name>/<step>/", guarded(require_POST(self.act)), name="builds_recommender_act"),
+        ]
+
+    def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
+        return {"view": self.has_view_permission(request)}
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        context = {
+            "title": _("Recommenders"),
+            "panels": [_panel(Recommender.named(name)) for name in switched_on()],
+            "may_change": self.has_change_permission(request),
+        }
+        return TemplateResponse(
+            request, "admin/builds/recommenders.html", self.admin_site.each_context(request) | context
+        )
+
+    def _changeable(self, request: HttpRequest, name: str) -> Recommender:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        if name not in switched_on():
+            raise Http404
+        return Recommender.named(name)
+
+    def edit_settings(self, request: HttpRequest, name: str) -> HttpResponse:
+        recommender = self._changeable(request, name)
+        form = SettingsForm(recommender, request.POST or None)
+        if form.is_valid():
+            form.save(cast(User, request.user))
+            messages.success(request, _("The settings are saved."))
+            return redirect("admin:builds_recommender_changelist")
+        context = {"title": _("Model settings: %s") % recommender, "form": form, "recommender": recommender}
+        return TemplateResponse(request, "admin/builds/settings.html", self.admin_site.each_context(request) | context)
+
+    def act(self, request: HttpRequest, name: str, step: str) -> HttpResponse:
+        self._changeable(request, name)
+        if step == "rebuild":
+            owe_rebuild(name)
+            messages.success(
+                request, _("A rebuild is on its way. The live build serves until the new one passes its checks.")
+            )
+        elif step == "evaluate" and name in EVALUATED:
+            nudge("recommender.tasks.evaluate", name)
+            messages.success(request, _("The worker will score the models. Look here again in a while."))
+        elif step == "roll-back":
+            if earlier := pointer.roll_back(name):
+                messages.success(request, _("%s is live, and stays so until you release it.") % earlier)
+            else:
+                messages.error(request, _("No earlier build is kept."))
+        elif step == "release":
+            pointer.release(name)
+            messages.success(request, _("The newest build is live again."))
+        else:
+            raise Http404
+        return redirect("admin:builds_recommender_changelist")
+
+
+def _panel(recommender: Recommender) -> dict[str, Any]:
+    name = recommender.name
+    evaluation = Evaluation.objects.filter(recommender=name, variant="").order_by("-pk").first()
+    steps = {"rebuild": _("Rebuild now")}
+    if name in EVALUATED:
+        steps["evaluate"] = _("Score the models")
+    if pointer.ready_builds(name).filter(pk__lt=recommender.live_id or 0).exists():
+        steps["roll-back"] = _("Roll back")
+    if recommender.held:
+        steps["release"] = _("Release")
+    return {
+        "recommender": recommender,
+        "model": recommender.default_model or engine_of(name).default_model,
+        "latest": Build.objects.filter(recommender=name, variant="").order_by("-pk").first(),
+        "summary": {
+            key.replace("_", " "): value
+            for key, value in (recommender.live.summary if recommender.live else {}).items()
+        },
+        "evaluation": evaluation,
+        "scores": scores_table(evaluation) if evaluation else None,
+        "steps": steps,
+    }
+
+
+def scores_table(evaluation: Evaluation) -> Table:
+    header, *rows = score_table(evaluation.scores)
+    return Table(header, [[Cell(*text.split(" ", 1)) for text in row] for row in rows])

@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+from django.db import connection
+
+from recommender.management.base import KindredCommand, require_migrated
+
+
+class Command(KindredCommand):
+    help = "Writes a consistent copy of the embedded database to a new file, while the site runs."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        if connection.vendor != "sqlite":
+            raise CommandError("This database is PostgreSQL: back it up with pg_dump.")
+        require_migrated()
+        try:
+            file.touch(mode=0o600, exist_ok=False)
+        except OSError as error:
+            raise CommandError(f"{file} cannot be made: {error.strerror}.") from error
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(file)])
+        self.stdout.write(f"Wrote {file}. Keep the secret key with it.")

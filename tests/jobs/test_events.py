@@ -1,0 +1,97 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from accounts.models import ErasedUser, User
+from jobs.models import Event
+from jobs.retention import drop_old_events
+from jobs.standing import standing_from, standing_of
+from tests.support.api import ago
+
+VIEW = {"user": "ann", "kind": "view", "job": "j1"}
+
+
+@pytest.fixture(autouse=True)
+def _jobs(api):
+    api.post("jobs/", [{"id": "j1", "title": "Cook"}, {"id": "j2", "title": "Baker"}])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "stored"),
+    [
+        ({"id": "e1"}, {"id": "e1", "job": "j2"}, 1),
+        ({"id": "e1"}, {"id": "e2"}, 2),
+        ({"at": "2024-05-17T10:00:00Z"}, {"at": "2024-05-17T12:00:00+02:00"}, 1),
+        ({"at": "2024-05-17T10:00:00Z"}, {"at": "2024-05-17T10:00:01Z"}, 2),
+        ({}, {}, 1),
+        ({}, {"user": "bob"}, 2),
+        ({"kind": "search", "query": "a"}, {"kind": "search", "query": "b"}, 2),
+        ({"kind": "apply", "id": "e1"}, {"kind": "apply", "id": "e2", "at": "2024-05-17"}, 1),
+    ],
+)
+def test_events_that_are_the_same_are_stored_once(api, first, second, stored):
+    created = [api.post("events/", VIEW | change)["created"] for change in (first, second)]
+
+    assert (created, Event.objects.count()) == ([1, stored - 1], stored)
+
+
+def test_save_unsave_and_save_in_one_batch_leave_the_job_saved(api):
+    api.post("events/", [VIEW | {"kind": kind} for kind in ("save", "unsave", "save")])
+
+    assert len(standing_of(User.objects.get().pk).saved) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [({"job": "missing"}, "job"), ({"job": ""}, "job"), ({"kind": "click"}, "kind"), ({"at": ago(days=-2)}, "at")],
+)
+def test_invalid_event_is_named_and_creates_no_user(api, change, field):
+    reply = api.call("POST", "events/", [VIEW, VIEW | change])
+
+    assert [(error["index"], error["field"]) for error in reply.json()["errors"]] == [(1, field)]
+    assert not User.objects.exists()
+
+
+def test_events_are_listed_newest_first_in_pages(api):
+    api.post(
+        "events/",
+        [VIEW | {"id": f"e{n}", "at": f"2024-05-1{n}T10:00:00.25Z"} for n in range(3)] + [VIEW | {"user": "bob"}],
+    )
+
+    first = api.get("events/", user="ann", limit=2)
+    second = api.get(first["next"])
+
+    assert [event["id"] for event in first["results"] + second["results"]] == ["e2", "e1", "e0"]
+    assert (second["results"][0]["at"], second["next"]) == ("2024-05-10T10:00:00.250000Z", None)
+
+
+def test_erased_users_events_are_dropped_until_a_profile_comes_again(api):
+    api.post("events/", VIEW)
+
+    api.ok("DELETE", "users/ann/")
+
+    assert "ann" not in ErasedUser.objects.get().digest
+    assert api.post("events/", VIEW)["dropped"] == 1
+    assert (User.objects.count(), Event.objects.count()) == (0, 0)
+    api.post("users/", {"id": "ann"})
+    assert api.post("events/", VIEW)["created"] == 1
+
+
+def test_retention_drops_old_events_but_not_decisions_about_open_jobs(api, settings):
+    old = [VIEW | {"kind": kind, "job": job, "at": ago(days=40)} for kind in ("view", "apply") for job in ("j1", "j2")]
+    api.post("events/", [*old, VIEW | {"job": "j2", "at": ago(days=20)}])
+    api.ok("PATCH", "jobs/j2/", {"status": "closed"})
+    drop_old_events()
+    assert Event.objects.count() == 5
+
+    settings.KINDRED_EVENT_DAYS = 30
+    drop_old_events()
+
+    assert set(Event.objects.values_list("kind", "job__ref")) == {("apply", "j1"), ("view", "j2")}
+
+
+@given(st.lists(st.tuples(st.integers(1, 3), st.sampled_from(["dismiss", "undismiss", "view"]))))
+def test_job_is_dismissed_when_the_last_word_on_it_was_a_dismissal(events):
+    last_word = {job: kind for job, kind in events if kind != "view"}
+
+    assert set(standing_from(events).dismissed) == {job for job, kind in last_word.items() if kind == "dismiss"}
