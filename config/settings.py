@@ -189,7 +189,7 @@ ACCOUNT_ADAPTER = "portal.accounts.adapter.Adapter"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{KINDRED_SITE_NAME}] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_RATE_LIMITS = {"apply": "20/m/user,200/d/user", "resume": "10/m/ip"}
+ACCOUNT_RATE_LIMITS = {"apply": "20/m/user,200/d/user", "mark": "120/m/user", "resume": "10/m/ip", "skill": "600/m/ip"}
 # Behind a proxy every request comes from one address, and one person's guesses would lock everyone out.
 ALLAUTH_TRUSTED_PROXY_COUNT = env.int("KINDRED_PROXIES", 1 if KINDRED_URL.startswith("https://") else 0)
 LOGIN_REDIRECT_URL = "/"

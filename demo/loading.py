@@ -11,6 +11,7 @@ from tqdm import tqdm
 from accounts.models import User
 from accounts.records import sql
 from accounts.records.batch import BATCH_SIZE, Record, RecordKind, write
+from demo import history
 from demo.models import Generation
 from demo.signins import create_accounts
 from demo.world import Size, World
@@ -57,6 +58,7 @@ def _steps(world: World, generation: Generation) -> dict[str, Callable[[], None]
         steps["profiles"] = partial(_store, PROFILES, world.profiles)
         steps["jobs"] = partial(_store, JOBS, world.jobs)
         steps["events"] = partial(_store, EVENTS, world.events)
+        steps["history"] = partial(history.add, world)
     if "projects" in settings.KINDRED_FEATURES:
         steps["projects"] = partial(_store, PROJECTS, world.projects)
     steps["accounts"] = partial(create_accounts, world, generation)

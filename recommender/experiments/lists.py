@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.records import sql
 
-_COLUMNS = (
+COLUMNS = (
     "list_id",
     "user_id",
     "kind",
@@ -39,4 +39,4 @@ def record_list(
     now = sql.moment(timezone.now())
     places = " ".join(map(str, jobs)), " ".join(sources)
     row = (list_id.hex, user_id, kind, model, build_id, arm_id, first_place, now, False, *places)
-    sql.insert_new("experiments_shownlist", _COLUMNS, [row])
+    sql.insert_new("experiments_shownlist", COLUMNS, [row])

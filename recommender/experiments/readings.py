@@ -15,7 +15,9 @@ from recommender.experiments.statistics import Lift, Sample, compare
 LOOK_BACK = timedelta(days=28)
 
 _APPLICANTS = """
-    SELECT n.arm_id, SUM(CASE WHEN e.at >= n.at THEN 1 ELSE 0 END), SUM(CASE WHEN {at} < {joined} - %s THEN 1 ELSE 0 END)
+    SELECT n.arm_id,
+        SUM(CASE WHEN e.at >= n.at THEN 1 ELSE 0 END),
+        SUM(CASE WHEN {at} < {joined} - %s THEN 1 ELSE 0 END)
     FROM experiments_enrolment AS n JOIN jobs_event AS e ON e.user_id = n.user_id
     WHERE e.kind = 'apply' AND e.at >= %s AND e.at <= %s AND n.at <= %s AND n.arm_id IN ({{}})
     GROUP BY n.arm_id, n.user_id

@@ -23,7 +23,7 @@ def _serving() -> QuerySet[Arm]:
 
 
 def _unscored() -> QuerySet[Arm]:
-    return Arm.objects.filter(experiment__status=Experiment.Status.DRAFT, scores__isnull=True)
+    return Arm.objects.filter(scores__isnull=True).exclude(experiment__status=Experiment.Status.ENDED)
 
 
 def _unbuilt() -> list[Arm]:

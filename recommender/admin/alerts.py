@@ -1,0 +1,121 @@
+"""What is wrong with the instance, in plain words, for the top of the dashboard."""
+
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Max
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.timesince import timesince
+from django.utils.translation import gettext as _
+
+from jobs.models import Event, Job
+from recommender.builds import leases
+from recommender.builds.kinds import switched_on
+from recommender.builds.models import Build, Recommender
+from recommender.experiments.attribution import WINDOW
+from recommender.experiments.figures import funnels, total
+from recommender.experiments.models import DailyFigure, Experiment
+from recommender.experiments.report import Report
+from recommender.experiments.statistics import Split
+from skills.models import Skill
+
+WORKER_SILENCE = timedelta(minutes=5)
+# A site that sends its events once a night is quiet for a day at a time.
+EVENT_SILENCE = timedelta(hours=36)
+# So many recommendations without one view are not chance.
+SHOWN_IN_VAIN = 5000
+STOPPED_ARM_NEWS = timedelta(days=7)
+
+
+class Alert(NamedTuple):
+    title: str
+    detail: str
+    url: str = ""
+
+
+def _worker() -> Iterator[Alert]:
+    seen = leases.worker_seen_at()
+    detail = _("Builds, uploads and these figures wait for one. Run “kindred serve”, or a worker and a scheduler.")
+    if seen is None:
+        yield Alert(_("No worker has been seen."), detail)
+    elif seen < timezone.now() - WORKER_SILENCE:
+        yield Alert(_("The worker has been silent for %s.") % timesince(seen), detail)
+
+
+def _builds() -> Iterator[Alert]:
+    for site in Recommender.objects.filter(name__in=switched_on()).select_related("live").order_by("name"):
+        ended = Build.objects.filter(recommender=site.name, variant="").exclude(status=Build.Status.RUNNING)
+        latest = ended.order_by("pk").last()
+        if latest and latest.status == Build.Status.FAILED:
+            yield Alert(_("The last %s build failed.") % site.name, latest.error)
+        if site.live and site.live.error:
+            yield Alert(_("The live %s build cannot be read.") % site.name, site.live.error)
+        if site.held:
+            yield Alert(_("The %s build was rolled back.") % site.name, _("New builds wait until it is released."))
+
+
+def _events() -> Iterator[Alert]:
+    now = timezone.now()
+    latest = Event.objects.aggregate(at=Max("at"))["at"]
+    detail = _("The job models learn from views and applications. Check what sends them.")
+    if latest is None:
+        yield Alert(_("No events have arrived yet."), detail)
+    elif latest < now - EVENT_SILENCE:
+        yield Alert(_("Events have stopped: the latest is %s old.") % timesince(latest), detail)
+
+
+def _credits() -> Iterator[Alert]:
+    recent = DailyFigure.objects.filter(day__gte=timezone.localdate() - WINDOW, kind="personal")
+    funnel = total(funnels(recent, "kind").values())
+    if funnel.shown >= SHOWN_IN_VAIN and not funnel.views and not funnel.applications:
+        detail = _("Send each view and application with the “list” id that came with the recommendation.")
+        yield Alert(_("Lists are shown, but no event names one."), detail)
+
+
+def _jobs() -> Iterator[Alert]:
+    if not Job.objects.open().exists():
+        yield Alert(_("No job is open."), _("There is nothing to recommend. Upload jobs, or send them by the API."))
+
+
+def _vocabulary() -> Iterator[Alert]:
+    if not Skill.objects.filter(status=Skill.Status.ACTIVE).exists():
+        detail = _("No skill can be suggested or found in a job. Run “kindred ingest skills --starter”.")
+        yield Alert(_("The vocabulary is empty."), detail)
+
+
+def _experiments() -> Iterator[Alert]:
+    since = timezone.now() - STOPPED_ARM_NEWS
+    for experiment in Experiment.objects.running() | Experiment.objects.filter(ended_at__gt=since):
+        report, url = Report.of(experiment), reverse("admin:experiments_experiment_report", args=[experiment.pk])
+        running = experiment.status == Experiment.Status.RUNNING
+        if running and report.split == Split.ALARM:
+            yield Alert(_("The experiment “%s” is unsound.") % experiment, report.headline, url)
+        for arm in (standing.arm for standing in report.standings):
+            if arm.stopped_at and arm.stopped_at > since:
+                yield Alert(_("The arm “%s” was stopped.") % arm, _("It was clearly hurting applications."), url)
+            elif running and arm.error and not arm.stopped_at:
+                yield Alert(_("The arm “%s” is on an old build: its last one failed.") % arm, arm.error, url)
+
+
+# Each with the permission that it takes to see it, and whether it is only for a site with jobs.
+_CHECKS: tuple[tuple[Callable[[], Iterator[Alert]], str, bool], ...] = (
+    (_worker, "builds.view_build", False),
+    (_builds, "builds.view_build", False),
+    (_vocabulary, "skills.view_skill", True),
+    (_jobs, "jobs.view_job", True),
+    (_events, "jobs.view_event", True),
+    (_credits, "experiments.view_dailyfigure", True),
+    (_experiments, "experiments.view_experiment", True),
+)
+
+
+def alerts_for(request: HttpRequest) -> list[Alert]:
+    return [
+        alert
+        for check, permission, needs_jobs in _CHECKS
+        if request.user.has_perm(permission) and (not needs_jobs or "jobs" in switched_on())
+        for alert in check()
+    ]
