@@ -5,6 +5,7 @@ Both are given the terms of `projects.words`, so "jk ff" finds "JK flip-flops" o
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from django.db import connection
 
@@ -64,4 +65,4 @@ def search_projects(query: str, among: ProjectQuerySet, *, any_word: bool = Fals
         rank, rank_params = "ts_rank(projects_search.document, to_tsquery('simple', %s))", [asked]
     where = ["projects_search.rowid = projects_project.id", match]
     found = among.extra({"rank": rank}, where, [asked], ["projects_search"], select_params=rank_params)
-    return found.order_by("-rank", "-popularity", "-id")
+    return cast(ProjectQuerySet, found.order_by("-rank", "-popularity", "-id"))

@@ -34,7 +34,7 @@ def edit(request: HttpRequest, ref: str | None = None) -> HttpResponse:
     project = found_or_404(_own(request), ref) if ref else None
     if request.method != "POST":
         form = ProjectForm(initial=project_summary(project) if project else None)
-        return _form_page(request, project, form, form.initial)
+        return _form_page(request, project, form, dict(form.initial))
     if "HX-Request" in request.headers:
         draft = DraftForm(request.POST, request.FILES)
         context = {"problems": draft.errors, "cards": _neighbours(draft.record, project)}
@@ -67,7 +67,7 @@ def _save(request: HttpRequest, form: ProjectForm, project: Project | None) -> s
     """The saved project's id, or None with the cause on the form."""
     record = form.record | {"access": form.cleaned_data["access"]}
     if project:
-        record["id"] = project.ref
+        record |= {"id": project.ref, "owner_id": project.owner_id}
     elif not any(form.record.values()):
         form.add_error(None, _("Give the project a name, a description or a circuit."))
     elif _own(request).count() >= MOST_OWNED:

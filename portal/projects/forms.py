@@ -27,7 +27,8 @@ class DraftForm(forms.Form):
     remove_circuit = forms.BooleanField(label=_("Remove the circuit"), required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.record: Record = {}
 
     def clean(self) -> None:

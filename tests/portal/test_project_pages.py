@@ -93,8 +93,13 @@ def test_only_the_owner_edits_or_deletes_and_never_the_author_or_the_counts(api,
 
     author = User.objects.get(email="maker@example.org").ref
     assert api.get(f"projects/{ref}/") == public(ref, "Summer", author=author, circuit=full_adder()) | {
-        "access": "limited", "tags": ["a", "b"], "stars": 0, "views": 0,
-        "description": "", "url": "", "forked_from": "",
+        "access": "limited",
+        "tags": ["a", "b"],
+        "stars": 0,
+        "views": 0,
+        "description": "",
+        "url": "",
+        "forked_from": "",
     }
     assert client.get(f"/projects/{ref}/").status_code == 200
     maker.post(f"/edit-project/{ref}/", {"name": "Summer", "access": "public", "remove_circuit": "on"})

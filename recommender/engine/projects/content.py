@@ -36,7 +36,7 @@ class ContentConfig:
     wiring: float = _weight(1.4, "Weight of which kinds of part are wired to which.")
     functions: float = _weight(1.2, "Weight of the Boolean functions that the circuit's outputs compute.")
     author: float = setting(
-        0.3, "Share of the gap to a perfect match that the same author closes. 0 ignores authors.",
+        0.3, "Share of the gap to a perfect match that the same author closes, where there is no circuit.",
         low=0, high=1, refit=False,
     )  # fmt: skip
     related: float = setting(
@@ -154,7 +154,9 @@ def _probe(asked: ContentRows, config: ContentConfig) -> Probe:
     weights = np.array([config.words, config.spelling, config.parts, config.wiring, config.functions], np.float32)
     total = float(weights[np.unique(vectors.channels)].sum()) + config.subject * bool(asked.subjects.any()) or 1.0
     values = vectors.dense(vectors.keys[vectors.matrix.indices], vectors.matrix.data) * weights[vectors.channels]
-    return Probe(vectors.keys, values / total, asked.subjects[0] * (config.subject / total), int(asked.authors[0]))
+    # Any two circuits have something in common, so beside a circuit the author would lift unrelated work.
+    author = 0 if (vectors.channels >= Channel.PARTS).any() else int(asked.authors[0])
+    return Probe(vectors.keys, values / total, asked.subjects[0] * (config.subject / total), author)
 
 
 def _best(

@@ -19,8 +19,8 @@ class Evidence:
         self._values = dict(zip(keys.tolist(), values.tolist(), strict=True))
         self._most_wiring = float(np.linalg.norm(values[keys >> HASH_BITS == Channel.WIRING]))
         name, rest = said(document)
-        spoken = [word for word in dict.fromkeys(name + rest) if not word.isdigit() and word not in words.STOP_WORDS]
-        self._words = {word_keys(word)[0]: word for word in spoken if len(word) > 1}
+        spoken = [word for word in dict.fromkeys(name + rest) if word not in words.STOP_WORDS]
+        self._words = {word_keys(word)[0]: word for word in spoken if len(word) > 1 + word.isdigit()}  # "555", not "16"
         self._parts = {key(Channel.PARTS, kind): kind for kind in document.parts if kind not in _IN_EVERY_CIRCUIT}
 
     def of(self, vectors: Vectors, row: int, subject: float) -> tuple[Why, tuple[str, ...]]:

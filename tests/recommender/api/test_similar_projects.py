@@ -20,7 +20,7 @@ def build():
 def site(api):
     """Eight adders and eight counters."""
     adders = [public(f"adder{n}", f"Ripple adder {n}", description="Sum and carry") for n in range(8)]
-    counters = [public(f"counter{n}", f"Ring counter {n}", description="Clock and reset", views=n) for n in range(8)]
+    counters = [public(f"counter{n}", f"Ring counter 1{n}", description="Clock and reset", views=n) for n in range(8)]
     api.post("projects/", adders + counters)
     return api
 
@@ -38,7 +38,7 @@ def test_matches_come_first_with_their_reasons_and_popular_projects_fill_the_lis
     assert {result["id"] for result in reply["results"][:7]} == {f"adder{n}" for n in range(1, 8)}
     assert reply["results"][0]["reason"] == "Also mentions “Ripple” and “adder”"
     assert reply["results"][7:] == [
-        {"id": f"counter{n}", "name": f"Ring counter {n}", "score": 0, "reason": "Popular on this site"}
+        {"id": f"counter{n}", "name": f"Ring counter 1{n}", "score": 0, "reason": "Popular on this site"}
         for n in (7, 6, 5)
     ]
 
@@ -116,7 +116,7 @@ def test_a_draft_is_matched_by_its_text_or_its_circuit_and_is_not_stored(either)
     def best(**draft):
         return [(result["id"], result["reason"]) for result in either.post(URL, draft, limit=1)["results"]]
 
-    assert best(name="Ring counter 3")[0][0] == "counter3"
+    assert best(name="Ring counter 13")[0][0] == "counter3"
     assert best(circuit=full_adder()) == [("sums", "Has outputs that compute the same logic")]
     [(ref, reason)] = best(circuit=json.dumps(counter(3)))
     assert ref == "ticks"

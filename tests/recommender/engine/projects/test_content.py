@@ -89,6 +89,13 @@ def test_the_same_author_lifts_related_work_only_and_not_past_a_close_match():
     assert [(pick.project, pick.same_author) for pick in picks] == [(0, False), (2, True), (1, False)]
 
 
+def test_beside_a_circuit_the_author_does_not_count():
+    asked, own = (
+        dataclasses.replace(untitled(one), author="al") for one in (drawings.full_adder(), drawings.decoder())
+    )
+    assert similar(asked, [own]) == similar(asked, [own], author=0) != []
+
+
 def test_untitled_circuits_find_their_kind():
     circuits = [drawings.decoder(), drawings.counter(4), drawings.adder_of_halves(), drawings.counter(5, "JKflipFlop")]
     catalogue = catalogue_of(map(untitled, [*circuits, drawings.nand_adder()]))
