@@ -167,12 +167,13 @@ class JobRecommender:
 
     def _ranked(self, model: str, query: Query, settings: JobSettings) -> Iterator[Choice]:
         build = self._build
+        witnesses = Witnesses(build.applications, lambda row: build.popular.why(row, query, settings.popular))
         if model == "ranker":
-            witnesses = Witnesses(build.applications, lambda row: build.popular.why(row, query, settings.popular))
             return self._filled(build.ranker.rank(query, witnesses), query, settings)
         if model == "hybrid":
             parts = {part: self._ranked(part, query, settings) for part in hybrid.PARTS}
-            return self._filled(hybrid.mixed(parts, query, settings.hybrid), query, settings)
+            mixed = hybrid.mixed(parts, query, settings.hybrid)
+            return self._filled(chain(mixed, build.ranker.like_history(query, witnesses)), query, settings)
         return self._models[model].rank(query, getattr(settings, model, None))
 
     def _filled(self, choices: Iterator[Choice], query: Query, settings: JobSettings) -> Iterator[Choice]:

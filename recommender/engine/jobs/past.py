@@ -43,7 +43,9 @@ class People:
         did = self._events.before(user, np.inf)
         stop = (events.jobs[did] == job).argmax()
         person = self._person(user, did[:stop], events.at[did[stop]])
-        return Query(catalogue, person, ListRequest(now, PAGE, barred=self._barred(did[:stop])))
+        # What they took up later still is neither the answer nor a wrong one.
+        later = set(events.jobs[did[stop:]].tolist()) - {job}
+        return Query(catalogue, person, ListRequest(now, PAGE, barred=self._barred(did[:stop]), gone=list(later)))
 
     def _person(self, user: int, did: Ints, moment: float) -> Person:
         data = self._data

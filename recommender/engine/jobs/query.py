@@ -10,7 +10,7 @@ from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.jobs.catalogue import Catalogue
 from recommender.engine.jobs.data import Filters, ListRequest, Person, Why
 from recommender.engine.jobs.history import History
-from recommender.engine.jobs.ragged import batches, best_first
+from recommender.engine.jobs.ragged import batches, best_first, places_of
 
 # A reason speaks of other people only when this many are behind it, so that it gives none of them away.
 CROWD = 3
@@ -49,7 +49,7 @@ class Query:
         columns = self.catalogue.columns
         allowed = (columns.closes_at.take(rows) > self.now) & ~self.barred_adverts.take(columns.adverts.take(rows))
         if len(self._gone):
-            allowed &= ~np.isin(rows, self._gone)
+            allowed &= places_of(self._gone, rows) < 0
         if self._is_filtered:
             allowed &= self.catalogue.passes(rows, self.request.filters)
         return allowed

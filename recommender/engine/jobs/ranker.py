@@ -25,6 +25,7 @@ from recommender.engine.jobs.ragged import lengths_of
 from recommender.engine.jobs.reasons import Reasons, Witnesses
 from recommender.engine.jobs.replay import Replay, ReplayConfig
 from recommender.engine.jobs.walks import WalksConfig
+from recommender.engine.jobs.weights import HISTORY_WEIGHTS
 from recommender.engine.jobs.work import LinesOfWork, WorkConfig
 
 _CANDIDATES_A_PLACE = 4
@@ -84,16 +85,25 @@ class RankerModel:
         return cls(graph_of(log, stock, data.now), lens, scorer, report)
 
     def rank(self, query: Query, witnesses: Witnesses) -> Iterator[Choice]:
+        return self._ordered(query, witnesses, self.scorer, "ranker")
+
+    def like_history(self, query: Query, witnesses: Witnesses) -> Iterator[Choice]:
+        """The jobs that read like the person's own, with nothing learned and no other evidence. They fill `hybrid`."""
+        if len(query.history.rows):
+            choices = self._ordered(query, witnesses, Scorer(HISTORY_WEIGHTS), "history")
+            yield from (choice for choice in choices if choice.like is not None)
+
+    def _ordered(self, query: Query, witnesses: Witnesses, scorer: Scorer, source: str) -> Iterator[Choice]:
         evidence, rows = self.lens.gather(query, self.graph)
         if not len(rows):
             return
         description = Description(evidence, rows)
-        scores = self.scorer.scores(description.table)
+        scores = scorer.scores(description.table)
         odds = np.exp(scores - scores.max())
-        chances, reasons = odds / odds.sum(), Reasons(description, self.scorer.weights, witnesses)
+        chances, reasons = odds / odds.sum(), Reasons(description, scorer.weights, witnesses)
         for place in np.argsort(-scores, kind="stable").tolist():
             why, like, text = reasons.of(place)
-            yield Choice(rows.item(place), chances.item(place), why, "ranker", like, text)
+            yield Choice(rows.item(place), chances.item(place), why, source, like, text)
 
 
 def _lessons(replay: Replay, lens: Lens, config: RankerConfig) -> tuple[list[gate.Lesson], list[gate.Trial]]:

@@ -20,8 +20,8 @@ _FEWEST_MOMENTS = 6
 _CELLS_READ = 60_000_000  # by all the moments together: each reads the log and the open jobs' terms
 _COST_OF_FACTORS = 40  # for each touch of an open job, in cells
 _ENOUGH_PEOPLE = 300
-_HELD_OUT_DEPTH = 3
-_GROUPS = 5
+_HELD_OUT_DEPTH = 10
+_MOST_GROUPS, _HIDDEN_SHARE = 5, 0.01  # groups keep the log nearly whole while some of it is hidden
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,13 @@ class Replay:
         self._rng = np.random.default_rng(0)
         sequels = self._sequels()
         takers = [np.unique(sequel.people) for sequel in sequels.values()]
-        self._held_out = [
-            held.where(stock.columns.closes_at[held.rows] > data.now)
-            for held in map(log.nth_latest, range(_HELD_OUT_DEPTH))
-        ]
         returning = len(np.unique(np.concatenate([np.empty(0, int), *takers])))
-        self.is_timed = returning >= max(1, min(_ENOUGH_PEOPLE, len(self._held_out[0].at) / 4))
-        offered = sum(map(len, takers)) if self.is_timed else sum(len(part.at) for part in self._held_out)
+        self.is_timed = returning >= max(1, min(_ENOUGH_PEOPLE, len(self._held_out(0).at) / 4))
+        offered = (
+            sum(map(len, takers))
+            if self.is_timed
+            else sum(len(self._held_out(depth).at) for depth in range(_HELD_OUT_DEPTH))
+        )
         self.count = min(offered, config.lists)
         self._moments = [
             (moment, sequel, self._rng.permutation(people)[: -(-len(people) * self.count // max(1, offered))])
@@ -114,13 +114,18 @@ class Replay:
                 own = sampled.where(sampled.people == person)
                 yield Case(self._people.query(self._log.users.item(person), catalogue, moment), graph, own.rows, own.at)
 
+    def _held_out(self, depth: int) -> Touches:
+        held = self._log.nth_latest(depth)
+        return held.where(self._stock.columns.closes_at[held.rows] > self._data.now)
+
     def _holding_out(self) -> Iterator[Case]:
-        """For a log too short or too coarse to replay: a group of people at a time lose their latest jobs."""
+        """For a log too short or too coarse to replay: people lose their latest job, then the one before, and so on."""
         catalogue, left = Catalogue(self._stock), self.count
-        for held in self._held_out:
+        for held in map(self._held_out, range(_HELD_OUT_DEPTH)):
             chosen = self._rng.permutation(len(held.at))[:left]
             left -= len(chosen)
-            for group in filter(len, np.array_split(chosen, _GROUPS)):
+            groups = min(_MOST_GROUPS, 1 + int(len(chosen) / (1 + _HIDDEN_SHARE * len(self._log.interest.at))))
+            for group in filter(len, np.array_split(chosen, groups)):
                 yield from self._without(held.where(group), catalogue)
 
     def _without(self, held: Touches, catalogue: Catalogue) -> Iterator[Case]:

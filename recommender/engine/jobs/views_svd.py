@@ -24,7 +24,7 @@ class ViewsConfig:
     max_views: int = setting(50, "With more jobs viewed, they are taken for a crawler or recruiter.", low=1, high=1000)
     factors: int = setting(32, "The rank of the SVD. More is finer, noisier and slower.", low=1, high=256)
     title_similarity: float = setting(
-        0.3,
+        0.45,
         "The least Levenshtein similarity to a viewed title. More is safer and narrower.",
         low=0,
         high=1,

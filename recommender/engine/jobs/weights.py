@@ -40,3 +40,4 @@ _FIXED = {
 }
 FIXED_WEIGHTS = np.zeros(len(NAMES), np.float32)
 FIXED_WEIGHTS[[NAMES.index(name) for name in _FIXED]] = list(_FIXED.values())
+HISTORY_WEIGHTS = FIXED_WEIGHTS * np.array([name.startswith("history.") for name in NAMES])
