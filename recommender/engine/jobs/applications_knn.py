@@ -10,8 +10,8 @@ from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import JobData, Kind, Why
 from recommender.engine.jobs.query import CROWD, Choice, Query
-from recommender.engine.jobs.ragged import distinct, gather, lengths_of, sums, totals
 from recommender.engine.jobs.window import own_window, site_window
+from recommender.engine.ragged import distinct, gather, lengths_of, sums, totals
 
 
 @dataclass(frozen=True)

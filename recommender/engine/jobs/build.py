@@ -12,19 +12,19 @@ from recommender.engine.jobs.applications_knn import ApplicationsConfig, Applica
 from recommender.engine.jobs.catalogue import Catalogue, Stock
 from recommender.engine.jobs.data import Absence, Events, JobData, JobTable, Kind, ListRequest, Person, Pick
 from recommender.engine.jobs.doors import MatchConfig
-from recommender.engine.jobs.features import NAMES
 from recommender.engine.jobs.hybrid import HybridConfig
 from recommender.engine.jobs.lists import ListsConfig
 from recommender.engine.jobs.log import CrawlersConfig, Log
 from recommender.engine.jobs.popular import PopularConfig, PopularModel
 from recommender.engine.jobs.query import Choice, Model, Query
-from recommender.engine.jobs.ragged import gather
-from recommender.engine.jobs.ranker import RankerModel, RankerSettings
-from recommender.engine.jobs.reasons import Witnesses
+from recommender.engine.jobs.ranker.features import NAMES
+from recommender.engine.jobs.ranker.model import RankerModel, RankerSettings
+from recommender.engine.jobs.ranker.reasons import Witnesses
 from recommender.engine.jobs.similar import SimilarConfig, similar
 from recommender.engine.jobs.skills_tfidf import SkillsModel
 from recommender.engine.jobs.terms import TermsConfig
 from recommender.engine.jobs.views_svd import ViewsConfig, ViewsModel
+from recommender.engine.ragged import gather
 from recommender.engine.stored import BrokenBuild
 
 MODELS = ("ranker", "hybrid", "skills", "views", "applications", "popular")

@@ -7,7 +7,7 @@ import numpy as np
 from recommender.engine.arrays import Ints, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.ragged import distinct
+from recommender.engine.ragged import distinct
 
 
 @dataclass(frozen=True)

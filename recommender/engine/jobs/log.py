@@ -8,7 +8,7 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, Mask, rows_of
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import DAY, JobData, Kind
-from recommender.engine.jobs.ragged import distinct, places_of
+from recommender.engine.ragged import distinct, places_of
 
 INTEREST = (Kind.VIEW, Kind.SAVE, Kind.APPLY, Kind.HIRE)
 

@@ -10,7 +10,7 @@ from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.jobs.catalogue import Catalogue
 from recommender.engine.jobs.data import Filters, ListRequest, Person, Why
 from recommender.engine.jobs.history import History
-from recommender.engine.jobs.ragged import batches, best_first, places_of
+from recommender.engine.ragged import batches, best_first, places_of
 
 # A reason speaks of other people only when this many are behind it, so that it gives none of them away.
 CROWD = 3

@@ -8,11 +8,11 @@ import numpy as np
 from recommender.engine.arrays import Ints, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import Why
-from recommender.engine.jobs.probes import Probe, Subjects, field_weights, look_up, stacked
 from recommender.engine.jobs.query import CROWD, Choice, Query
-from recommender.engine.jobs.ragged import Entries, relative
-from recommender.engine.jobs.ranker import RankerModel
-from recommender.engine.jobs.walks import BACKERS, SHARE, Walker
+from recommender.engine.jobs.ranker.model import RankerModel
+from recommender.engine.jobs.ranker.probes import Probe, Subjects, field_weights, look_up, stacked
+from recommender.engine.jobs.ranker.walks import BACKERS, SHARE, Walker
+from recommender.engine.ragged import Entries, relative
 
 # The work itself matters more here than where it is or for whom.
 _AS_SIMILAR = field_weights(title=1, spelling=0.7, skills=1, text=1, company=0.1, place=0.3, kind=0.2)

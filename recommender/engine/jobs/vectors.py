@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.jobs.ragged import Entries, gather, joined, lengths_of, totals
+from recommender.engine.ragged import Entries, gather, joined, lengths_of, totals
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from recommender.engine.arrays import Ints, Mask, rows_of
 from recommender.engine.jobs.data import DAY, Events, JobData, Kind
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.ragged import indicator
+from recommender.engine.ragged import indicator
 
 
 def _within(events: Events, kind: Kind, now: float, days: float) -> Mask:

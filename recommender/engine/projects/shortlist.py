@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, top
-from recommender.engine.jobs.ragged import gather, lengths_of, totals
 from recommender.engine.projects.data import sample_rows
 from recommender.engine.projects.features import Vectors
 from recommender.engine.projects.latent import SAMPLE
+from recommender.engine.ragged import gather, lengths_of, totals
 
 CELL_SIZE = 200
 CHUNK = 10_000

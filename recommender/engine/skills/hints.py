@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, top
 from recommender.engine.config import setting
-from recommender.engine.jobs.ragged import gather, totals
+from recommender.engine.ragged import gather, totals
 from recommender.engine.skills.data import Question, SkillData, Why
 from recommender.engine.skills.neighbours import sample
 from recommender.engine.skills.wording import Wording

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.config import setting
-from recommender.engine.jobs.ragged import Entries, gather
+from recommender.engine.ragged import Entries, gather
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
-from recommender.engine.jobs.ragged import gather
+from recommender.engine.ragged import gather
 from recommender.engine.skills.evidence import Evidence
 
 

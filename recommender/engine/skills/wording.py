@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, rows_of, top
-from recommender.engine.jobs.ragged import gather, indicator
 from recommender.engine.jobs.terms import Field, rarity, terms_of, unit_rows
 from recommender.engine.jobs.text_column import coded
+from recommender.engine.ragged import gather, indicator
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 import xgboost
 
-from recommender.engine.jobs import gate
 from recommender.engine.jobs.build import JobBuild, JobRecommender
 from recommender.engine.jobs.catalogue import Stock
 from recommender.engine.jobs.data import DAY, Holdings, Kind, Searches
-from recommender.engine.jobs.features import NAMES, Description
-from recommender.engine.jobs.forest import DEPTH, Forest
-from recommender.engine.jobs.freshness import freshness
-from recommender.engine.jobs.graph import Graph
-from recommender.engine.jobs.learning import FIXED, Example, Scorer
 from recommender.engine.jobs.log import Log
-from recommender.engine.jobs.replay import Replay
+from recommender.engine.jobs.ranker import gate
+from recommender.engine.jobs.ranker.features import NAMES, Description
+from recommender.engine.jobs.ranker.forest import DEPTH, Forest
+from recommender.engine.jobs.ranker.freshness import freshness
+from recommender.engine.jobs.ranker.graph import Graph
+from recommender.engine.jobs.ranker.learning import FIXED, Example, Scorer
+from recommender.engine.jobs.ranker.replay import Replay
 from recommender.engine.stored import BrokenBuild
 from tests.recommender.engine.jobs.boards import (
     LEARNING,

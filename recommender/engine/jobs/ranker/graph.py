@@ -8,11 +8,11 @@ from scipy.sparse import csr_array
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.catalogue import Stock
 from recommender.engine.jobs.data import Holdings
-from recommender.engine.jobs.freshness import fading
 from recommender.engine.jobs.log import Log
-from recommender.engine.jobs.low_rank import LowRank, LowRankConfig
-from recommender.engine.jobs.pulse import STIR, pulses, term_appeal
-from recommender.engine.jobs.ragged import places_of
+from recommender.engine.jobs.ranker.freshness import fading
+from recommender.engine.jobs.ranker.low_rank import LowRank, LowRankConfig
+from recommender.engine.jobs.ranker.pulse import STIR, pulses, term_appeal
+from recommender.engine.ragged import places_of
 
 
 @dataclass(frozen=True)

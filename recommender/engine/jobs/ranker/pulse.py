@@ -6,7 +6,7 @@ from recommender.engine.arrays import Floats, Ints, top
 from recommender.engine.jobs.catalogue import Stock
 from recommender.engine.jobs.data import DAY
 from recommender.engine.jobs.log import Log, Touches
-from recommender.engine.jobs.ragged import sums
+from recommender.engine.ragged import sums
 
 _PEOPLE = {"day": 1, "3_days": 3, "week": 7, "month": 30, "ever": np.inf}
 _APPLICANTS = {"3_days": 3, "ever": np.inf}

@@ -4,13 +4,13 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.data import DAY, Filters
-from recommender.engine.jobs.evidence import Evidence
-from recommender.engine.jobs.habits import HABITS, habits
-from recommender.engine.jobs.probes import AS_JOB, AS_SEARCH, AS_SKILLS, AS_WORK, Probe, Subjects, stacked
-from recommender.engine.jobs.pulse import DAY_COUNT, EVER, PULSE, STIR
-from recommender.engine.jobs.ragged import joined, relative
+from recommender.engine.jobs.ranker.evidence import Evidence
+from recommender.engine.jobs.ranker.habits import HABITS, habits
+from recommender.engine.jobs.ranker.probes import AS_JOB, AS_SEARCH, AS_SKILLS, AS_WORK, Probe, Subjects, stacked
+from recommender.engine.jobs.ranker.pulse import DAY_COUNT, EVER, PULSE, STIR
+from recommender.engine.jobs.ranker.walks import BACKERS, WALK_SCORES
 from recommender.engine.jobs.terms import Field
-from recommender.engine.jobs.walks import BACKERS, WALK_SCORES
+from recommender.engine.ragged import joined, relative
 
 _FIELDS = [field.name.lower() for field in Field]
 _WEEK = 7.0

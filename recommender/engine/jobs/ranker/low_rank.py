@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from recommender.engine.arrays import Floats, Ints, rows_of
 from recommender.engine.config import setting
 from recommender.engine.jobs.log import Touches
-from recommender.engine.jobs.ragged import distinct, indicator
+from recommender.engine.ragged import distinct, indicator
 
 _CONFIDENCE, _RIDGE = 40, 20
 _SWEEPS, _STEPS = 6, 2

@@ -9,11 +9,11 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.applications_knn import ApplicationsModel
 from recommender.engine.jobs.data import Kind, Why
-from recommender.engine.jobs.features import NAMES, Description
-from recommender.engine.jobs.probes import stacked, typed_probe, typed_terms
 from recommender.engine.jobs.query import CROWD
-from recommender.engine.jobs.ragged import places_of
+from recommender.engine.jobs.ranker.features import NAMES, Description
+from recommender.engine.jobs.ranker.probes import stacked, typed_probe, typed_terms
 from recommender.engine.jobs.terms import Field
+from recommender.engine.ragged import places_of
 
 # The least likeness that is worth a claim: to a job, to a line of work and to a search.
 _ALIKE, _RELATED, _MATCHED = 0.06, 0.15, 0.12

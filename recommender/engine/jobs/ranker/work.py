@@ -14,9 +14,9 @@ from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
 from recommender.engine.jobs.catalogue import Stock
 from recommender.engine.jobs.data import JobTable
-from recommender.engine.jobs.probes import field_weights
-from recommender.engine.jobs.ragged import gather, totals
+from recommender.engine.jobs.ranker.probes import field_weights
 from recommender.engine.jobs.terms import FIELD_WIDTH
+from recommender.engine.ragged import gather, totals
 
 _ALIKE = field_weights(title=1, skills=1, text=1)
 _MOST_SKILLS = 400

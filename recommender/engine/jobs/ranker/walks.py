@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, rows_of, top
 from recommender.engine.config import setting
-from recommender.engine.jobs.graph import Graph
-from recommender.engine.jobs.ragged import distinct, gather, lengths_of, places_of, sums, totals
+from recommender.engine.jobs.ranker.graph import Graph
+from recommender.engine.ragged import distinct, gather, lengths_of, places_of, sums, totals
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
 from recommender.engine.jobs.catalogue import Catalogue, Stock
 from recommender.engine.jobs.data import DAY, JobData
-from recommender.engine.jobs.graph import Graph
 from recommender.engine.jobs.log import Log, Touches
 from recommender.engine.jobs.past import People
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.ragged import places_of
+from recommender.engine.jobs.ranker.graph import Graph
+from recommender.engine.ragged import places_of
 
 _FEWEST_MOMENTS = 6
 _CELLS_READ = 60_000_000  # by all the moments together: each reads the log and the open jobs' terms

@@ -8,14 +8,14 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import DAY, Kind
-from recommender.engine.jobs.freshness import freshness
-from recommender.engine.jobs.graph import Graph
-from recommender.engine.jobs.probes import AS_SKILLS, NOTHING, Probe, look_up, typed_probe, typed_terms
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.ragged import places_of, relative, totals
+from recommender.engine.jobs.ranker.freshness import freshness
+from recommender.engine.jobs.ranker.graph import Graph
+from recommender.engine.jobs.ranker.probes import AS_SKILLS, NOTHING, Probe, look_up, typed_probe, typed_terms
+from recommender.engine.jobs.ranker.walks import Walker, WalksConfig
+from recommender.engine.jobs.ranker.work import LinesOfWork
 from recommender.engine.jobs.terms import skill_terms
-from recommender.engine.jobs.walks import Walker, WalksConfig
-from recommender.engine.jobs.work import LinesOfWork
+from recommender.engine.ragged import places_of, relative, totals
 
 _OPEN_MATCH_SHARE = 0.3  # what a direct match counts, beside a sampled posting, in showing a line of work
 _SHARPNESS = 4  # how much the best of those outweigh the rest

@@ -8,8 +8,8 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Mask
 from recommender.engine.config import setting
-from recommender.engine.jobs.forest import DEPTH, Forest
-from recommender.engine.jobs.weights import FIXED_WEIGHTS
+from recommender.engine.jobs.ranker.forest import DEPTH, Forest
+from recommender.engine.jobs.ranker.weights import FIXED_WEIGHTS
 
 _STEPS = 40
 _LEAST_SPREAD = 0.1  # keeps a feature that seldom varies from getting a wild weight

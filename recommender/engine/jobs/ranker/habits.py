@@ -4,8 +4,8 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.data import DAY, Kind
-from recommender.engine.jobs.evidence import Evidence
-from recommender.engine.jobs.pulse import EVER
+from recommender.engine.jobs.ranker.evidence import Evidence
+from recommender.engine.jobs.ranker.pulse import EVER
 
 _FORTNIGHT = 14
 _GAPS = ("fame_gap", "age_gap", "salary_gap", "posted_gap", "passed_by")

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from recommender.engine.arrays import Floats, top
-from recommender.engine.jobs.learning import FIXED, Example, LearningConfig, Scorer
 from recommender.engine.jobs.past import PAGE
+from recommender.engine.jobs.ranker.learning import FIXED, Example, LearningConfig, Scorer
 from recommender.engine.metrics import clearly_worse, score_list
 
 FEWEST_LISTS = 50

@@ -9,8 +9,8 @@ from scipy.sparse import coo_array
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.catalogue import Catalogue
-from recommender.engine.jobs.ragged import Entries, distinct, sums, totals
 from recommender.engine.jobs.terms import FIELD_BITS, TERMS, Field, terms_of
+from recommender.engine.ragged import Entries, distinct, sums, totals
 
 FIELDS = len(Field)
 _LEAST_TERMS, _MOST_TERMS, _COST_OF_A_TERM = 4, 200, 50

@@ -6,7 +6,7 @@ its feature, so a site's first search or dismissal counts as it should.
 
 import numpy as np
 
-from recommender.engine.jobs.features import NAMES
+from recommender.engine.jobs.ranker.features import NAMES
 
 _FIXED = {
     "history.recent_title/best": 1.2,

@@ -4,10 +4,10 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.data import DAY, Filters
-from recommender.engine.jobs.evidence import Evidence
-from recommender.engine.jobs.freshness import freshness
-from recommender.engine.jobs.probes import AS_JOB, AS_SEARCH, AS_WORK, NOTHING, Probe
 from recommender.engine.jobs.query import Query
+from recommender.engine.jobs.ranker.evidence import Evidence
+from recommender.engine.jobs.ranker.freshness import freshness
+from recommender.engine.jobs.ranker.probes import AS_JOB, AS_SEARCH, AS_WORK, NOTHING, Probe
 from recommender.engine.jobs.terms import Field, terms_of
 
 _WISHED_BOOST = 2

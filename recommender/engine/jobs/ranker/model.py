@@ -9,24 +9,24 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
-from recommender.engine.jobs import gate
-from recommender.engine.jobs.candidates import candidates
 from recommender.engine.jobs.catalogue import Stock
 from recommender.engine.jobs.data import JobData
-from recommender.engine.jobs.evidence import Evidence, EvidenceConfig
-from recommender.engine.jobs.features import Description
-from recommender.engine.jobs.graph import Graph
 from recommender.engine.jobs.history import HistoryConfig
-from recommender.engine.jobs.learning import Example, LearningConfig, Scorer
 from recommender.engine.jobs.log import Log
-from recommender.engine.jobs.low_rank import LowRankConfig
 from recommender.engine.jobs.query import Choice, Query
-from recommender.engine.jobs.ragged import lengths_of
-from recommender.engine.jobs.reasons import Reasons, Witnesses
-from recommender.engine.jobs.replay import Replay, ReplayConfig
-from recommender.engine.jobs.walks import WalksConfig
-from recommender.engine.jobs.weights import HISTORY_WEIGHTS
-from recommender.engine.jobs.work import LinesOfWork, WorkConfig
+from recommender.engine.jobs.ranker import gate
+from recommender.engine.jobs.ranker.candidates import candidates
+from recommender.engine.jobs.ranker.evidence import Evidence, EvidenceConfig
+from recommender.engine.jobs.ranker.features import Description
+from recommender.engine.jobs.ranker.graph import Graph
+from recommender.engine.jobs.ranker.learning import Example, LearningConfig, Scorer
+from recommender.engine.jobs.ranker.low_rank import LowRankConfig
+from recommender.engine.jobs.ranker.reasons import Reasons, Witnesses
+from recommender.engine.jobs.ranker.replay import Replay, ReplayConfig
+from recommender.engine.jobs.ranker.walks import WalksConfig
+from recommender.engine.jobs.ranker.weights import HISTORY_WEIGHTS
+from recommender.engine.jobs.ranker.work import LinesOfWork, WorkConfig
+from recommender.engine.ragged import lengths_of
 
 _CANDIDATES_A_PLACE = 4
 _TRIED_SHARE = 0.2

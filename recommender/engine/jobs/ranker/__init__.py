@@ -1,0 +1,1 @@
+"""The `ranker` model. Start at model.py: evidence, candidates, features, then an order learned from a replay."""
