@@ -5,6 +5,7 @@ An empty value (null, or only white space) never reaches a rule: see `Field.empt
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Any
@@ -65,7 +66,8 @@ def text(limit: int) -> Rule:
     """Any text, with its line breaks."""
 
     def rule(value: Any) -> str:
-        cleaned = _within(limit, _string(value).strip())
+        # One form for accents, which macOS stores apart from their letters. It can lengthen a text.
+        cleaned = _within(limit, unicodedata.normalize("NFC", _within(limit, _string(value).strip())))
         if _UNSTORABLE.search(cleaned):
             raise Invalid("holds a NUL or half of a Unicode character, which cannot be stored")
         return cleaned.replace("\r\n", "\n").replace("\r", "\n")

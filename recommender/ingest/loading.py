@@ -102,6 +102,8 @@ class _Load:
         except OSError as error:
             raise Refusal(f"{file.name}: {error.strerror or error}.") from None
         self.outcome.ignored_columns |= dict.fromkeys(reader.ignored)
+        if source.is_taken_for_windows_text:
+            self.outcome.notes.append(f"{file.name} was read as Windows-1252. For another encoding, use --encoding.")
         lacking = [name for name in self.kind.records.fields if name in faulty and reader.lacks(name)]
         self.advice += [f"{file.name}: {reader.missing_column(name)}" for name in lacking]
 

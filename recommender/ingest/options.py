@@ -1,7 +1,8 @@
 """What the person who loads a file asks for, on the command line or in the admin."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
 from accounts.records.fields import shown
 
@@ -24,8 +25,14 @@ class Options:
     encoding: str = ""
     sheet: str = ""
 
+    @classmethod
+    def from_given(cls, given: Mapping[str, Any]) -> Self:
+        """From values by the options' names, where `map` and `set` each hold FIELD=... texts."""
+        plain = {option.name: given[option.name] for option in fields(cls) if option.name in given}
+        return cls(_assignments(given["map"]), _assignments(given["set"]), **plain)
 
-def assignments(texts: Iterable[str]) -> dict[str, str]:
+
+def _assignments(texts: Iterable[str]) -> dict[str, str]:
     """`["title=Job name"]` gives `{"title": "Job name"}`."""
     pairs: dict[str, str] = {}
     for text in texts:

@@ -20,6 +20,7 @@ from recommender.ingest.options import Refusal
 
 _GZIP = b"\x1f\x8b"
 _SAMPLE_BYTES = 16 * limits.MB
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_ASCII = bytes(range(128, 256))
 _NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding with --encoding, such as --encoding windows-1252."
 
@@ -72,6 +73,11 @@ class Source:
             finally:
                 text.detach()
 
+    @property
+    def is_taken_for_windows_text(self) -> bool:
+        """Nearly any bytes decode as Windows-1252, so the person is told."""
+        return not self._given_encoding and vars(self).get("encoding") == "cp1252"
+
     def head(self, size: int) -> bytes:
         with self.binary() as file:
             return bytes(file.read(size))
@@ -83,8 +89,9 @@ class Source:
         sample = self.head(_SAMPLE_BYTES)
         if self.size > _SAMPLE_BYTES:  # it must not end within a character
             sample = sample[: len(sample.rstrip(_NOT_ASCII)) // 2 * 2]
+        # The first of these that decodes it. Left to judge by how the text looks, the library garbles some UTF-8.
         match = charset_normalizer.from_bytes(
-            sample, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+            sample, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
         ).best()
         if match is None:
             raise Refusal(f"It is not text in UTF-8, UTF-16 or Windows-1252. {_NAME_THE_ENCODING}")

@@ -18,6 +18,7 @@ ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 _NUMBER = re.compile(r"\d{5,13}(\.\d+)?")
 _THREE_NUMBERS = re.compile(r"(?<![\d:.])(\d{1,4})(?:[/-]|\. ?)(\d{1,2})(?:[/-]|\. ?)(\d{1,4})(?![\d:])")
+_ORDER_IS_PLAIN = re.compile(r"^\d{4}|\d{4}-\d\d-\d\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 # dateutil reads "GMT+2" as two hours behind, and stumbles on the zone's name that JavaScript adds.
 _ZONE_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([^()]*\)$")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
@@ -116,6 +117,8 @@ def _zone(name: str | None, offset: int | None) -> int:
 def _parsed(text: str) -> datetime | None:
     """None unless the text states its year, month and day: dateutil would fill in the missing ones."""
     text = _ZONE_NOISE.sub("", text)
+    if not _ORDER_IS_PLAIN.search(text):
+        return None
     try:
         first, second = (
             parser.parse(text, default=datetime(year, month, month), tzinfos=_zone)  # noqa: DTZ001

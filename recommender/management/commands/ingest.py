@@ -12,14 +12,13 @@ from tqdm import tqdm
 
 from recommender.ingest.kinds import KINDS
 from recommender.ingest.loading import File, Progress, load
-from recommender.ingest.options import Options, Refusal, assignments
+from recommender.ingest.options import Options, Refusal
 from recommender.ingest.outcome import MOST_SHOWN, Fault
 from recommender.ingest.report import fault_writer
 from recommender.ingest.spellings.dates import ORDERS
 from recommender.ingest.spellings.numbers import DECIMALS
 from recommender.management.base import KindredCommand, require_migrated
 
-_AS_GIVEN = ("dry_run", "skip_invalid", "full", "allow_shrink", "date_order", "decimal", "encoding", "sheet")
 _RUN_AGAIN = "Run the same command again to finish: what was stored is not stored twice."
 
 
@@ -46,9 +45,7 @@ class Command(KindredCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         require_migrated()
         try:
-            options = Options(
-                assignments(given["map"]), assignments(given["set"]), **{name: given[name] for name in _AS_GIVEN}
-            )
+            options = Options.from_given(given)
             files = _files(given["kind"], given["files"], starter=given["starter"])
             with self._faults(given["report"], files) as report, _bar() as progress:
                 outcome = load(KINDS[given["kind"]], files, options, progress=progress, report=report)
@@ -68,7 +65,11 @@ class Command(KindredCommand):
         first: list[Fault] = []
         with ExitStack() as stack:
             write = (
-                fault_writer(stack.enter_context(path.open("w", encoding="utf-8-sig", newline=""))) if path else None
+                fault_writer(
+                    stack.enter_context(path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline=""))
+                )
+                if path
+                else None
             )
 
             def report(fault: Fault) -> None:
