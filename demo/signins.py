@@ -45,7 +45,8 @@ def _active_seeker(world: World) -> int:
         chosen = (log.kinds == KINDS.index(kind)) & (log.at > world.now - days * DAY)
         return np.bincount(log.users[chosen], minlength=world.size.users)
 
-    signs = [
+    signs = [  # the most important first
+        count("apply") > 0,
         people.personalise & people.states_wishes & (np.diff(people.skills.indptr) >= 8),
         people.wants.places == np.bincount(people.wants.places).argmax(),
         count("hire") == 0,
