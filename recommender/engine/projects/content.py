@@ -21,6 +21,7 @@ from recommender.engine.projects.latent import Space
 from recommender.engine.projects.shortlist import Cells, Postings
 
 FAINTEST = 0.02  # a lower score is chance, and no reason to list a project
+FAINTEST_UNNAMED = 0.05  # the same where no word or part is shared: "Ring" is not like "Ripple"
 
 
 def _weight(default: float, meaning: str) -> float:
@@ -127,7 +128,8 @@ class Content:
         ]
         matches.sort(key=lambda match: -match.score)
         evidence = Evidence(query.document, probe.keys, probe.values)
-        return [_pick(match, probe, evidence, config) for match in matches[: query.limit]]
+        picks = (_pick(match, probe, evidence, config) for match in matches[: query.limit])
+        return [pick for pick in picks if pick.shared or pick.score > FAINTEST_UNNAMED]
 
     def _shortlist(self, asked: ContentRows, probe: Probe, query: Query, config: ContentConfig) -> Ints:
         if len(self.rows.ids) <= config.score_all_up_to:
