@@ -81,7 +81,7 @@ def test_refusal_goes_to_standard_error_without_a_traceback(instance):
 
 
 def test_admin_sends_a_file_and_the_page_follows_the_load(page, client, live_server):
-    client.force_login(User.objects.create(is_staff=True, is_superuser=True))
+    client.force_login(User.objects.create(email="boss@example.org", is_staff=True, is_superuser=True))
     page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": live_server.url}])
     page.goto("/admin/ingest/upload/add/")
     page.select_option("[name=kind]", "jobs")

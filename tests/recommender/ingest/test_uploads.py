@@ -20,7 +20,7 @@ pytestmark = pytest.mark.django_db
 
 
 def staff(client, *rights):
-    user = User.objects.create(is_staff=True)
+    user = User.objects.create(email=f"{User.objects.count()}@example.org", is_staff=True)
     user.user_permissions.set(Permission.objects.filter(codename__in=rights))
     client.force_login(user)
     return client
@@ -28,7 +28,7 @@ def staff(client, *rights):
 
 @pytest.fixture
 def boss(client):
-    client.force_login(User.objects.create(is_staff=True, is_superuser=True))
+    client.force_login(User.objects.create(email="boss@example.org", is_staff=True, is_superuser=True))
     return client
 
 
