@@ -18,7 +18,7 @@ from recommender.builds.owed import owe_rebuild
 from recommender.experiments import lifecycle, rollup
 from recommender.ingest import uploads
 from recommender.training import arms
-from recommender.training.evaluation import run_evaluation
+from recommender.training.evaluation import awaits_first_scores, run_evaluation
 from recommender.training.rebuild import rebuild, recover
 
 
@@ -32,6 +32,8 @@ def rebuild_if_owed(name: str) -> None:
     if Recommender.named(name).owed_at:
         with contextlib.suppress(leases.Busy):
             rebuild(name)
+            if awaits_first_scores(name):
+                evaluate.delay(name)
 
 
 @shared_task

@@ -109,7 +109,7 @@ def _panel(recommender: Recommender) -> dict[str, Any]:
             for key, value in (recommender.live.summary if recommender.live else {}).items()
         },
         "evaluation": evaluation,
-        "scores": scores_table(evaluation) if evaluation else None,
+        "scores": scores_table(evaluation) if evaluation and evaluation.has_scores else None,
         "steps": steps,
     }
 

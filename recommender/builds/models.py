@@ -82,6 +82,11 @@ class Evaluation(models.Model):
     def __str__(self) -> str:
         return f"{self.get_recommender_display()} evaluation {self.pk}"
 
+    @property
+    def has_scores(self) -> bool:
+        """False where there was too little history to test on."""
+        return any(score["users"] for score in self.scores.values())
+
 
 class Lease(models.Model):
     """A claim on a piece of work, which lapses if its holder dies. See `recommender.builds.leases`."""

@@ -21,6 +21,12 @@ def run_evaluation(
     return Evaluation.objects.create(recommender=name, variant=variant, overrides=merged, scores=scores)
 
 
+def awaits_first_scores(name: str) -> bool:
+    """True until the site has had enough history to be scored on."""
+    latest = Evaluation.objects.filter(recommender=name, variant="").order_by("-pk").first()
+    return name in EVALUATED and not (latest and latest.has_scores)
+
+
 def score_table(scores: Mapping[str, Any]) -> list[list[str]]:
     """A header, and a row for each model. The ranges are 95% intervals."""
     header = ["Model", "Precision@10", "Recall@10", "nDCG@10", "Users tested", "Users covered", "Catalogue covered"]

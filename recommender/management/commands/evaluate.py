@@ -16,11 +16,11 @@ class Command(KindredCommand):
     def handle(self, *, name: str, **options: Any) -> None:
         require_switched_on(name)
         with tqdm(total=1, desc=f"Evaluating {name}", unit="replay", disable=None, leave=False):
-            scores = run_evaluation(name).scores
-        if not any(score["users"] for score in scores.values()):
+            evaluation = run_evaluation(name)
+        if not evaluation.has_scores:
             self.stdout.write("There is too little history to test on yet.")
             return
-        table = score_table(scores)
+        table = score_table(evaluation.scores)
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         for row in table:
             self.stdout.write("  ".join(map(str.ljust, row, widths)).rstrip())

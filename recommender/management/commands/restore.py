@@ -6,6 +6,8 @@ from django.core.management import CommandError, CommandParser
 from django.core.management.color import no_style
 from django.db import connection, connections, models, transaction
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Value
+from django.db.models.functions import Coalesce
 from tqdm import tqdm
 
 from accounts.models import User
@@ -42,8 +44,13 @@ class Command(KindredCommand):
                 for statement in connection.ops.sequence_reset_sql(no_style(), tables):
                     cursor.execute(statement)
             job_search.index_by_id(Job.objects.values_list("pk", flat=True))
-            for batch in sql.chunks(Project.objects.iterator(BATCH_SIZE), BATCH_SIZE):
-                project_search.index(batch)
+            for batch in sql.chunks(
+                Project.objects.annotate(
+                    titles=Coalesce("circuit__titles", Value(""), output_field=models.TextField())
+                ).iterator(BATCH_SIZE),
+                BATCH_SIZE,
+            ):
+                project_search.index(batch, [project.titles for project in batch])
         self.stdout.write(f"Restored {copied:,} rows. Run `rebuild` next, unless the builds' storage came too.")
 
 
