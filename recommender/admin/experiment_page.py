@@ -13,6 +13,8 @@ from recommender.experiments.models import Arm, Experiment, Reading
 from recommender.experiments.report import Report, Standing
 from recommender.experiments.statistics import Lift
 
+_WIDEST_DRAWN = 4  # times the latest interval
+
 
 def page_context(experiment: Experiment) -> dict[str, Any]:
     report = Report.of(experiment)
@@ -94,9 +96,10 @@ def _lift(lift: Lift) -> Cell:
 
 
 def _course(arm: Arm) -> Chart | None:
-    """The interval day by day, from when it first had both ends."""
+    """The interval day by day, without the first days, whose width would flatten the rest."""
     lifts = {reading.day: Lift(*reading.lift) for reading in Reading.objects.filter(arm=arm).order_by("day")}
-    days = [day for day, lift in lifts.items() if lift.high is not None]
+    widths = {day: lift.high - lift.low for day, lift in lifts.items() if lift.high is not None}
+    days = [day for day, width in widths.items() if width <= _WIDEST_DRAWN * widths[max(widths)]]
     if len(days) < 2:
         return None
     estimate, low, high = ([100 * lifts[day][part] for day in days] for part in range(3))  # type: ignore[operator]

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import TextField
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -14,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin, StackedInline
 from unfold.decorators import display
+from unfold.widgets import UnfoldAdminTextareaWidget
 
 from accounts.records.owed import nudge
 from recommender.admin.arm_forms import ArmForm, ArmFormSet, can_test
@@ -37,7 +39,7 @@ class ArmInline(StackedInline):
     model = Arm
     form = ArmForm
     formset = ArmFormSet
-    fields = (("name", "model", "weight"), "overrides")
+    fields = ("name", "model", "weight", "overrides")
     verbose_name_plural = _("Arms: the first is the control")
     extra, min_num, max_num = 0, 2, MOST_ARMS
 
@@ -57,7 +59,7 @@ class ExperimentAdmin(ModelAdmin):
     list_filter = ("status",)
     search_fields = ("name", "question")
     ordering = ("-created_at",)
-    actions = None
+    formfield_overrides = {TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 2})}}
     change_form_after_template = "admin/experiments/settings.html"
 
     def get_urls(self) -> list[URLPattern]:
@@ -78,15 +80,16 @@ class ExperimentAdmin(ModelAdmin):
         return "jobs" in switched_on() and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Experiment | None = None) -> bool:
-        under_way = obj is not None and Experiment.objects.under_way().filter(pk=obj.pk).exists()
-        return "jobs" in switched_on() and not under_way and super().has_delete_permission(request, obj)
+        return "jobs" in switched_on() and super().has_delete_permission(request, obj)
 
     def has_promote_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request) and request.user.has_perm("builds.change_recommender")
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Without a line for each of its users."""
-        return [str(experiment) for experiment in objs], {}, set(), []
+        """Without a line for each of its users. One that is under way is protected."""
+        under_way = Experiment.objects.under_way().filter(pk__in=[experiment.pk for experiment in objs])
+        protected = [_("“%s” is under way. End it first.") % experiment for experiment in under_way]
+        return [str(experiment) for experiment in objs], {}, set(), protected
 
     def get_inlines(self, request: HttpRequest, obj: Experiment | None = None) -> list[Any]:
         """Arms are fixed from the start: a change would move users from one to another."""

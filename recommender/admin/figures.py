@@ -12,14 +12,13 @@ from recommender.experiments.figures import Funnel
 
 NOTHING = "–"
 _COLOURS = ("#8b5cf6", "#0d9488", "#ea580c", "#2563eb", "#db2777", "#65a30d", "#ca8a04", "#64748b")
-_TICKS = {"color": "#8b8f9a", "maxRotation": 0, "maxTicksLimit": 6}
+_TICKS = {"color": "#8b8f9a", "maxRotation": 0, "maxTicksLimit": 7, "autoSkipPadding": 12}
 
 
 class Cell(NamedTuple):
     text: str
     note: str = ""
     bar: float | None = None  # from 0 to 1
-    url: str = ""
 
 
 class Table(NamedTuple):

@@ -32,7 +32,7 @@ def last_days(number: int) -> list[date]:
 
 
 def by_model(figures: QuerySet[DailyFigure]) -> Table:
-    kinds = {"personal": _("for users"), "similar": _("similar jobs"), "visitor": _("for visitors")}
+    kinds = {"personal": _("for users"), "similar": _("for a job"), "visitor": _("for visitors")}
     rows = [(Cell(model, kinds[kind]), funnel) for (kind, model), funnel in funnels(figures, "kind", "model").items()]
     return funnel_table(_("Model"), rows)
 

@@ -21,16 +21,14 @@ from recommender.experiments.models import Credit, DailyFigure, ShownList
 # A view or application counts for a list only this long after it was shown. A hire has no limit.
 WINDOW = timedelta(days=7)
 
+_AT_ONCE = 5000
 _COLUMN = {"view": "views", "apply": "applications", "hire": "hires"}
+# "+ 0" keeps a search on the index by user: a popular job has far more events than a person.
 _STORIES = """
     SELECT e.user_id, e.job_id, e.kind, {at}, CAST(e.list_id AS text) FROM (
-        SELECT DISTINCT user_id, job_id FROM jobs_event AS new
-        WHERE id > %s AND id <= %s AND job_id IS NOT NULL AND (list_id IS NOT NULL OR (
-            kind IN ('apply', 'hire')
-            AND EXISTS (SELECT 1 FROM jobs_event AS old
-                        WHERE old.user_id = new.user_id AND old.job_id + 0 = new.job_id AND old.list_id IS NOT NULL)))
+        SELECT DISTINCT user_id, job_id FROM jobs_event
+        WHERE id > %s AND id <= %s AND job_id IS NOT NULL AND (list_id IS NOT NULL OR kind IN ('apply', 'hire'))
     ) AS touched
-    -- "+ 0" keeps the search on the index by user: a popular job has far more events than a person.
     JOIN jobs_event AS e ON e.user_id = touched.user_id AND e.job_id + 0 = touched.job_id
     ORDER BY e.at, e.id
 """
@@ -58,14 +56,10 @@ def credit_events(after: int, through: int) -> None:
     stories: Stories = defaultdict(list)
     for user, job, kind, at, list_id in sql.rows(_STORIES.format(at=sql.epoch("e.at")), [after, through]):
         stories[user, job].append(_Act(kind, at, UUID(list_id) if list_id else None))
-    named = {act.list_id for acts in stories.values() for act in acts if act.list_id}
-    pages: dict[UUID, list[Page]] = defaultdict(list)
-    given: dict[tuple[UUID, int, str], Credit] = {}
-    for chunk in sql.chunks(named, 5000):
-        for page in figures.pages(ShownList.objects.filter(list_id__in=chunk).order_by("first_place")):
-            pages[page.list_id].append(page)
-        given |= {(old.list_id, old.job_id, old.kind): old for old in Credit.objects.filter(list_id__in=chunk)}
-    applied = {(old.user_id, old.job_id) for old in given.values() if old.kind == "apply"}
+    pages, given = _lists_named_in(stories)
+    # Found by user, since the list and the events that named it may have been pruned.
+    lasting = _lasting_credits({user for (user, _), acts in stories.items() if _has(acts, "apply", "hire")})
+    applied = {(credit.user_id, credit.job_id) for credit in lasting}
     claims = {
         (claim.list_id, claim.job, claim.kind): claim
         for pair, acts in stories.items()
@@ -73,7 +67,27 @@ def credit_events(after: int, through: int) -> None:
         if claim.kind != "apply" or pair not in applied
     }
     new = _give([claim for key, claim in claims.items() if key not in given])
-    _pass_on_to_hires(stories, [*given.values(), *new])
+    _pass_on_to_hires(stories, [*lasting, *new])
+
+
+def _has(acts: Sequence[_Act], *kinds: str) -> bool:
+    return any(act.kind in kinds for act in acts)
+
+
+def _lists_named_in(stories: Stories) -> tuple[dict[UUID, list[Page]], set[tuple[UUID, int, str]]]:
+    """Their pages, and the list, job and kind of each credit that they have."""
+    pages: dict[UUID, list[Page]] = defaultdict(list)
+    given: set[tuple[UUID, int, str]] = set()
+    for chunk in sql.chunks({act.list_id for acts in stories.values() for act in acts if act.list_id}, _AT_ONCE):
+        for page in figures.pages(ShownList.objects.filter(list_id__in=chunk).order_by("first_place")):
+            pages[page.list_id].append(page)
+        given.update(Credit.objects.filter(list_id__in=chunk).values_list("list_id", "job_id", "kind"))
+    return pages, given
+
+
+def _lasting_credits(users: Collection[int]) -> list[Credit]:
+    kept = Credit.objects.exclude(kind="view")
+    return [credit for chunk in sql.chunks(users, _AT_ONCE) for credit in kept.filter(user__in=chunk)]
 
 
 def _claims(user: int, job: int, acts: Sequence[_Act], pages: dict[UUID, list[Page]]) -> Iterator[_Claim]:
@@ -109,7 +123,7 @@ def _give(claims: Collection[_Claim]) -> list[Credit]:
 
 def _pass_on_to_hires(stories: Stories, known: Collection[Credit]) -> None:
     """A hire takes its application's credit, which is kept after the list has been pruned."""
-    hired = {pair for pair, acts in stories.items() if any(act.kind == "hire" for act in acts)}
+    hired = {pair for pair, acts in stories.items() if _has(acts, "hire")}
     hired -= {(credit.user_id, credit.job_id) for credit in known if credit.kind == "hire"}
     for credit in known:
         if credit.kind == "apply" and (credit.user_id, credit.job_id) in hired:

@@ -62,7 +62,9 @@ def test_a_running_experiment_keeps_its_arms_and_cannot_be_deleted():
     experiment, admin = started(), staff("all")
     admin.post(f"{BASE}/{experiment.pk}/change/", form({"weight": 1}, {"model": "views"}, saved=experiment.arms.all()))
     assert [(arm.weight, arm.model) for arm in experiment.arms.all()] == [(50, "ranker"), (50, "popular")]
-    assert admin.post(f"{BASE}/{experiment.pk}/delete/", {"post": "yes"}).status_code == 403
+    assert "End it first" in admin.post(f"{BASE}/{experiment.pk}/delete/", {"post": "yes"}).text
+    selected = {"action": "delete_selected", "_selected_action": experiment.pk, "post": "yes"}
+    assert "End it first" in admin.post(f"{BASE}/", selected).text
     admin.post(f"{BASE}/{experiment.pk}/do/end/")
     admin.post(f"{BASE}/{experiment.pk}/delete/", {"post": "yes"})
     assert not Experiment.objects.exists()

@@ -53,11 +53,11 @@ def test_repeated_views_and_hires_count_once(api):
         assert counted() == (4, 1, 1, 1)
 
 
-@pytest.mark.parametrize(("days_after", "credits"), [(6.9, 1), (7.1, 0), (-0.5, 1), (-1.1, 0)])
-def test_the_window_is_seven_days_and_allows_for_a_slow_clock(api, days_after, credits):
+@pytest.mark.parametrize(("days_after", "credited"), [(6.9, 1), (7.1, 0), (-0.5, 1), (-1.1, 0)])
+def test_the_window_is_seven_days_and_allows_for_a_slow_clock(api, days_after, credited):
     shown = show("ann", days_ago=10)
     api.post("events/", [event("ann", kind, "j0", shown, days=10 - days_after) for kind in ("view", "apply", "hire")])
-    assert counted() == (4, credits, credits, credits)
+    assert counted() == (4, credited, credited, credited)
 
 
 def test_an_application_goes_to_the_last_list_through_which_the_job_was_opened(api):
@@ -113,6 +113,14 @@ def test_pruning_changes_no_figure_and_a_hire_months_later_still_counts(api):
     api.post("events/", [event("ann", "hire", "j0"), event("ann", "view", "j0", old, days=60)])
     assert counted() == (8, 1, 1, 1)
     assert DailyFigure.objects.get(hires=1).day == timezone.localdate() - timedelta(days=61)
+
+
+def test_a_hire_counts_after_the_view_that_named_the_list_has_been_deleted(api):
+    api.post("events/", [event("ann", "view", "j0", show("ann")), event("ann", "apply", "j0")])
+    counted()
+    Event.objects.filter(kind="view").delete()
+    api.post("events/", event("ann", "hire", "j0"))
+    assert counted() == (4, 1, 1, 1)
 
 
 def test_an_event_that_commits_after_a_later_one_is_found(api):
