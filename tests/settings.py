@@ -24,3 +24,5 @@ _is_sqlite = "sqlite" in DATABASES["default"]["ENGINE"]
 DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3" if _is_sqlite else f"kindred_test_{os.getpid()}"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Each test client would otherwise index every static file when it starts.
+WHITENOISE_AUTOREFRESH = True

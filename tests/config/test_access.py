@@ -88,12 +88,14 @@ def not_the_callers(olive):
 
 @pytest.mark.parametrize("caller", ["stranger", "owner", "another user", "staff", "key"])
 def test_each_url_answers_only_those_it_is_for_and_gives_nothing_away(api, olive, caller):
-    before, walked = not_the_callers(olive), 0
+    client, before, walked = client_of(caller, api, olive), not_the_callers(olive), 0
     for path in sorted(set(paths()), key=lambda path: "users/" in path or "delete-project" in path):
         rule = next((who for pattern, who in RULES if re.match(pattern, path)), None)
         assert rule, f"no rule covers {path}"
         for method in METHODS:
-            reply = client_of(caller, api, olive).generic(method, path, "{}", "application/json")
+            reply = client.generic(method, path, "{}", "application/json")
+            if path.endswith("/logout/"):
+                client = client_of(caller, api, olive)
             walked += 1
             assert reply.status_code < 500, (method, path)
             if caller not in ALLOWED[rule]:
