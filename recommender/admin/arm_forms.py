@@ -31,7 +31,7 @@ class SettingsField(forms.CharField):
         return "\n".join(setting_lines(value)) if isinstance(value, dict) else value
 
     def has_changed(self, initial: Any, data: Any) -> bool:
-        return self.to_python(data or "").split() != self.prepare_value(initial or {}).split()
+        return (data or "").split() != self.prepare_value(initial or {}).split()
 
     def clean(self, value: Any) -> dict[str, float]:
         values = dict(self._pair(line) for line in super().clean(value).splitlines() if line.strip())

@@ -87,7 +87,7 @@ def add(slot: Slot, more: Funnel) -> int:
 
 def funnels(figures: QuerySet[DailyFigure], *by: str) -> dict[tuple[Any, ...], Funnel]:
     """The figures added up for each value of those columns, in the columns' order."""
-    rows = figures.values_list(*by).annotate(*map(Sum, Funnel._fields)).order_by(*by)
+    rows = figures.values_list(*by).annotate(*[Sum(name) for name in Funnel._fields]).order_by(*by)
     return {row[: len(by)]: Funnel(*row[len(by) :]) for row in rows}
 
 

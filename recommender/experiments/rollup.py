@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import timedelta
 
-from django.db import transaction
 from django.db.models import Exists, Max, Min, OuterRef
 from django.utils import timezone
 
+from accounts.records.turns import turn
 from jobs.models import Event
 from recommender.experiments import figures
 from recommender.experiments.attribution import credit_events
@@ -44,7 +44,7 @@ def roll_up(seconds: float = float("inf")) -> bool:
     return True
 
 
-@transaction.atomic
+@turn()
 def _locked(step: Callable[[Ledger], bool]) -> bool:
     """Takes one step, which says whether it found anything to do."""
     return step(Ledger.locked())

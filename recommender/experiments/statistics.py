@@ -6,6 +6,7 @@ would be, and the boundary is crossed less often than its level allows.
 """
 
 import math
+import operator
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -75,7 +76,7 @@ def compare(control: Sample, arm: Sample, comparisons: int = 1) -> Lift:
     """The arm against the control, as one of that many comparisons which share the chance of an error."""
     if min(control.users, arm.users) < 2:
         return Lift()
-    both = Sample(*map(sum, zip(control, arm, strict=True)))
+    both = Sample._make(map(operator.add, control, arm))
     _, before_variance, covariance = both.spread()
     # Keen applicants stay keen, so what users did before they joined explains part of the gap between arms.
     slope = covariance / before_variance if before_variance > 0 else 0.0

@@ -1,0 +1,19 @@
+"""Long work as short transactions that leave room for the site's own writes."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+
+from django.db import connection, transaction
+
+_LONGEST_PAUSE = 0.11
+
+
+@contextlib.contextmanager
+def turn() -> Iterator[None]:
+    """A transaction. SQLite has one writer at a time and no queue, so the site's writers are let in afterwards."""
+    with transaction.atomic():
+        began = time.monotonic()
+        yield
+    if connection.vendor == "sqlite":
+        time.sleep(min((time.monotonic() - began) / 3, _LONGEST_PAUSE))
