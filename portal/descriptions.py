@@ -12,21 +12,37 @@ from accounts.records.text import BLOCK_TAGS, TABLE_TAGS, is_html, plain_text
 _CLEANER = nh3.Cleaner(
     tags=BLOCK_TAGS | TABLE_TAGS | {"a", "b", "strong", "i", "em", "u", "code", "sub", "sup"},
     attributes={"*": set(), "a": {"href"}},
+    # With no angle bracket in an address, the patterns below can never take part of one for a tag.
+    attribute_filter=lambda tag, name, value: value.replace("<", "%3C").replace(">", "%3E"),
     url_schemes={"http", "https", "mailto"},
     url_relative="deny",
     link_rel="nofollow ugc noopener noreferrer",
 )
-# These read the cleaner's output, whose tags are regular.
-_HEADING = re.compile(r"<(/?)h[1-6]>")
-_BLANK = re.compile(r"<(p|h3|li)>(?:\s|&nbsp;|<br>|</?(?:strong|b|em|i|u)>)*+</\1>")
-_BULLET = re.compile(r"\s*(?:[•·▪●◦]\s*|[-*–]\s+)")
+_MARK = r"\s*+(?:[•·▪●◦]\s*+|[-*–]\s++)"
+_BULLET = re.compile(_MARK)
+_NOTHING = r"(?:\s|<br>|</?(?:strong|b|em|i|u)>)*+"
+# What word processors leave behind, mended in this order. They read the cleaner's output, whose tags are regular.
+_TIDYING = [
+    (re.compile(pattern), mended)
+    for pattern, mended in (
+        (r"<(/?)h[1-6]>", r"<\1h3>"),  # The page has its own h1 and h2.
+        (r"&nbsp;", " "),
+        (rf"<a [^<>]*>({_NOTHING})</a>", r"\1"),
+        (rf"<(p|h3|li)>{_NOTHING}</\1>", ""),
+        (r"(?:<br>\s*+){3,}", "<br><br>"),
+        (rf"<p>{_MARK}((?:[^<]++|</?(?:strong|b|em|i|u)>)++)</p>", r"<ul><li>\1</li></ul>"),
+        (r"</ul>\s*+<ul>", ""),
+    )
+]
 
 
 def safe_description(text: str) -> SafeString:
     if not is_html(text):
         return mark_safe(_paragraphs(plain_text(text)))
-    # The page has its own h1 and h2, and its own spacing between paragraphs.
-    return mark_safe(_BLANK.sub("", _HEADING.sub(r"<\1h3>", _CLEANER.clean(text))))
+    markup = _CLEANER.clean(text)
+    for pattern, mended in _TIDYING:
+        markup = pattern.sub(mended, markup)
+    return mark_safe(markup)
 
 
 def _paragraphs(text: str) -> str:

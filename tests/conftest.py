@@ -12,6 +12,7 @@ from accounts.records.held import Held
 from tests.support.api import Api
 from tests.support.instance import Instance
 from tests.support.needs import lacking
+from tests.support.site import PERSON
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -52,7 +53,7 @@ def browser():
 @pytest.fixture
 def page(browser, live_server):
     """A browser tab whose relative addresses lead to a live server on the test's database."""
-    context = browser.new_context(base_url=live_server.url)
+    context = browser.new_context(base_url=live_server.url, user_agent=PERSON)
     context.set_default_timeout(20_000)
     yield context.new_page()
     context.close()

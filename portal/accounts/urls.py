@@ -7,7 +7,6 @@ from portal.accounts import views
 _FROM_ALLAUTH = {
     "account_login",
     "account_logout",
-    "account_signup",
     "account_inactive",
     "account_change_password",
     "account_reset_password_done",
@@ -17,6 +16,7 @@ _FROM_ALLAUTH = {
 
 urlpatterns = [
     path("", views.account, name="account"),
+    path("signup/", views.SignUp.as_view(), name="account_signup"),
     path("email/", views.change_email, name="change-email"),
     path("personalise/", views.personalise, name="personalise"),
     path("download/", views.download, name="download"),

@@ -3,9 +3,10 @@
 import logging
 from typing import Any
 
-from allauth.account.views import PasswordResetView
+from allauth.account.views import PasswordResetView, SignupView
 from django.conf import settings
 from django.contrib import auth, messages
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -70,6 +71,20 @@ def erase(request: HttpRequest, user: User) -> HttpResponse:
     auth.logout(request)
     messages.success(request, _("Your account and your data have been erased."))
     return redirect("home")
+
+
+class SignUp(SignupView):
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["password1"].help_text = _("At least 8 characters, and hard to guess.")
+        return form
+
+    def form_valid(self, form: Any) -> Any:
+        try:
+            return super().form_valid(form)
+        except IntegrityError:
+            # The same form, sent twice at once, has just taken the address.
+            return self.form_invalid(self.get_form())
 
 
 class ResetPassword(PasswordResetView):

@@ -24,6 +24,8 @@ MARKS = (Event.Kind.SAVE, Event.Kind.UNSAVE, Event.Kind.DISMISS, Event.Kind.UNDI
 @require_POST
 @signed_in
 def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpResponse:
+    if refusal := ratelimit.consume_or_429(request, action="mark", user=user):
+        return refusal
     job = published_job(ref)
     card = card_of(job, standing_of(user.pk), list_of(request))
     state = "saved" if kind in (Event.Kind.SAVE, Event.Kind.UNSAVE) else "dismissed"

@@ -13,7 +13,7 @@ from django.core import signing
 from recommender.serving.skills import suggest_skills
 from skills import vocabulary
 
-FIRST_ROW = 12
+FIRST_ROW = 10
 NEXT_ROW = 4
 MOST_ROWS = 20  # A longer board only ticks what is tapped, until the person asks for others.
 MOST_SKIPPED = 200

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from allauth.core import ratelimit
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -89,6 +90,9 @@ def editor(request: HttpRequest) -> HttpResponse:
     if isinstance(profile, UserProfile):
         profile.start()
     board, move = Board.unpack(request.POST.get("board", "")), Move(request.POST)
+    # What is typed may become a new name in the vocabulary.
+    if (move.of("add") or move.of("tap")) and (refusal := ratelimit.consume_or_429(request, action="skill")):
+        return refusal
     change = _play(request, profile, board, move)
     context = editor_context(profile, board) | (change or _found(move.of("q")))
     if is_partial(request):

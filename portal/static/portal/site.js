@@ -7,3 +7,11 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
 }
+
+// A double click sends a form once.
+const lastSent = new WeakMap();
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.method !== "post") return;
+  if (event.timeStamp - lastSent.get(event.target) < 2000) event.preventDefault();
+  else lastSent.set(event.target, event.timeStamp);
+});

@@ -1,0 +1,101 @@
+import smtplib
+from datetime import timedelta
+
+import pytest
+from django.core.mail.backends.locmem import EmailBackend
+from django.utils import timezone
+
+from accounts.erasure import erase_user
+from jobs.applications import MOST_ATTEMPTS, apply, mail_application
+from jobs.models import Delivery, Job
+from tests.support.instance import eventually
+from tests.support.site import EMAIL, make_member
+
+APPLY_WITH_NO_QUEUE = """
+from jobs import applications
+applications.nudge = lambda *task: None
+job = Job.objects.create(title="Cook", apply_email="hr@example.org")
+applications.apply(user=User.objects.create_user("ada@example.org"), job=job)
+"""
+
+
+@pytest.fixture
+def owed(api, settings):
+    """The id of an application whose mail is due."""
+    settings.KINDRED_HAS_MAIL, settings.KINDRED_URL = True, "https://board.example"
+    api.post("jobs/", {"id": "j/1", "title": "Cook\nBcc: x@example.org", "apply_email": "hr@example.org"})
+    apply(user=make_member(api, skills=["R&D", "C++"]), job=Job.objects.get(), name="Ada O'Neil", note="I'm <keen>")
+    return Delivery.objects.get().pk
+
+
+def failing_with(monkeypatch, error):
+    def fail(*arguments):
+        raise error
+
+    monkeypatch.setattr(EmailBackend, "send_messages", fail)
+
+
+def time_passes():
+    Delivery.objects.exclude(due_at=None).update(due_at=timezone.now() - timedelta(seconds=1))
+
+
+def test_the_employer_gets_one_mail_however_often_the_task_runs(owed, mailoutbox):
+    for _ in range(2):
+        mail_application(owed)
+        time_passes()
+    [mail] = mailoutbox
+    assert (mail.recipients(), mail.reply_to) == (["hr@example.org"], [EMAIL])
+    assert mail.subject == "Application for Cook Bcc: x@example.org"
+    assert all(
+        part in mail.body for part in ("Ada O'Neil", "I'm <keen>", "R&D, C++", "https://board.example/jobs/j/1/")
+    )
+    assert Delivery.objects.get().sent_at
+
+
+def test_a_failed_mail_waits_and_is_tried_again(owed, mailoutbox, monkeypatch):
+    failing_with(monkeypatch, ConnectionRefusedError("down"))
+    mail_application(owed)
+    monkeypatch.undo()
+    mail_application(owed)
+    assert mailoutbox == []
+    time_passes()
+    mail_application(owed)
+    assert (len(mailoutbox), Delivery.objects.get().fault) == (1, "")
+
+
+@pytest.mark.parametrize(
+    ("error", "attempts"),
+    [
+        (ConnectionRefusedError("down"), MOST_ATTEMPTS),
+        (smtplib.SMTPRecipientsRefused({"hr@example.org": (450, b"later")}), MOST_ATTEMPTS),
+        (smtplib.SMTPRecipientsRefused({"hr@example.org": (550, b"nobody")}), 1),
+    ],
+)
+def test_what_cannot_be_mailed_goes_to_staff_with_the_reason(owed, monkeypatch, error, attempts):
+    failing_with(monkeypatch, error)
+    for _ in range(MOST_ATTEMPTS + 2):
+        mail_application(owed)
+        time_passes()
+    assert Delivery.objects.values_list("route", "attempts", "fault").get() == ("staff", attempts, str(error))
+
+
+def test_an_application_for_a_job_that_was_deleted_goes_to_staff(api, owed, mailoutbox):
+    api.ok("DELETE", "jobs/j/1/")
+    mail_application(owed)
+    assert (mailoutbox, Delivery.objects.get().route) == ([], "staff")
+
+
+def test_an_erased_users_application_is_not_sent(owed, mailoutbox):
+    erase_user(Delivery.objects.get().application.user)
+    mail_application(owed)
+    assert mailoutbox == []
+
+
+def test_a_real_worker_mails_an_application_that_the_queue_lost(instance):
+    outbox = instance.folder / "outbox"
+    instance.env["EMAIL_URL"] = f"filemail:///{outbox}"
+    instance.run("shell", "-c", APPLY_WITH_NO_QUEUE)
+    instance.serve("worker")
+    eventually(lambda: instance.sql("SELECT 1 FROM jobs_delivery WHERE sent_at IS NOT NULL"))
+    [mail] = outbox.iterdir()
+    assert "To: hr@example.org" in mail.read_text()
