@@ -81,12 +81,21 @@ def search_jobs(query: str, among: QuerySet[Job]) -> QuerySet[Job]:
     if connection.vendor == "sqlite":
         asked = " OR ".join("(" + " AND ".join(f'"{word}"' for word in way) + ")" for way in ways)
         where = ["jobs_search.rowid = jobs_job.id", "jobs_search MATCH %s"]
+        titled = "jobs_job.id IN (SELECT rowid FROM jobs_search WHERE jobs_search MATCH %s)"
+        phrase = f'title:"{" ".join(ways[0])}"'
         rank, rank_params = "-bm25(jobs_search, 10.0, 4.0, 2.0, 1.0)", []
     else:
         asked = " | ".join("(" + " & ".join(f"'{word}'" for word in way) + ")" for way in ways)
         where = ["jobs_search.job_id = jobs_job.id", "jobs_search.document @@ to_tsquery('kindred', %s)"]
+        titled = "jobs_search.document @@ to_tsquery('kindred', %s)"
+        phrase = " <-> ".join(f"'{word}':A" for word in ways[0])
         rank, rank_params = "ts_rank(jobs_search.document, to_tsquery('kindred', %s))", [asked]
     found = among.extra(
-        select={"rank": rank}, select_params=rank_params, tables=["jobs_search"], where=where, params=[asked]
+        select={"titled": titled, "rank": rank},
+        select_params=[phrase, *rank_params],
+        tables=["jobs_search"],
+        where=where,
+        params=[asked],
     )
-    return found.order_by("-rank", "-posted_at", "-id")
+    # Weights alone let a long advert that repeats the words pass one whose title is the query.
+    return found.order_by("-titled", "-rank", "-posted_at", "-id")
