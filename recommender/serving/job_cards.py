@@ -7,7 +7,6 @@ from typing import NamedTuple
 import orjson
 
 from accounts.records import sql
-from jobs.reading import links_of
 
 
 class JobCard(NamedTuple):
@@ -28,19 +27,13 @@ class JobCard(NamedTuple):
 def cards_of(job_ids: Collection[int]) -> dict[int, JobCard]:
     query = (
         "SELECT id, ref, title, company, location, salary_min, salary_max, salary_period, "
-        f"{sql.document('employment_types')}, {sql.epoch('posted_at')}, {sql.epoch('ends_at')} "
-        "FROM jobs_job WHERE id IN ({})"
+        f"{sql.document('employment_types')}, {sql.epoch('posted_at')}, {sql.epoch('ends_at')}, "
+        f"{sql.spaced('skill_id', 'jobs_jobskill l WHERE l.job_id = j.id ORDER BY l.id')} "
+        "FROM jobs_job j WHERE id IN ({})"
     )
-    links = links_of(job_ids)
     return {
         row[0]: JobCard._make(
-            (
-                *row,
-                orjson.loads(types),
-                datetime.fromtimestamp(posted_at, UTC),
-                ends_at,
-                [link.skill for link in links[row[0]]],
-            )
+            (*row, orjson.loads(types), datetime.fromtimestamp(posted_at, UTC), ends_at, list(map(int, skills.split())))
         )
-        for *row, types, posted_at, ends_at in sql.rows_in(query, job_ids)
+        for *row, types, posted_at, ends_at, skills in sql.rows_in(query, job_ids)
     }

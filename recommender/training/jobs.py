@@ -3,9 +3,11 @@
 import itertools
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 
 import numpy as np
+import orjson
 from django.db.models import Q
 from django.utils import timezone
 
@@ -16,7 +18,7 @@ from recommender.builds.job_rows import KIND_CODES, job_table, wishes_of
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs import evaluation
 from recommender.engine.jobs.build import JobBuild, JobSettings
-from recommender.engine.jobs.data import Events, Holdings, JobData, Searches
+from recommender.engine.jobs.data import Events, Filters, Holdings, JobData, Searches
 from skills.models import Skill
 
 # Bounds a build's memory on a site that has closed millions of jobs. The latest are kept.
@@ -35,36 +37,32 @@ def read_data(settings: JobSettings) -> JobData:
     now = timezone.now()
     since = now - timedelta(days=settings.history.days)
     opted_out = np.array(User.objects.filter(personalise=False).values_list("pk", flat=True), np.int64)
-    events = _numbers(_events_query(), [sql.moment(since)], 5)
-    ids = _job_ids(now, since, named=set(np.unique(events[:, 2]).astype(np.int64).tolist()))
+    events = _event_table(since)
+    ids = _job_ids(now, since, named=set(np.unique(events[2]).astype(np.int64).tolist()))
     return JobData(
         now=now.timestamp(),
         jobs=job_table(ids),
         events=_events(events, ids, opted_out, now),
         searches=_searches(since, opted_out),
         holdings=_holdings(opted_out),
-        wishes={
-            pk: wishes_of(places, types)
-            for pk, places, types in User.objects.filter(personalise=True)
-            .exclude(Q(locations=[], employment_types=[]))
-            .values_list("pk", "locations", "employment_types")
-            .iterator()
-        },
+        wishes=_wishes(),
         skill_names=dict(Skill.objects.exclude(status=Skill.Status.HIDDEN).values_list("pk", "name")),
     )
 
 
-def _numbers(query: str, params: Sequence[Any], width: int) -> Floats:
-    blocks = [np.fromiter(itertools.chain.from_iterable(block), float) for block in sql.stream(query, params)]
-    return np.concatenate([np.empty(0), *blocks]).reshape(-1, width)
-
-
-def _events_query() -> str:
+def _event_table(since: datetime) -> Floats:
     code = " ".join(f"WHEN '{kind}' THEN {number}" for kind, number in KIND_CODES.items())
-    return (
-        f"SELECT id, user_id, job_id, CASE kind {code} END, {sql.epoch('at')} "
-        "FROM jobs_event WHERE at >= %s AND kind <> 'search'"
-    )
+    columns = "id", "user_id", "job_id", f"CASE kind {code} END", sql.epoch("at")
+    return sql.numbers(columns, "jobs_event WHERE at >= %s AND kind <> 'search'", [sql.moment(since)])
+
+
+def _wishes() -> dict[int, Filters]:
+    # Most people wish for what others do, so each wording is read and held once.
+    read = cache(lambda places, types: wishes_of(orjson.loads(places), orjson.loads(types)))
+    columns = sql.document("locations"), sql.document("employment_types")
+    query = f"SELECT id, {', '.join(columns)} FROM accounts_user WHERE personalise"
+    stated = (row for block in sql.stream(query) for row in block if row[1:] != ("[]", "[]"))
+    return {pk: read(places, types) for pk, places, types in stated}
 
 
 def _job_ids(now: datetime, since: datetime, named: set[int]) -> list[int]:
@@ -74,11 +72,12 @@ def _job_ids(now: datetime, since: datetime, named: set[int]) -> list[int]:
 
 
 def _events(table: Floats, job_ids: list[int], opted_out: Ints, now: datetime) -> Events:
-    serial, users, jobs, kinds = (table[:, column].astype(np.int64) for column in range(4))
+    serial, at = table[0], table[4]
+    users, jobs = table[1:3].astype(np.int64)
     kept = np.flatnonzero(np.isin(jobs, job_ids) & ~np.isin(users, opted_out))
-    order = kept[np.lexsort((serial[kept], table[kept, 4]))]
+    order = kept[np.lexsort((serial[kept], at[kept]))]
     # A sender's clock may run ahead of ours.
-    return Events(users[order], jobs[order], kinds[order].astype(np.int8), np.minimum(table[order, 4], now.timestamp()))
+    return Events(users[order], jobs[order], table[3, order].astype(np.int8), np.minimum(at[order], now.timestamp()))
 
 
 def _searches(since: datetime, opted_out: Ints) -> Searches:
@@ -97,9 +96,9 @@ def _searches(since: datetime, opted_out: Ints) -> Searches:
 def _holdings(opted_out: Ints) -> Holdings:
     # A profile that was imported is as old as the history that came with it, not as the import.
     added_at = f"CASE WHEN source = 'import' THEN 0 ELSE {sql.epoch('added_at')} END"
-    table = _numbers(f"SELECT user_id, skill_id, {added_at} FROM skills_userskill", [], 3)
-    users, skills = table[:, 0].astype(np.int64), table[:, 1].astype(np.int64)
+    table = sql.numbers(("user_id", "skill_id", added_at), "skills_userskill")
+    users, skills = table[:2].astype(np.int64)
     shown = Skill.objects.exclude(status=Skill.Status.HIDDEN).values_list("pk", flat=True)
     kept = np.flatnonzero(~np.isin(users, opted_out) & np.isin(skills, list(shown)))
-    order = kept[np.lexsort((skills[kept], users[kept]))]
-    return Holdings(users[order], skills[order], table[order, 2])
+    order = kept[np.argsort(users[kept] * (skills.max(initial=0) + 1) + skills[kept], kind="stable")]
+    return Holdings(users[order], skills[order], table[2, order])
