@@ -8,3 +8,8 @@ def lacking(what):
     if os.environ.get("CI"):
         pytest.fail(f"CI needs {what}")
     pytest.skip(f"needs {what}")
+
+
+def postgresql():
+    """The test server's address. The SQLite pass has none, even in CI, and leaves the test to the other pass."""
+    return os.environ.get("TEST_DATABASE_URL") or pytest.skip("needs PostgreSQL: set TEST_DATABASE_URL")
