@@ -1,15 +1,19 @@
 PYTHON ?= python3
 PORT ?= 8000
+SIZE ?= medium large
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint format lock
+.PHONY: demo test bench lint format lock
 
 demo: $(INSTALLED)
 	$(BIN)/python manage.py demo --port $(PORT)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.speed --size $(SIZE) $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -2,13 +2,19 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import partial
 
+from accounts.models import User
 from accounts.records import revisions
+from accounts.records.held import Held
+from recommender.serving.cores import cores_to_use, spread
 from recommender.serving.job_cards import JobCard, cards_of
 from recommender.serving.jobs import Lister, result_record
 from recommender.serving.seekers import Seeker, accounts_where, known_together
 
-USERS_AT_ONCE = 500
+USERS_AT_ONCE = 250
+# Starting a process costs about as much as this many lists.
+USERS_WORTH_A_PROCESS = 1_000
 
 
 class _Cards(dict[int, JobCard]):
@@ -19,15 +25,32 @@ class _Cards(dict[int, JobCard]):
         return self
 
 
+_cards: Held[_Cards] = Held()
+
+
+def export_processes() -> int:
+    return max(1, min(cores_to_use(), User.objects.count() // USERS_WORTH_A_PROCESS))
+
+
 def export_lists(limit: int) -> Iterator[dict[str, object]]:
-    """The lists are not recorded as shown, and enrol nobody in an experiment."""
-    after, cards, read_at = 0, _Cards(), 0
-    while accounts := accounts_where("id > %s AND is_active ORDER BY id LIMIT %s", [after, USERS_AT_ONCE]):
-        after, revs = accounts[-1].id, revisions.current()
-        if read_at != revs[revisions.JOBS]:
-            cards, read_at = _Cards(), revs[revisions.JOBS]
-        listers = [replace(Lister.of(Seeker(account), revs=revs), cards=cards) for account in accounts]
-        latest = [lister.live.settings.history.latest for lister in listers]
-        for account, lister, known in zip(accounts, listers, known_together(accounts, latest), strict=True):
-            results = [result_record(listed) for listed in lister.listed(known, limit)]
-            yield {"user": account.ref, "model": lister.model, "results": results}
+    """In order of joining. The lists are not recorded as shown, and enrol nobody in an experiment."""
+    for lists in spread(partial(_lists_between, limit=limit), _id_ranges(), export_processes()):
+        yield from lists
+
+
+def _id_ranges() -> Iterator[tuple[int, int]]:
+    ids, last = User.objects.order_by("pk").values_list("pk", flat=True), 0
+    while block := list(ids.filter(pk__gt=last)[:USERS_AT_ONCE]):
+        last = block[-1]
+        yield block[0], last
+
+
+def _lists_between(ids: tuple[int, int], limit: int) -> list[dict[str, object]]:
+    accounts, revs = accounts_where("id BETWEEN %s AND %s AND is_active ORDER BY id", ids), revisions.current()
+    cards = _cards.get(revs[revisions.JOBS], lambda _: _Cards())
+    listers = [replace(Lister.of(Seeker(account), revs=revs), cards=cards) for account in accounts]
+    latest = [lister.live.settings.history.latest for lister in listers]
+    return [
+        {"user": account.ref, "model": lister.model, "results": list(map(result_record, lister.listed(known, limit)))}
+        for account, lister, known in zip(accounts, listers, known_together(accounts, latest), strict=True)
+    ]

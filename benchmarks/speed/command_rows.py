@@ -1,0 +1,84 @@
+"""The rows that load files or start Kindred. Whatever a row stores, it takes out again."""
+
+import csv
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from statistics import median
+from uuid import uuid4
+
+import orjson
+from django.db import connection
+
+from accounts.records.batch import BATCH_SIZE
+from benchmarks.speed.commands import run, timed
+from benchmarks.speed.plan import Plan, Result
+from benchmarks.speed.site import MANAGE, default_environment, free_port, running
+from benchmarks.speed.web import wait_for_server
+from demo.world import World
+from jobs.models import Event, Job
+
+MOST_DEMO_SECONDS = 60
+
+
+def ingest_events(plan: Plan) -> list[Result]:
+    """Both add the same events to the full table: the latest views, each as if it were made again a moment later."""
+    count, file = plan.scale.events, plan.folder / "events.csv"
+    latest = Event.objects.filter(kind="view").order_by("-at")[:count]
+    views = list(latest.values_list("user_id", "job_id", "user__ref", "job__ref", "at"))[::-1]
+    with file.open("w", newline="") as text:
+        rows = [(user, job, "view", _later(at, place).isoformat()) for place, (*_, user, job, at) in enumerate(views)]
+        csv.writer(text).writerows([("user", "job", "kind", "at"), *rows])
+    ready = [Event(user_id=user, job_id=job, kind="view", at=at, key=uuid4()) for user, job, *_, at in views]
+    with _adding(Event, count, {"jobs_event": "id"}):
+        ours = run("ingest", "events", file)
+    with _adding(Event, count, {"jobs_event": "id"}):
+        theirs = timed(lambda: Event.objects.bulk_create(ready, BATCH_SIZE))
+    details = {"events/s": count / ours.seconds, "baseline's": count / theirs.seconds}
+    return [Result(f"ingest events, {count:,}", ours.seconds, "s", theirs.seconds, "bulk_create", 1, details=details)]
+
+
+def _later(at: datetime, place: int) -> datetime:
+    """Generated times stop at milliseconds, so this makes an event that is not stored yet."""
+    return at.replace(microsecond=at.microsecond + 1 + place % 999)
+
+
+def ingest_jobs(plan: Plan) -> list[Result]:
+    count, file = plan.scale.jobs, plan.folder / "jobs.jsonl"
+    jobs = zip(range(count), World(replace(plan.scale.world, open_jobs=count), seed=1).jobs(), strict=False)
+    file.write_bytes(b"\n".join(orjson.dumps(job | {"id": f"new-{number}"}) for number, job in jobs))
+    with _adding(Job, count, {"jobs_search": "job_id", "jobs_jobskill": "job_id", "jobs_job": "id"}):
+        cost = run("ingest", "jobs", file)
+    return [Result(f"ingest jobs, {count:,}", cost.seconds, "s", details={"jobs/s": count / cost.seconds})]
+
+
+@contextmanager
+def _adding(model: type[Event | Job], count: int, tables: dict[str, str]) -> Iterator[None]:
+    """Checks that the block stores `count` records, then deletes them. `tables` gives the columns with their ids."""
+    last = model.objects.latest("pk").pk
+    try:
+        yield
+        if (added := model.objects.filter(pk__gt=last).count()) != count:
+            raise RuntimeError(f"{added:,} of {count:,} records were stored.")
+    finally:
+        with connection.cursor() as cursor:
+            for table, column in tables.items():
+                cursor.execute(f"DELETE FROM {table} WHERE {column} > %s", [last])
+
+
+def start_up(plan: Plan) -> list[Result]:
+    return [Result("A command's start-up (apikey)", median(run("apikey", "benchmark").seconds for _ in range(5)), "s")]
+
+
+def demo(plan: Plan) -> list[Result]:
+    """What `make demo` runs after its install, from an empty home to the first answer."""
+    port, started = free_port(), time.perf_counter()
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"env": default_environment(), "cwd": folder, "stdout": subprocess.DEVNULL}
+        with running(*MANAGE, "demo", "--port", port, **options) as process:
+            wait_for_server(process, port)
+            return [Result("make demo, after its install", time.perf_counter() - started, "s", most=MOST_DEMO_SECONDS)]

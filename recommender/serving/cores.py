@@ -1,0 +1,52 @@
+"""Shares a long batch among the machine's cores. Each process maps the same builds, so it adds little memory."""
+
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from multiprocessing import connection, get_context, parent_process
+from typing import TypeVar
+
+import django
+from threadpoolctl import threadpool_limits
+
+Part = TypeVar("Part")
+Done = TypeVar("Done")
+
+# Each holds a database connection, and the site needs its own share of those.
+MOST_PROCESSES = 8
+
+
+def cores_to_use() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(allowed or 1, MOST_PROCESSES)
+
+
+def spread(work: Callable[[Part], Done], parts: Iterable[Part], processes: int) -> Iterator[Done]:
+    """`work` of each part, in order. It runs only a little ahead of the reader, however slow that is."""
+    if processes == 1:
+        yield from map(work, parts)
+        return
+    with ProcessPoolExecutor(processes, get_context("spawn"), _start) as pool:
+        ahead: deque[Future[Done]] = deque()
+        for part in parts:
+            ahead.append(pool.submit(work, part))
+            if len(ahead) > 2 * processes:
+                yield ahead.popleft().result()
+        yield from (waiting.result() for waiting in ahead)
+
+
+def _start() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for libraries that are not loaded yet
+    threadpool_limits(1)
+    django.setup()
+
+
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        connection.wait([parent.sentinel])
+        os._exit(1)

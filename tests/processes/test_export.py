@@ -1,0 +1,18 @@
+"""`export jobs` on a site with enough users to be shared among processes."""
+
+import json
+
+
+def test_shared_export_gives_each_user_once_in_order_with_their_own_list(instance, tmp_path):
+    jobs, profiles = tmp_path / "jobs.csv", tmp_path / "profiles.csv"
+    jobs.write_text("id,title,skills\nbaker,Baker,Baking\nwelder,Welder,Welding\n")
+    trades = {f"u{n:04}": ("baker", "Baking") if n % 3 else ("welder", "Welding") for n in range(2_100)}
+    profiles.write_text("id,skills\n" + "".join(f"{user},{skill}\n" for user, (_, skill) in trades.items()))
+    instance.run("ingest", "jobs", jobs)
+    instance.run("ingest", "profiles", profiles)
+
+    lines = map(json.loads, instance.run("export", "jobs", "--limit", 1).stdout.splitlines())
+
+    assert [(line["user"], line["results"][0]["id"]) for line in lines] == [
+        (user, job) for user, (job, _) in trades.items()
+    ]
