@@ -15,7 +15,7 @@ from jobs.models import Delivery, Event
 from jobs.standing import standing_of
 from portal.jobs.cards import card_of
 from portal.jobs.interest import list_of
-from portal.jobs.job import ApplicationForm, published_job, show_job
+from portal.jobs.job import ApplicationForm, find_job, show_job
 from portal.visitors import is_partial, signed_in, way_back
 
 MARKS = (Event.Kind.SAVE, Event.Kind.UNSAVE, Event.Kind.DISMISS, Event.Kind.UNDISMISS)
@@ -26,26 +26,27 @@ MARKS = (Event.Kind.SAVE, Event.Kind.UNSAVE, Event.Kind.DISMISS, Event.Kind.UNDI
 def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpResponse:
     if refusal := ratelimit.consume_or_429(request, action="mark", user=user):
         return refusal
-    job = published_job(ref)
+    job = find_job(ref)
     card = card_of(job, standing_of(user.pk), list_of(request))
     state = "saved" if kind in (Event.Kind.SAVE, Event.Kind.UNSAVE) else "dismissed"
     wanted = kind in (Event.Kind.SAVE, Event.Kind.DISMISS)
     if getattr(card, state) != wanted:
         record_event(user, kind, job, list_id=card.list_id)
     card = card._replace(saved=wanted) if state == "saved" else card._replace(dismissed=wanted)
-    context = {"card": card, "here": way_back(request, job.get_absolute_url())}
+    here = way_back(request, job.get_absolute_url())
+    context = {"card": card, "here": here}
     if is_partial(request):
         return render(request, "portal/jobs/_actions.html", context)
     if kind == Event.Kind.DISMISS:
         # The job is gone from the list that they return to, so the way to undo goes with them.
         messages.info(request, render_to_string("portal/jobs/_undo.html", context, request))
-    return redirect(context["here"])
+    return redirect(here)
 
 
 @require_POST
 @signed_in
 def apply(request: HttpRequest, user: User, ref: str) -> HttpResponse:
-    job, form = published_job(ref), ApplicationForm(request.POST)
+    job, form = find_job(ref), ApplicationForm(request.POST)
     if not job.is_open:
         messages.warning(request, _("This job has closed, so no application was sent."))
         return redirect(job)

@@ -3,7 +3,6 @@
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
@@ -37,18 +36,18 @@ class ApplicationForm(forms.Form):
         return " ".join(self.cleaned_data["name"].split())
 
 
-def published_job(ref: str) -> Job:
-    """The job, open or closed. One that is deleted, or dated in the future, is not found."""
+def find_job(ref: str) -> Job:
+    """The job, open or closed. One that is deleted is not found."""
     try:
         fields.identifier(ref)
     except fields.Invalid:
         raise Http404 from None
-    return get_object_or_404(Job.objects.existing(), ref=ref, posted_at__lte=timezone.now())
+    return get_object_or_404(Job.objects.existing(), ref=ref)
 
 
 @require_safe
 def job_page(request: HttpRequest, ref: str) -> HttpResponse:
-    job = published_job(ref)
+    job = find_job(ref)
     note_interest(request, Event.Kind.VIEW, job)
     return show_job(request, job)
 
@@ -58,6 +57,7 @@ def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None
     standing = standing_for(profile.user)
     [card] = with_skills([card_of(job, standing, list_of(request))], profile)
     similar = jobs_for(profile.seeker(), like=job.pk, limit=SIMILAR, log=is_a_person(request))
+    address = request.build_absolute_uri(job.get_absolute_url())
     context = {
         "job": job,
         "card": card,
@@ -67,10 +67,9 @@ def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None
         "application": _application(profile.user, job) if card.applied else None,
         "here": request.get_full_path() if form is None else way_back(request, job.get_absolute_url()),
         "hired": job.pk in standing.hired,
-        "address": request.build_absolute_uri(job.get_absolute_url()),
+        "address": address,
+        "posting": job.is_open and job_posting(job, [*card.matched, *card.missing], address),
     }
-    if job.is_open:
-        context["posting"] = job_posting(job, [*card.matched, *card.missing], context["address"])
     return render(request, "portal/jobs/job.html", context)
 
 

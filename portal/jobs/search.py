@@ -51,10 +51,11 @@ class SearchForm(forms.Form):
 @require_safe
 def search(request: HttpRequest) -> HttpResponse:
     form, profile = SearchForm(request.GET), profile_of(request)
-    found = Job.objects.open() if form.is_valid() else Job.objects.none()
+    among = Job.objects.open() if form.is_valid() else Job.objects.none()
     query, filters = form.cleaned_data.get("q", ""), form.filters()
-    asked = JobFilters.of(**{name: value if name == "salary_min" else [value] for name, value in filters.items()})
-    found = search_jobs(query, found.filter(asked.condition()).defer("description"))
+    names = {name: [value] for name, value in filters.items() if name != "salary_min"}
+    asked = JobFilters.of(**names, salary_min=filters.get("salary_min"))
+    found = search_jobs(query, among.filter(asked.condition()).defer("description"))
     page = Paginator(found, PAGE).get_page(request.GET.get("page"))
     if query and page.number == 1:
         note_interest(request, Event.Kind.SEARCH, query=query)

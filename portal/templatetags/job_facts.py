@@ -46,10 +46,10 @@ def pay(job: Job | JobCard) -> str:
 
 @register.filter
 def day(moment: datetime) -> str:
-    """A recent day in words, and an older one as a date."""
+    """A recent day in words, and any other as a date."""
     date = timezone.localdate(moment)
     days = (timezone.localdate() - date).days
-    if days > DAYS_TOLD:
+    if not 0 <= days <= DAYS_TOLD:
         return date_format(date)
     if days > 1:
         return ngettext("%d day ago", "%d days ago", days) % days

@@ -100,9 +100,8 @@ def test_every_page_is_accessible_fits_its_screen_and_asks_no_other_host(page, l
     def inspect():
         page.wait_for_load_state()
         visited.add(urlsplit(page.url).path)
-        for violation in page.evaluate(RUN_AXE):
-            if violation["impact"] in ("serious", "critical"):
-                faults.append((page.url, violation["id"], [node["html"] for node in violation["nodes"]]))
+        grave = [found for found in page.evaluate(RUN_AXE) if found["impact"] in ("serious", "critical")]
+        faults.extend((page.url, found["id"], [node["html"] for node in found["nodes"]]) for found in grave)
         if page.evaluate("document.documentElement.scrollWidth") > width:
             faults.append((page.url, "is wider than the screen"))
 

@@ -33,10 +33,15 @@ def test_any_id_has_a_page_and_can_be_saved(api, ada, client, ref):
     assert events_of(ada) == [("view", ref), ("save", ref)]
 
 
-def test_unknown_deleted_and_future_jobs_are_not_found(api, board, client):
-    api.post("jobs/", {"id": "soon", "title": "Embargoed", "posted_at": ago(days=-3)})
+def test_unknown_and_deleted_jobs_are_not_found(api, board, client):
     api.ok("DELETE", "jobs/chef/0/")
-    assert {client.get(f"/jobs/{quote(ref)}/").status_code for ref in ("none", "soon", "chef/0", "a\0b")} == {404}
+    assert {client.get(f"/jobs/{quote(ref)}/").status_code for ref in ("none", "chef/0", "a\0b")} == {404}
+
+
+def test_the_page_says_when_the_job_was_posted(api, client):
+    for posted_at, told in ((ago(days=3), "3 days ago"), ("2020-03-01", "1 Mar 2020"), ("2999-01-01", "1 Jan 2999")):
+        api.post("jobs/", {"id": "j", "title": "Porter", "posted_at": posted_at})
+        assert f"Posted {told}" in words(client.get("/jobs/j/"))
 
 
 def test_the_page_carries_a_job_posting(api, client, settings):
