@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
@@ -13,12 +13,11 @@ from prometheus_client.registry import Collector
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from config.health import View
 from jobs.models import Event, Job
 from recommender.builds.kinds import switched_on
 from recommender.builds.leases import worker_seen_at
 from recommender.builds.models import Build, Recommender
-
-View = Callable[[HttpRequest], HttpResponse]
 
 _SECONDS = Histogram(
     "kindred_request_seconds",

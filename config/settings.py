@@ -49,7 +49,6 @@ if KINDRED_URL:
 if KINDRED_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # Sub-domains and the browsers' preload list are not Kindred's to commit.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -86,6 +85,7 @@ INSTALLED_APPS = [
     "portal",
 ]
 MIDDLEWARE = [
+    "config.health.answer_probes",
     "config.metrics.time_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

@@ -4,7 +4,6 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from accounts.records.refusals import NoSuchEndpoint
-from config import health
 from config.admin_menu import hide_switched_off
 from config.metrics import Metrics
 
@@ -23,8 +22,6 @@ if "projects" in settings.KINDRED_FEATURES:
     api += [path("", include("projects.api")), path("", include("recommender.api.projects"))]
 
 urlpatterns = [
-    path("healthz", health.healthz),
-    path("readyz", health.readyz),
     path("metrics", Metrics.as_view()),
     path("api/v1/", include(api)),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
@@ -35,5 +32,5 @@ urlpatterns = [
 if "pages" in settings.KINDRED_FEATURES:
     urlpatterns.append(path("", include("portal.urls")))
 
-handler400 = "portal.errors.bad_request"
-handler500 = "portal.errors.server_error"
+handler400 = "config.errors.bad_request"
+handler500 = "config.errors.server_error"

@@ -34,10 +34,11 @@ def _command(part: str, host: str, port: int) -> list[str]:
     return [sys.executable, "-P", "-m", *arguments[part]]
 
 
-def _environment(part: str, scratch: str) -> dict[str, str]:
+def _environment(part: str, host: str, scratch: str) -> dict[str, str]:
     path = os.pathsep.join(filter(None, [str(settings.BASE_DIR), os.environ.get("PYTHONPATH")]))
     # Requests run side by side already, and threads inside a small sum only cost time.
     web = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PROMETHEUS_MULTIPROC_DIR": scratch}
+    web["KINDRED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, host])
     return {**os.environ, **(web if part == "web" else {}), "PYTHONPATH": path, "CELERY_SKIP_CHECKS": "1"}
 
 
@@ -58,7 +59,7 @@ def serve(host: str = "127.0.0.1", port: int = 8000, parts: Sequence[str] = PART
         signal.signal(number, lambda *_: stopping.set())
     scratch = tempfile.TemporaryDirectory(prefix="kindred-metrics-")
     children = {
-        part: subprocess.Popen(_command(part, host, port), env=_environment(part, scratch.name)) for part in parts
+        part: subprocess.Popen(_command(part, host, port), env=_environment(part, host, scratch.name)) for part in parts
     }
     try:
         while not stopping.wait(0.2):

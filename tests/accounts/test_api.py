@@ -96,3 +96,11 @@ def test_rule_refuses_a_value_or_gives_one_that_it_leaves_as_it_is(rule, value):
     except fields.Invalid:
         return
     assert rule(cleaned) == cleaned
+
+
+def test_unknown_host_is_refused_in_json_but_probes_answer_on_any(api):
+    assert "KINDRED_HOSTS" in api.client.get("/api/v1/jobs/", headers={"Host": "other.example"}).json()["detail"]
+    assert [Client().get(path, headers={"Host": "other.example"}).status_code for path in ("/healthz", "/readyz")] == [
+        200,
+        200,
+    ]

@@ -1,41 +1,37 @@
 """The OpenAPI schema is valid, and the API keeps to it under generated requests."""
 
 import io
+import subprocess
+import sys
+from pathlib import Path
 
-import pytest
-import schemathesis
 from django.core.management import call_command
-from hypothesis import settings
-from schemathesis.checks import not_a_server_error
-from schemathesis.specs.openapi.checks import (
-    content_type_conformance,
-    response_schema_conformance,
-    status_code_conformance,
-)
+
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 
-def test_schema_is_valid_and_its_viewer_asks_no_other_host(client):
+def test_schema_is_valid_and_its_viewer_asks_no_other_host(db, client):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
 
     assert "/api/v1/recommendations/jobs/" in client.get("/api/schema/").text
     assert 'src="http' not in client.get("/api/docs/").text
 
 
-@pytest.fixture
-def served_schema(live_server, api):
-    api.post("jobs/", [{"id": str(n), "title": f"Cook {n}", "skills": ["Baking", f"Dish {n}"]} for n in range(12)])
-    api.post("users/", {"id": "0", "skills": ["Baking"]})
-    api.post("events/", {"user": "0", "kind": "view", "job": "0"})
-    api.post("projects/", [{"id": str(n), "access": "public", "name": f"Adder {n}"} for n in range(3)])
-    config = schemathesis.Config.from_dict({"phases": {"coverage": {"enabled": False}}})
-    return schemathesis.openapi.from_url(f"{live_server.url}/api/schema/?format=json", config=config, timeout=120)
+def test_no_generated_request_gets_a_500_or_a_reply_outside_the_schema(instance):
+    instance.serve("web")
+    instance.api(
+        "POST", "jobs/", [{"id": n, "title": f"Cook {n}", "skills": ["Baking", f"Dish {n}"]} for n in range(12)]
+    )
+    instance.api("POST", "users/", {"id": "0", "skills": ["Baking"]})
+    instance.api("POST", "events/", {"user": "0", "kind": "view", "job": "0"})
+    instance.api("POST", "projects/", [{"id": n, "access": "public", "name": f"Adder {n}"} for n in range(3)])
+    command = [
+        *(Path(sys.executable).with_name("schemathesis"), "run", f"http://127.0.0.1:{instance.port}/api/schema/"),
+        *("--header", f"Authorization: Bearer {instance.key}", "--checks", CHECKS, "--phases", "coverage,fuzzing"),
+        *("--max-examples", "25", "--generation-deterministic", "--request-timeout", "120"),
+        *("--suppress-health-check", "all", "--no-color"),
+    ]
 
+    done = subprocess.run(command, cwd=instance.folder, capture_output=True, text=True)
 
-schema = schemathesis.pytest.from_fixture("served_schema")
-
-
-@schema.parametrize()
-@settings(max_examples=20)
-def test_no_request_gets_a_500_or_a_reply_outside_the_schema(case, api):
-    checks = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
-    case.call_and_validate(headers={"Authorization": f"Bearer {api.key}"}, checks=checks, timeout=120)
+    assert done.returncode == 0, done.stdout + done.stderr + instance.log()

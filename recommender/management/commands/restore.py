@@ -68,7 +68,7 @@ def _open_source(file: Path) -> None:
 
 
 def _copy(model: type[models.Model]) -> int:
-    fields = model._meta.concrete_fields
+    fields = [field for field in model._meta.concrete_fields if not field.generated]
     rows = model._base_manager.using(SOURCE).order_by("pk").values_list(*(field.attname for field in fields))
     copied = 0
     for batch in sql.chunks(rows.iterator(BATCH_SIZE), BATCH_SIZE):
