@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from accounts.erasure import erased_among
 from accounts.models import User
-from accounts.records import fields, sql
+from accounts.records import bulk, fields, revisions, sql
 from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, write
+from accounts.records.held import Held
 from accounts.users import create_users, user_ids
 from jobs.models import MAX_LINE, Event, Job
 
@@ -19,11 +20,18 @@ from jobs.models import MAX_LINE, Event, Job
 FUTURE_ALLOWANCE = timedelta(days=1)
 _COLUMNS = ("user_id", "job_id", "kind", "query", "at", "list_id", "ref", "key")
 _DAILY = ("view", "search", "hire")
+_FEW_JOBS = 20
+
+_jobs_met: Held[dict[str, int]] = Held()
 
 
 def _job_ids(records: Sequence[Record]) -> dict[str, int]:
+    """The database ids of at least those of the records' jobs that exist."""
     refs = {ref for record in records if (ref := record.get("job"))}
-    return dict(sql.rows_in("SELECT ref, id FROM jobs_job WHERE ref IN ({})", refs))
+    # Large batches name the same jobs again and again, and each is looked up to be checked and to be stored.
+    known = _jobs_met.get(revisions.current()[revisions.JOBS], lambda _: {}) if len(refs) > _FEW_JOBS else {}
+    known.update(sql.rows_in("SELECT ref, id FROM jobs_job WHERE ref IN ({})", refs.difference(known)))
+    return known
 
 
 def is_told_apart_by_arrival(record: Record) -> bool:
@@ -69,7 +77,7 @@ def save_events(records: Sequence[Record]) -> Tally:
         for record in records
         if record["user"] in users
     ]
-    created = sql.insert_new("jobs_event", _COLUMNS, rows)
+    created = bulk.insert_many("jobs_event", _COLUMNS, rows)
     return Tally(created=created, unchanged=len(rows) - created, dropped=len(records) - len(rows))
 
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, OuterRef, Subquery
 from django.dispatch import receiver
 
-from accounts.records import revisions, sql
+from accounts.records import bulk, revisions, sql
 from jobs import search
 from jobs.models import Job, JobSkill
 from skills import vocabulary
@@ -52,7 +52,7 @@ def store_links(mentions: Mapping[int, Mapping[int, int]], tags: Mapping[int, Se
             changed[job] = links
     JobSkill.objects.filter(job__in=changed).delete()
     rows = [(job, *link) for job, links in changed.items() for link in links]
-    sql.insert_new("jobs_jobskill", ("job_id", "skill_id", "tagged", "mentions"), rows)
+    bulk.insert_many("jobs_jobskill", ("job_id", "skill_id", "tagged", "mentions"), rows)
     return set(changed)
 
 

@@ -1,7 +1,7 @@
 """Jobs as records: their rules, and the one function that saves them."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from django.db import transaction
@@ -21,11 +21,13 @@ _RENAMED = {"id": "ref", "category": "categories", "employment_type": "employmen
 _ALL_COLUMNS = [field.name for field in Job._meta.fields if field.name not in ("id", "ref")]
 
 
+def admit_tags(records: Iterable[Record]) -> dict[str, int]:
+    return vocabulary.admit((name for record in records for name in record.get("skills", ())), vouched=True)
+
+
 def save_jobs(records: Sequence[Record]) -> Tally:
     merged = merged_by_id(records)
-    skill_ids = vocabulary.admit(
-        (name for record in merged.values() for name in record.get("skills", ())), vouched=True
-    )
+    skill_ids = admit_tags(merged.values())
     tags = {
         ref: list(dict.fromkeys(skill_ids[name] for name in record["skills"]))
         for ref, record in merged.items()

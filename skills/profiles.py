@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.erasure import readmit, user_erasing
 from accounts.models import User
-from accounts.records import fields, sql
+from accounts.records import bulk, fields, sql
 from accounts.records.batch import Field, Record, RecordKind, Tally, merged_by_id
 from accounts.users import create_users, user_ids
 from skills import vocabulary
@@ -64,7 +64,7 @@ def _set_skills(names_by_user: dict[int, list[str]]) -> set[int]:
 def _hold(holdings: Iterable[tuple[int, int, UserSkill.Source]]) -> None:
     now = sql.moment(timezone.now())
     rows = [(user, skill, source.value, now) for user, skill, source in holdings]
-    sql.insert_new("skills_userskill", ("user_id", "skill_id", "source", "added_at"), rows)
+    bulk.insert_many("skills_userskill", ("user_id", "skill_id", "source", "added_at"), rows)
     vocabulary.approve_widely_held({row[1] for row in rows})
 
 

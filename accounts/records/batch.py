@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from django.db import transaction
-
+from accounts.records.collisions import atomically
 from accounts.records.fields import Invalid, Rule, shown
 
 BATCH_SIZE = 1_000
@@ -70,6 +69,8 @@ class Checker:
     kind: RecordKind
     problems: list[Problem] = field(default_factory=list)
     _introduced: set[str] = field(default_factory=set)
+    _given: tuple[str, ...] | None = None
+    _rules: list[tuple[Any, ...]] = field(default_factory=list)
 
     def valid(self, batch: Iterable[tuple[int, Any]]) -> list[Record]:
         """The clean form of each valid (position, record) pair. A field that was left out stays out."""
@@ -83,14 +84,12 @@ class Checker:
         return complete
 
     def _cleaned(self, position: int, raw: Any) -> Record | None:
-        if not isinstance(raw, Mapping):
+        if not isinstance(raw, dict) and not isinstance(raw, Mapping):  # the first test is the quick one
             self.problems.append(Problem(position, "record", f"must be an object, not {shown(raw)}"))
             return None
         record: Record = {}
         before = len(self.problems)
-        for name, (rule, shape, required, empty) in self.kind.fields.items():
-            if name not in raw and name not in self.kind.always:
-                continue
+        for name, rule, shape, required, empty in self._rules_for(tuple(raw)):
             value = raw.get(name)
             if value is not None and not (isinstance(value, str) and not value.strip()):
                 try:
@@ -102,6 +101,14 @@ class Checker:
             else:
                 record[name] = [] if shape == "list" else empty
         return record if len(self.problems) == before else None
+
+    def _rules_for(self, given: tuple[str, ...]) -> list[tuple[Any, ...]]:
+        """The names and rules of the fields to check. A file's records mostly give the same ones."""
+        if given != self._given:
+            wanted = {*given, *self.kind.always}
+            self._given = given
+            self._rules = [(name, *rule) for name, rule in self.kind.fields.items() if name in wanted]
+        return self._rules
 
     def _complete(self, cleaned: list[tuple[int, Record]]) -> Iterator[Record]:
         if self.kind.stored_among is None:
@@ -132,5 +139,4 @@ def write(kind: RecordKind, raws: Iterable[Any], *, skip_invalid: bool = False) 
     records = checker.valid(enumerate(raws))
     if checker.problems and not skip_invalid:
         raise Refused(checker.problems)
-    with transaction.atomic():
-        return kind.save(records), checker.problems
+    return atomically(lambda: kind.save(records)), checker.problems

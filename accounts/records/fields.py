@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -54,6 +55,8 @@ def _within(limit: int, value: str) -> str:
 
 
 def identifier(value: Any) -> str:
+    if type(value) is str and value.isprintable() and "." not in value and len(value) <= MAX_ID:
+        return value  # nearly every id, and a load may check twenty million
     ref = _within(MAX_ID, _string(value))
     if _CONTROL.search(ref):
         raise Invalid("must not hold control characters")
@@ -98,15 +101,20 @@ def names(most: int, limit: int = MAX_NAME) -> Rule:
     """A list of names without repeats. Text stands for its parts between `|`."""
     as_line = line(limit)
 
+    @lru_cache(maxsize=20_000)  # a million profiles name the same few thousand skills
+    def keyed(name: str) -> tuple[str, str]:
+        cleaned = as_line(name)
+        return _within(limit, fold(cleaned)), cleaned
+
     def rule(value: Any) -> list[str]:
         items = value if isinstance(value, list | tuple) else _string(value).split("|")
         if len(items) > most:
             raise Invalid(f"has {len(items):,} items, and the limit is {most:,}")
         unique: dict[str, str] = {}
         for item in items:
-            name = "" if item is None else as_line(item)
-            if key := fold(name):
-                unique.setdefault(_within(limit, key), name)
+            key, name = keyed("" if item is None else " ".join(_string(item).split()))
+            if key:
+                unique.setdefault(key, name)
         return list(unique.values())
 
     return rule
@@ -116,10 +124,10 @@ def choice(options: Iterable[str]) -> Rule:
     allowed = tuple(map(str, options))
 
     def rule(value: Any) -> str:
-        word = _string(value).strip().lower()
+        word = value if value in allowed else _string(value).strip().lower()
         if word not in allowed:
             raise Invalid(f"must be one of {', '.join(allowed)}, not {shown(value)}")
-        return word
+        return str(word)
 
     return rule
 
@@ -159,7 +167,7 @@ def moment(value: Any) -> datetime:
     if at < EARLIEST:
         raise Invalid(f"must not be before 1970, as {shown(value)} is")
     # 9999-12-31 is a common way to write "never", and overflows when a zone is applied.
-    return min(at, LATEST).astimezone(UTC)
+    return at.astimezone(UTC) if at < LATEST else LATEST
 
 
 def web_address(value: Any) -> str:

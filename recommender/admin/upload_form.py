@@ -47,7 +47,7 @@ def _choice(label: Any, *choices: tuple[str, Any]) -> forms.ChoiceField:
 class UploadForm(forms.ModelForm[Upload]):
     """Its labels name the command's options, since a refusal does."""
 
-    files = _FilesField(label=_("Files"), help_text=_("CSV, XLSX, JSON, JSON Lines or .cv files, gzipped or not."))
+    file = _FilesField(label=_("Files"), help_text=_("CSV, XLSX, JSON, JSON Lines or .cv files, gzipped or not."))
     dry_run = _tick(_("Only check (--dry-run)"), _("Nothing is stored."))
     skip_invalid = _tick(_("Skip invalid records (--skip-invalid)"), _("Otherwise one of them stops the whole load."))
     full = _tick(_("This is the whole feed (--full)"), _("Jobs or projects that it lacks are closed or unlisted."))

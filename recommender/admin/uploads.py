@@ -47,8 +47,9 @@ def _visible(request: HttpRequest) -> list[str]:
 @admin.register(Upload)
 class UploadAdmin(ModelAdmin):
     form = UploadForm
+    compressed_fields = False
     fieldsets = (
-        (None, {"fields": ("kind", "files", "dry_run", "skip_invalid", "full", "allow_shrink")}),
+        (None, {"fields": ("kind", "file", "dry_run", "skip_invalid", "full", "allow_shrink")}),
         (_("If the files need explaining"), {"fields": ("map", "set", "date_order", "decimal", "encoding", "sheet")}),
     )
     list_display = ("files", "kind", "state", "fault_count", "sent_by", "sent_at")
@@ -91,7 +92,7 @@ class UploadAdmin(ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Upload, form: UploadForm, change: bool) -> None:
         obj.sent_by_id = request.user.pk
-        uploads.submit(obj, form.cleaned_data["files"], form.options)
+        uploads.submit(obj, form.cleaned_data["file"], form.options)
 
     def response_add(self, request: HttpRequest, obj: Upload, post_url_continue: str | None = None) -> HttpResponse:
         return HttpResponseRedirect(reverse("admin:ingest_upload_change", args=[obj.pk]))

@@ -1,6 +1,6 @@
 """The kinds of record that files can hold, and the names that other systems give their fields."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,7 @@ from accounts.records.feeds import Feed
 from accounts.records.text import fold
 from jobs.events import EVENTS
 from jobs.feed import JOB_FEED
-from jobs.records import JOBS
+from jobs.records import JOBS, admit_tags
 from projects.feed import PROJECT_FEED
 from projects.records import PROJECTS
 from skills.profiles import PROFILES
@@ -32,6 +32,10 @@ class Kind:
     # By field: turns a publisher's way of writing a value into Kindred's.
     translations: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
     feed: Feed | None = None
+    # Adjusts a record, given the keys of all the records in its load.
+    among: Callable[[Record, Container[str]], Record] | None = None
+    # Sees every record, a batch at a time, before the first is saved.
+    prepare: Callable[[list[Record]], object] | None = None
     # Records in a transaction. Fewer where each is slow to save, since on SQLite the site's writes wait for it.
     batch_size: int = BATCH_SIZE
 
@@ -42,6 +46,13 @@ class Kind:
 
 def _id(record: Record) -> str:
     return str(record["id"])
+
+
+def _without_others_names(skill: Record, names: Container[str]) -> Record:
+    """Or a skill that an earlier batch lists as an alias, as happens in ESCO, would be swallowed by that skill."""
+    if "aliases" not in skill:
+        return skill
+    return skill | {"aliases": [alias for alias in skill["aliases"] if fold(alias) not in names]}
 
 
 def _first_category(value: Any) -> Any:
@@ -72,10 +83,21 @@ KINDS = {
             ("skills", "jobs"),
             key=lambda record: fold(record["name"]),
             foreign=_ESCO | _ONET,
+            among=_without_others_names,
             translations={"category": _first_category},
         ),
         Kind(PROFILES, "jobs", ("skills", "jobs"), key=_id, stand_ins={"user_id": "id"}),
-        Kind(JOBS, "jobs", ("skills", "jobs"), key=_id, stand_ins={"job_id": "id"}, feed=JOB_FEED, batch_size=250),
+        Kind(
+            JOBS,
+            "jobs",
+            ("skills", "jobs"),
+            key=_id,
+            stand_ins={"job_id": "id"},
+            feed=JOB_FEED,
+            # All jobs are then read with one vocabulary, and the first are not stale by the time the last are in.
+            prepare=admit_tags,
+            batch_size=250,
+        ),
         Kind(EVENTS, "jobs", ("jobs",), key=None, stand_ins={"user_id": "user", "job_id": "job"}),
         Kind(
             PROJECTS,

@@ -1,13 +1,11 @@
 """Loads files in two passes: check every record, then store them in batches.
 
-Checked records wait in a scratch file, so memory holds one batch, and the ids of the kinds that have them.
 Each batch is a transaction that changes nothing when repeated, so an interrupted load is simply run again.
 """
 
-import pickle
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple
@@ -25,6 +23,7 @@ from recommender.ingest.kinds import Kind, switched_on
 from recommender.ingest.options import Options, Refusal
 from recommender.ingest.outcome import Fault, Outcome
 from recommender.ingest.reader import Reader
+from recommender.ingest.spool import Spool
 
 # A full feed with fewer records than this share of those listed is more likely cut short than true.
 LEAST_FEED_SHARE = 0.5
@@ -47,8 +46,8 @@ def load(
     """Reports each invalid record's faults. Raises `Refusal` only before anything is stored."""
     check_options(kind, options)
     _check_circuit_names(files)
-    with scratch_file() as spool:
-        work = _Load(kind, options, spool, progress, report)
+    with scratch_file() as scratch:
+        work = _Load(kind, options, Spool(scratch, kind), progress, report)
         for number, file in enumerate(files):
             work.check(file, number, len(files))
         return work.finish()
@@ -79,12 +78,11 @@ def _check_circuit_names(files: Sequence[File]) -> None:
 
 class _Load:
     def __init__(
-        self, kind: Kind, options: Options, spool: IO[bytes], progress: Progress, report: Callable[[Fault], None]
+        self, kind: Kind, options: Options, spool: Spool, progress: Progress, report: Callable[[Fault], None]
     ) -> None:
         self.kind, self.options, self.spool, self.progress, self.report = kind, options, spool, progress, report
         self.outcome = Outcome(kind.name)
         self.checker = Checker(kind.records)
-        self.keys: Counter[str] = Counter()  # of the valid records
         self.mentioned: set[str] = set()  # what may be the ids of the invalid ones: a feed does not lack those
         self.advice: list[str] = []
 
@@ -118,12 +116,11 @@ class _Load:
             self.report(Fault(name, f"{unit} {position}", field, cause))
         self.outcome.valid += len(records)
         self.outcome.invalid += len(batch) - len(records)
-        if self.kind.key:
-            self.keys.update(map(self.kind.key, records))
+        self.spool.count(records)
         if self.options.full and problems:
             self._mention([*(raw.get("id") for _, raw in readable), *(cell for row in broken for cell in row.cells)])
         if not self.options.dry_run and (self.options.skip_invalid or not self.outcome.invalid):
-            pickle.dump(records, self.spool, pickle.HIGHEST_PROTOCOL)
+            self.spool.keep(records)
         return {problem.field for problem in problems}
 
     def _mention(self, values: Iterable[Any]) -> None:
@@ -152,8 +149,8 @@ class _Load:
 
     def _lacking(self, feed: Feed) -> list[str]:
         listed = feed.listed()
-        lacking = listed - self.keys.keys() - self.mentioned
-        size = len(self.keys.keys() | (listed & self.mentioned))
+        lacking = listed - self.spool.keys.keys() - self.mentioned
+        size = len(self.spool.keys.keys() | (listed & self.mentioned))
         if size < len(listed) * LEAST_FEED_SHARE and not self.options.allow_shrink:
             raise Refusal(
                 f"The feed has shrunk sharply: it has {size:,} {self.kind.name} where {len(listed):,} are listed, "
@@ -168,34 +165,16 @@ class _Load:
 
     def _store(self) -> None:
         tally = self.outcome.tally = Tally()
-        size = self.spool.tell()
-        self.spool.seek(0)
-        waiting: dict[str, Record] = {}
-        while self.spool.tell() < size:
-            records = self._last_of_each(pickle.load(self.spool), waiting)
-            for batch in sql.chunks(records, self.kind.batch_size):
+        self.outcome.repeats = self.spool.keys.total() - len(self.spool.keys)
+        if self.kind.prepare:
+            for batch in self.spool.batches(BATCH_SIZE):
                 with _turn():
-                    tally.add(self.kind.records.save(batch))
-                    self._note_in_feed(batch)
-            self.progress(STORING, self.spool.tell() / size)
-
-    def _last_of_each(self, records: list[Record], waiting: dict[str, Record]) -> list[Record]:
-        """Holds a record back until its last repeat, so that what a later one overrides is never shown."""
-        if self.kind.key is None:
-            return records
-        complete = []
-        for record in records:
-            key = self.kind.key(record)
-            if earlier := waiting.pop(key, None):
-                first_spelling = {name: earlier[name] for name in self.kind.records.always}
-                record = earlier | record | first_spelling
-                self.outcome.repeats += 1
-            self.keys[key] -= 1
-            if self.keys[key]:
-                waiting[key] = record
-            else:
-                complete.append(record)
-        return complete
+                    self.kind.prepare(batch)
+        for batch in self.spool.batches(self.kind.batch_size):
+            with _turn():
+                tally.add(self.kind.records.save(batch))
+                self._note_in_feed(batch)
+            self.progress(STORING, self.spool.share_read)
 
     def _note_in_feed(self, batch: list[Record]) -> None:
         if self.kind.feed:
@@ -205,7 +184,7 @@ class _Load:
                 self.outcome.restored += self.kind.feed.restore(refs)
 
 
-def _batches(reader: Reader) -> Iterator[list[Any]]:
+def _batches(reader: Reader) -> Generator[list[Any], None, None]:
     batch, start = [], 0
     with closing(reader.records()) as records:
         for record in records:

@@ -1,7 +1,7 @@
 """One file's rows as records, ready for the rules of their kind."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing, suppress
 from functools import cached_property, lru_cache, partial
 from typing import Any
@@ -47,7 +47,7 @@ class Reader:
     def missing_column(self, field: str) -> str:
         return missing_column(field, list(self._found), self.ignored)
 
-    def records(self) -> Iterator[tuple[int, Record] | Broken]:
+    def records(self) -> Generator[tuple[int, Record] | Broken, None, None]:
         """Each record with its position."""
         if self.contents.header is not None:
             self._layout(self.contents.header)

@@ -4,7 +4,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.resources import files as package_files
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.management.base import CommandError
 from django.db import Error as DatabaseError
@@ -93,7 +93,11 @@ def _files(kind: str, names: list[str], *, starter: bool) -> list[File]:
     if not (starter or names):
         raise Refusal("Name at least one file" + (", or use --starter." if kind == "skills" else "."))
     shipped = [str(package_files("skills") / "starter" / "skills.csv")] if starter else []
-    return [File(name, partial(Path(name).open, "rb")) for name in shipped + names]
+    return [File(name, partial(_open, name)) for name in shipped + names]
+
+
+def _open(name: str) -> IO[bytes]:
+    return Path(name).open("rb")
 
 
 @contextmanager

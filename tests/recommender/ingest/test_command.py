@@ -216,3 +216,18 @@ def test_load_owes_a_rebuild_to_the_recommenders_that_learn_from_it(ingest):
 def test_starter_vocabulary_loads(ingest):
     ingest.run("skills", "--starter")
     assert Skill.objects.filter(status=Skill.Status.ACTIVE).count() >= 1000
+
+
+def test_first_job_is_read_with_the_skills_that_the_last_one_brings(ingest):
+    rows = "".join(f"{n},Nurse,\n" for n in range(300))
+    ingest("jobs", f"id,title,skills\nfirst,Kubernetes engineer,\n{rows}last,Operator,Kubernetes\n")
+    assert [link.skill.name for link in Job.objects.get(ref="first").job_skills.all()] == ["Kubernetes"]
+
+
+def test_large_batch_of_events_sees_jobs_that_were_added_since_the_last(ingest):
+    events = "user,job,kind\n" + "".join(f"u,{n},view\n" for n in range(50))
+    ingest("jobs", feed(*range(49)))
+    assert "line 51: job '49' is not a known job" in ingest.refused("events", events)
+    ingest("jobs", feed(49))
+    ingest("events", events)
+    assert sorted(map(int, Event.objects.values_list("job__ref", flat=True))) == list(range(50))

@@ -85,7 +85,7 @@ def test_admin_sends_a_file_and_the_page_follows_the_load(page, client, live_ser
     page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": live_server.url}])
     page.goto("/admin/ingest/upload/add/")
     page.select_option("[name=kind]", "jobs")
-    page.set_input_files("[name=files]", {"name": "a.csv", "mimeType": "text/csv", "buffer": b"id,title\nj1,Vet\n"})
+    page.set_input_files("[name=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": b"id,title\nj1,Vet\n"})
     page.click("[name=_save]")
     page.get_by_text("Waiting").wait_for()
     uploads.load_next()

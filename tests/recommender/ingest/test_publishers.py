@@ -13,7 +13,7 @@ CIRCUIT = {"name": "Lone gate", "scopes": [{"id": 1, "allNodes": [], "AndGate": 
 def vocabulary():
     return {
         skill.name: (skill.category, sorted(alias.name for alias in skill.aliases.all()))
-        for skill in Skill.objects.all()
+        for skill in Skill.objects.prefetch_related("aliases")
     }
 
 
@@ -36,6 +36,13 @@ def test_onet_names_a_skill_once_for_each_occupation(ingest, names):
     text = f"O*NET-SOC Code\t{names}\r\n1\tLedgerPro\tAccounts\r\n2\tLEDGERPRO\tAccounts\r\n2\tPlan, Do\tPlans\r\n"
     assert "2 created, 0 updated, 0 unchanged, 1 repeated" in ingest("skills", text, name="Skills.txt").out
     assert vocabulary() == {"LedgerPro": ("Accounts", []), "Plan, Do": ("Plans", [])}
+
+
+def test_skill_that_an_earlier_row_lists_as_an_alias_stays_a_skill_of_its_own(ingest):
+    between = "".join(f"skill {n},,\n" for n in range(1000))
+    ingest("skills", f"name,aliases,category\nbake,roast|cook in an oven,bread\n{between}roast,,meat\n")
+    skills = vocabulary()
+    assert (skills["bake"], skills["roast"]) == (("bread", ["cook in an oven"]), ("meat", []))
 
 
 def test_own_name_beats_a_publishers(ingest):

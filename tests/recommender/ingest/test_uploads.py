@@ -34,7 +34,7 @@ def boss(client):
 
 def send(client, kind, *texts, name="data.csv", **options):
     files = [SimpleUploadedFile(name, text.encode()) for text in texts]
-    return client.post(ADD, {"kind": kind, "files": files, **options})
+    return client.post(ADD, {"kind": kind, "file": files, **options})
 
 
 def loaded(client, kind, *texts, **options):
