@@ -6,7 +6,7 @@ gets a row past the end.
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from hashlib import blake2b
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,7 @@ from recommender.engine.jobs.text_column import TextColumn, patched
 from recommender.engine.jobs.vectors import LiveVectors, Overlay, Vectors
 from recommender.engine.ragged import places_of
 
+TITLE_BITS = 31
 _CACHED_FILTERS = 256
 
 
@@ -32,7 +33,7 @@ class Columns:
     kinds: TextColumn
     salaries: Floats
     adverts: Ints  # small numbers, equal for an advert that was posted twice
-    roles: Ints  # equal for one title at one company; 0 where no company is named
+    roles: Ints  # a hash of the company, above TITLE_BITS for the title's words; 0 where no company is named
     posted_at: Floats
     closes_at: Floats
     skill_counts: Ints
@@ -116,8 +117,7 @@ def _skill_vectors(jobs: JobTable, earlier: Ints, total: int) -> tuple[csr_array
 def _role(company: str, title: str) -> int:
     if not company:
         return 0
-    name = f"{company.casefold()}\n{' '.join(words(title))}"
-    return int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)
+    return crc32(company.casefold().encode()) << TITLE_BITS | crc32(" ".join(sorted(words(title))).encode()) >> 1
 
 
 def first_seen(jobs: JobTable, events: Events) -> Floats:

@@ -150,7 +150,7 @@ class Pick:
     job: int
     score: float
     why: Why
-    source: str  # the model that placed it, which for `hybrid` is one of its parts
+    source: str  # the model that placed it, such as a part of `hybrid`; "history" and "popular" fill lists
     like: int | None = None
     query: str = ""
 

@@ -83,8 +83,7 @@ def before(data: JobData, cut: float) -> JobData:
 
 
 def _without_latest(data: JobData, log: Log) -> tuple[JobData, dict[int, set[int]]]:
-    held = log.nth_latest(0)
-    held = held.where(data.jobs.closes_at[held.rows] > data.now)
+    held = log.nth_latest(0).with_open_jobs(data.jobs.closes_at, data.now)
     held = held.where(np.random.default_rng(0).permutation(len(held.at))[:MOST_USERS])
     users, jobs = log.users[held.people], data.jobs.ids[held.rows]
     hidden = np.isin(data.events.users.astype(np.int64) << 32 | data.events.jobs, users.astype(np.int64) << 32 | jobs)

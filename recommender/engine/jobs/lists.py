@@ -7,11 +7,13 @@ from heapq import heappop, heappush
 from itertools import islice
 
 from recommender.engine.config import setting
-from recommender.engine.jobs.data import Pick
+from recommender.engine.jobs.catalogue import TITLE_BITS
+from recommender.engine.jobs.data import Pick, Why
 from recommender.engine.jobs.query import Choice, Query
 
 # With this many jobs held back, variety is not to be had and reading on would only cost time.
 _MOST_WAITING = 500
+_IMPERSONAL = Why.POPULAR, Why.NEW, Why.OPEN
 
 
 @dataclass(frozen=True)
@@ -19,11 +21,14 @@ class ListsConfig:
     spacing: int = setting(
         10, "A company gets one more post of the same title for every so many places.", low=1, high=100, refit=False
     )
+    company_spacing: int = setting(
+        5, "The same for any posts of a company that are just popular or new.", low=1, high=100, refit=False
+    )
 
 
 def arranged(choices: Iterable[Choice], query: Query, config: ListsConfig) -> Iterator[Choice]:
     """Each advert once, those that the person has opened last, and no crowd of one company and title."""
-    return _spaced(_unopened_first(once_each(choices, query), query), query, config.spacing)
+    return _spaced(_unopened_first(once_each(choices, query), query), query, config)
 
 
 def once_each(choices: Iterable[Choice], query: Query) -> Iterator[Choice]:
@@ -45,15 +50,21 @@ def _unopened_first(choices: Iterable[Choice], query: Query) -> Iterator[Choice]
     yield from later
 
 
-def _spaced(choices: Iterable[Choice], query: Query, spacing: int) -> Iterator[Choice]:
+def _spaced(choices: Iterable[Choice], query: Query, config: ListsConfig) -> Iterator[Choice]:
     roles = query.catalogue.columns.roles
-    met: Counter[int] = Counter()
+    posts: Counter[int] = Counter()
+    companies: Counter[int] = Counter()
     waiting: list[tuple[int, int, Choice]] = []
     placed = 0
     for rank, choice in enumerate(choices):
-        role = roles.item(choice.row)
-        heappush(waiting, (met[role] * spacing, rank, choice))
-        met[role] += role != 0
+        due = 0
+        if role := roles.item(choice.row):
+            due = posts[role] * config.spacing
+            posts[role] += 1
+            if choice.why in _IMPERSONAL:
+                due = max(due, companies[role >> TITLE_BITS] * config.company_spacing)
+                companies[role >> TITLE_BITS] += 1
+        heappush(waiting, (due, rank, choice))
         while waiting and (waiting[0][0] <= placed or len(waiting) > _MOST_WAITING):
             placed += 1
             yield heappop(waiting)[2]

@@ -37,6 +37,9 @@ class Touches:
     def where(self, kept: Mask | Ints | slice) -> "Touches":
         return Touches(self.people[kept], self.rows[kept], self.at[kept])
 
+    def with_open_jobs(self, closes_at: Floats, now: float) -> "Touches":
+        return self.where(closes_at[self.rows] > now)
+
     def first_of_each(self) -> "Touches":
         return self.where(np.sort(np.unique(self._pairs(), return_index=True)[1]))
 

@@ -49,7 +49,7 @@ class Graph:
             pulse,
             live[np.argsort(-pulse[live, STIR], kind="stable")],
             fading(touches, stock.columns),
-            LowRank.fit(touches.where(stock.columns.closes_at[touches.rows] > now), config),
+            LowRank.fit(touches.with_open_jobs(stock.columns.closes_at, now), config),
             term_appeal(stock, pulse, now),
         )
 

@@ -4,7 +4,7 @@ It sees the broad shape of the log, where a walk sees only a neighbourhood. The 
 Volinsky's, solved by a few steps of conjugate gradients.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -23,8 +23,12 @@ _JOBS_A_FACTOR = 4
 class LowRankConfig:
     factors: int = setting(128, "The most factors. More is finer and slows a build.", low=1, high=512)
     touches: int = setting(
-        300_000, "With more interest in open jobs than this, the costly factors are left out.", low=0, high=10**9
+        200_000, "With more interest in open jobs than this, the costly factors are left out.", low=0, high=10**9
     )
+
+    def for_site(self, touches: int) -> "LowRankConfig":
+        """Settled once for a build, so that the replay does not learn to lean on factors that serving lacks."""
+        return self if touches <= self.touches else replace(self, touches=0)
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,8 @@ class LowRank:
 
     @classmethod
     def fit(cls, touches: Touches, config: LowRankConfig) -> "LowRank":
-        if not 0 < len(touches.at) <= config.touches:
+        touches = touches.where(slice(max(0, len(touches.at) - config.touches), None))
+        if not len(touches.at):
             return cls(np.empty(0, np.int32), np.empty((0, 1), np.float32))
         (rows, columns), (people, owners) = np.unique(touches.rows, return_inverse=True), distinct(touches.people)
         by_person = indicator(owners, columns, (len(people), len(rows)))

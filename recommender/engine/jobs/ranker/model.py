@@ -77,7 +77,8 @@ class RankerModel:
     def fit(cls, data: JobData, stock: Stock, log: Log, settings: RankerSettings) -> "RankerModel":
         work = LinesOfWork.fit(data.jobs, stock, settings.work)
         lens = Lens(work, settings.evidence, settings.walks, settings.ranker.candidates)
-        graph_of = partial(Graph.of, holdings=data.holdings, config=settings.low_rank)
+        low_rank = settings.low_rank.for_site(len(log.interest.with_open_jobs(stock.columns.closes_at, data.now).at))
+        graph_of = partial(Graph.of, holdings=data.holdings, config=low_rank)
         replay = Replay(data, stock, log, graph_of, settings.history.latest, settings.replay)
         lessons, trials = _lessons(replay, lens, settings.ranker)
         scorer, verdict = gate.choose(lessons, trials, settings.learning)

@@ -61,11 +61,8 @@ class Replay:
         takers = [np.unique(sequel.people) for sequel in sequels.values()]
         returning = len(np.unique(np.concatenate([np.empty(0, int), *takers])))
         self.is_timed = returning >= max(1, min(_ENOUGH_PEOPLE, len(self._held_out(0).at) / 4))
-        offered = (
-            sum(map(len, takers))
-            if self.is_timed
-            else sum(len(self._held_out(depth).at) for depth in range(_HELD_OUT_DEPTH))
-        )
+        held_out = (self._held_out(depth).people for depth in range(_HELD_OUT_DEPTH))
+        offered = sum(map(len, takers if self.is_timed else held_out))
         self.count = min(offered, config.lists)
         self._moments = [
             (moment, sequel, self._rng.permutation(people)[: -(-len(people) * self.count // max(1, offered))])
@@ -83,7 +80,7 @@ class Replay:
         # The young site of the log's first quarter says little about today's.
         days = int(min(config.days, (data.now - touches.at[len(touches.at) // 4]) / DAY))
         known_since, columns = self._known_since(), self._stock.columns
-        on_open_jobs = np.count_nonzero(columns.closes_at[touches.rows] > data.now)
+        on_open_jobs = len(touches.with_open_jobs(columns.closes_at, data.now).at)
         cells = len(touches.at) + self._stock.terms.by_term.nnz + _COST_OF_FACTORS * on_open_jobs
         count = min(days, config.moments, max(_FEWEST_MOMENTS, _CELLS_READ // cells))
         sequels = {}
@@ -115,8 +112,7 @@ class Replay:
                 yield Case(self._people.query(self._log.users.item(person), catalogue, moment), graph, own.rows, own.at)
 
     def _held_out(self, depth: int) -> Touches:
-        held = self._log.nth_latest(depth)
-        return held.where(self._stock.columns.closes_at[held.rows] > self._data.now)
+        return self._log.nth_latest(depth).with_open_jobs(self._stock.columns.closes_at, self._data.now)
 
     def _holding_out(self) -> Iterator[Case]:
         """For a log too short or too coarse to replay: people lose their latest job, then the one before, and so on."""

@@ -78,6 +78,16 @@ def test_posts_of_one_company_and_title_stay_but_do_not_crowd_a_page(model):
     assert [place for place, job in enumerate(listed) if job <= 5] == [0, 10, 20, 23, 24]
 
 
+def test_one_agency_does_not_fill_a_strangers_page(model):
+    jobs = [Job(job, f"Post {job}", company="Agency" if job < 9 else f"Firm {job}", age=job) for job in range(1, 30)]
+    assert ids(ask(Board(jobs).recommender(), model, Person())) == [1, 9, 10, 11, 12, 2, 13, 14, 15, 16]
+
+
+def test_titles_that_differ_only_in_word_order_are_one_title(model):
+    jobs = [Job(1, "Welder, nights", ("Welding",), "Acme"), Job(2, "Nights welder", ("Welding",), "Acme"), Job(3)]
+    assert ids(ask(Board(jobs).recommender(), model, WELDER))[1] == 3
+
+
 @pytest.mark.parametrize(
     ("filters", "expected"),
     [

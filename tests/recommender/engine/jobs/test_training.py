@@ -70,7 +70,7 @@ def test_a_log_without_usable_dates_holds_out_each_persons_latest_job():
     replay = replay_of(board.data())
     cases = list(replay)
     assert not replay.is_timed
-    assert len(cases) == 120
+    assert len(cases) == LEARNING.replay.lists
     for case in cases:
         own = case.graph.by_person[[case.query.person.id - 1]].indices
         assert case.wanted[0] not in {*case.query.history.rows, *own}
