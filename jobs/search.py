@@ -7,6 +7,7 @@ each skill as a word of its own, so that a search finds it under any of its name
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -39,7 +40,7 @@ def index(jobs: Sequence[Job]) -> None:
     )
     for job, skill, name, tagged in sql.rows_in(query, [job.pk for job in jobs]):
         skills[job].append(f"{_skill_word(skill)} {name if tagged else ''}")
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (
             job.pk,
             *map(

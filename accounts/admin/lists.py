@@ -21,10 +21,10 @@ class CappedPaginator(Paginator[Any]):
 
 
 class LongListAdmin(ModelAdmin):
-    paginator = CappedPaginator
+    paginator: Any = CappedPaginator
     show_full_result_count = False
     list_per_page = 50
-    ordering = ("-pk",)
+    ordering: Any = ("-pk",)
 
 
 class ReadOnlyAdmin(LongListAdmin):

@@ -35,7 +35,7 @@ class JobForm(forms.ModelForm[Job]):
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             stored = job_records([self.instance])[0]
-            self.initial |= {name: stored[name] for name in ("skills", "category", "employment_type")}
+            self.initial.update({name: stored[name] for name in ("skills", "category", "employment_type")})
 
     def clean(self) -> None:
         """Only what was changed is saved, so a feed's edit to another field in the meantime stands."""

@@ -116,4 +116,4 @@ def _panel(recommender: Recommender) -> dict[str, Any]:
 
 def scores_table(evaluation: Evaluation) -> Table:
     header, *rows = score_table(evaluation.scores)
-    return Table(header, [[Cell(*text.split(" ", 1)) for text in row] for row in rows])
+    return Table(header, [[Cell(text.partition(" ")[0], text.partition(" ")[2]) for text in row] for row in rows])

@@ -64,7 +64,8 @@ class _JobList(APIView):
         return None
 
     def get(self, request: Request) -> Response:
-        params, shown = read_params(request.query_params, self.params), []
+        params = read_params(request.query_params, self.params)
+        shown: list[int] = []
         if params["cursor"]:
             shown, params = self._continued(params["cursor"])
         found = jobs_for(

@@ -81,7 +81,9 @@ def arm_live(
     def load(previous: Live | None) -> Live:
         merged = {**main.overrides, **overrides}
         shared = replace(main, settings=settings_with(name, merged), overrides=merged)
-        return _first_readable(list(Build.objects.filter(pk=build_id, status=Build.Status.READY)), shared, previous)
+        return _first_readable(
+            list(Build.objects.filter(pk=build_id or 0, status=Build.Status.READY)), shared, previous
+        )
 
     return _sound(_held[name, str(arm)], (revs[revisions.BUILDS], main.build_id, build_id), load)
 

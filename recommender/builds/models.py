@@ -1,4 +1,3 @@
-from typing import Self
 from uuid import uuid4
 
 from django.conf import settings
@@ -53,8 +52,8 @@ class Recommender(models.Model):
         return self.get_name_display()
 
     @classmethod
-    def named(cls, name: str, *, lock: bool = False) -> Self:
-        rows = cls._default_manager.select_for_update() if lock else cls._default_manager.all()
+    def named(cls, name: str, *, lock: bool = False) -> "Recommender":
+        rows = cls.objects.select_for_update() if lock else cls.objects.all()
         return rows.get_or_create(name=name)[0]
 
 

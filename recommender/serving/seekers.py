@@ -51,9 +51,9 @@ class Seeker:
 
     @classmethod
     def of(cls, user: User | None, skills: Mapping[int, str] | None = None, viewed: Sequence[int] = ()) -> Self:
-        account = user and Account(
-            user.pk, user.ref, user.personalise, wishes_of(user.locations, user.employment_types)
-        )
+        if user is None:
+            return cls(None, skills or {}, viewed)
+        account = Account(user.pk, user.ref, user.personalise, wishes_of(user.locations, user.employment_types))
         return cls(account, skills or {}, viewed)
 
     @property

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import orjson
-from django.db.models import Q
+from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.utils import timezone
 
 from accounts.models import User
@@ -66,7 +66,11 @@ def _wishes() -> dict[int, Filters]:
 
 
 def _job_ids(now: datetime, since: datetime, named: set[int]) -> list[int]:
-    closed = Job.objects.filter(ends_at__lte=now).order_by("-ends_at").values_list("pk", Q(ends_at__gt=since))
+    closed = (
+        Job.objects.filter(ends_at__lte=now)
+        .order_by("-ends_at")
+        .values_list("pk", ExpressionWrapper(Q(ends_at__gt=since), BooleanField()))
+    )
     wanted = (pk for pk, is_recent in closed.iterator() if is_recent or pk in named)
     return [*Job.objects.open(now).values_list("pk", flat=True), *itertools.islice(wanted, MOST_CLOSED_JOBS)]
 
