@@ -1,8 +1,10 @@
 """Why a project is listed, in words. A reason tells of the two projects alone."""
 
+from functools import lru_cache
+
 from django.utils.text import get_text_list
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from accounts.records.text import fold_words
 from projects.parts import part_name
@@ -31,19 +33,23 @@ class Reasons:
         }
 
     def of(self, pick: Pick) -> str:
-        reason = self._ground(pick)
-        return _("%(reason)s, by the same author") % {"reason": reason} if pick.same_author else reason
+        spelled = tuple(self._spellings.get(one, one) for one in pick.shared) if pick.why == Why.WORDS else pick.shared
+        return _reason(get_language(), pick.why, spelled, pick.same_author)
 
-    def _ground(self, pick: Pick) -> str:
-        if pick.why == Why.WORDS:
-            quoted = [f"“{self._spellings.get(word, word)}”" for word in pick.shared]
-            return _("Also mentions %(words)s") % {"words": get_text_list(quoted, _("and"))}
-        if pick.shared:
-            wording = (
-                _("Wired in a similar way (%(parts)s)") if pick.why == Why.CIRCUIT else _("Shares parts (%(parts)s)")
-            )
-            return wording % {"parts": ", ".join(map(part_name, pick.shared))}
-        return str(_PLAIN[pick.why])
+
+@lru_cache(maxsize=5_000)  # translating is slow, and neighbours tend to share their reasons
+def _reason(language: str, why: Why, shared: tuple[str, ...], same_author: bool) -> str:
+    ground = _ground(why, shared)
+    return _("%(reason)s, by the same author") % {"reason": ground} if same_author else ground
+
+
+def _ground(why: Why, shared: tuple[str, ...]) -> str:
+    if why == Why.WORDS:
+        return _("Also mentions %(words)s") % {"words": get_text_list([f"“{word}”" for word in shared], _("and"))}
+    if shared:
+        wording = _("Wired in a similar way (%(parts)s)") if why == Why.CIRCUIT else _("Shares parts (%(parts)s)")
+        return wording % {"parts": ", ".join(map(part_name, shared))}
+    return str(_PLAIN[why])
 
 
 def filler_reason(popularity: int) -> str:
