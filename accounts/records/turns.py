@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from django.db import connection, transaction
 
+# A writer that waits for SQLite's lock looks again at least every 0.1 seconds.
 _LONGEST_PAUSE = 0.11
 
 

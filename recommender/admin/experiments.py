@@ -112,8 +112,10 @@ class ExperimentAdmin(ModelAdmin):
             context["settings_table"] = _settings_table()
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def save_related(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
-        super().save_related(request, *args, **kwargs)
+    def save_related(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> None:
+        super().save_related(request, form, *args, **kwargs)
+        if form.instance.status == Experiment.Status.DRAFT:
+            form.instance.arms.exclude(error="").update(scores=None, error="")  # saving tries a failed arm again
         nudge(lifecycle.PREPARE_TASK)
 
     def response_post_save_change(self, request: HttpRequest, obj: Experiment) -> HttpResponse:
@@ -165,7 +167,7 @@ def _take(step: str, experiment: Experiment, request: Any) -> str:
         return str(_("The experiment was started."))
     if step == "end":
         lifecycle.end(experiment)
-        return str(_("The experiment was ended. Everyone gets the site's default."))
+        return str(_("The experiment was stopped. Everyone gets the site's default."))
     if step == "read":
         rollup.roll_up(_COUNTING_SECONDS)
         lifecycle.take_reading(experiment)

@@ -57,21 +57,25 @@ def credit_events(after: int, through: int) -> None:
     for user, job, kind, at, list_id in sql.rows(_STORIES.format(at=sql.epoch("e.at")), [after, through]):
         stories[user, job].append(_Act(kind, at, UUID(list_id) if list_id else None))
     pages, given = _lists_named_in(stories)
-    # Found by user, since the list and the events that named it may have been pruned.
-    lasting = _lasting_credits({user for (user, _), acts in stories.items() if _has(acts, "apply", "hire")})
-    applied = {(credit.user_id, credit.job_id) for credit in lasting}
+    applied = _credited(stories, "apply")
     claims = {
         (claim.list_id, claim.job, claim.kind): claim
         for pair, acts in stories.items()
         for claim in _claims(*pair, acts, pages)
         if claim.kind != "apply" or pair not in applied
     }
-    new = _give([claim for key, claim in claims.items() if key not in given])
-    _pass_on_to_hires(stories, [*lasting, *new])
+    _give([claim for key, claim in claims.items() if key not in given])
+    _pass_on_to_hires(stories)
 
 
-def _has(acts: Sequence[_Act], *kinds: str) -> bool:
-    return any(act.kind in kinds for act in acts)
+def _having(stories: Stories, kind: str) -> set[tuple[int, int]]:
+    return {pair for pair, acts in stories.items() if any(act.kind == kind for act in acts)}
+
+
+def _credited(stories: Stories, kind: str) -> set[tuple[int, int]]:
+    """Found by user, since the list and the events that named it may have been pruned."""
+    query = "SELECT user_id, job_id FROM experiments_credit WHERE kind = %s AND user_id IN ({})"
+    return set(sql.rows_in(query, {user for user, _job in _having(stories, kind)}, [kind]))
 
 
 def _lists_named_in(stories: Stories) -> tuple[dict[UUID, list[Page]], set[tuple[UUID, int, str]]]:
@@ -83,11 +87,6 @@ def _lists_named_in(stories: Stories) -> tuple[dict[UUID, list[Page]], set[tuple
             pages[page.list_id].append(page)
         given.update(Credit.objects.filter(list_id__in=chunk).values_list("list_id", "job_id", "kind"))
     return pages, given
-
-
-def _lasting_credits(users: Collection[int]) -> list[Credit]:
-    kept = Credit.objects.exclude(kind="view")
-    return [credit for chunk in sql.chunks(users, _AT_ONCE) for credit in kept.filter(user__in=chunk)]
 
 
 def _claims(user: int, job: int, acts: Sequence[_Act], pages: dict[UUID, list[Page]]) -> Iterator[_Claim]:
@@ -102,7 +101,7 @@ def _claims(user: int, job: int, acts: Sequence[_Act], pages: dict[UUID, list[Pa
         lists = opened if act.kind == "apply" and not named else named
         candidates = (page for list_id in lists for page in pages.get(list_id, ()))
         if page := next((page for page in candidates if _led_to(page, user, job, act.at)), None):
-            yield _Claim(user, job, act.kind, page.list_id, list(page.slots())[page.job_ids().index(job)])
+            yield _Claim(user, job, act.kind, page.list_id, next(page.slots(page.job_ids().index(job))))
 
 
 def _led_to(page: Page, user: int, job: int, at: float) -> bool:
@@ -112,21 +111,17 @@ def _led_to(page: Page, user: int, job: int, at: float) -> bool:
     return in_time and page.user_id in (user, None) and job in page.job_ids()
 
 
-def _give(claims: Collection[_Claim]) -> list[Credit]:
+def _give(claims: Collection[_Claim]) -> None:
     counts = Counter((claim.slot, claim.kind) for claim in claims)
     rows = {slot: figures.add(slot, Funnel(**{_COLUMN[kind]: count})) for (slot, kind), count in counts.items()}
-    return Credit.objects.bulk_create(
-        Credit(user_id=claim.user, job_id=claim.job, kind=claim.kind, list_id=claim.list_id, figure_id=rows[claim.slot])
-        for claim in claims
-    )
+    values = [(claim.user, claim.job, claim.kind, claim.list_id.hex, rows[claim.slot]) for claim in claims]
+    sql.insert_new("experiments_credit", ("user_id", "job_id", "kind", "list_id", "figure_id"), values)
 
 
-def _pass_on_to_hires(stories: Stories, known: Collection[Credit]) -> None:
+def _pass_on_to_hires(stories: Stories) -> None:
     """A hire takes its application's credit, which is kept after the list has been pruned."""
-    hired = {pair for pair, acts in stories.items() if _has(acts, "hire")}
-    hired -= {(credit.user_id, credit.job_id) for credit in known if credit.kind == "hire"}
-    for credit in known:
-        if credit.kind == "apply" and (credit.user_id, credit.job_id) in hired:
+    for user, job in _having(stories, "hire") - _credited(stories, "hire"):
+        for credit in Credit.objects.filter(user=user, job=job, kind="apply"):
             credit.pk, credit.kind = None, "hire"
             credit.save()
             DailyFigure.objects.filter(pk=credit.figure_id).update(hires=F("hires") + 1)

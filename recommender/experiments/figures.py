@@ -45,13 +45,13 @@ class Page(NamedTuple):
     def job_ids(self) -> list[int]:
         return list(map(int, self.jobs.split()))
 
-    def slots(self) -> Iterator[Slot]:
-        """One for each job, in order."""
+    def slots(self, first: int = 0) -> Iterator[Slot]:
+        """One for each job in order, from that index on."""
         # Most visitors cannot apply, so their lists would water down the others' rates.
         kind = "visitor" if self.user_id is None and self.kind == "personal" else self.kind
         day, sources = timezone.localdate(self.at, timezone.get_default_timezone()), self.sources.split()
         rivals = " ".join(part for part in PARTS if part in sources) if self.model == "hybrid" else ""
-        for place, source in enumerate(sources, self.first_place):
+        for place, source in enumerate(sources[first:], self.first_place + first):
             yield Slot(day, kind, self.model, source, rivals, self.arm_id or 0, min(place, LAST_PLACE))
 
 

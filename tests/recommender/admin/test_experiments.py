@@ -58,6 +58,12 @@ def test_editing_an_arm_owes_new_scores_for_that_arm_only():
     assert [(arm.weight, arm.scores) for arm in experiment.arms.all()] == [(10, {}), (50, None)]
 
 
+def test_saving_a_draft_tries_a_failed_arm_again():
+    experiment = draft({}, {"error": "MemoryError"})
+    staff("all").post(f"{BASE}/{experiment.pk}/change/", form({}, {}, saved=experiment.arms.all()))
+    assert [(arm.scores, arm.error) for arm in experiment.arms.all()] == [({}, ""), (None, "")]
+
+
 def test_a_running_experiment_keeps_its_arms_and_cannot_be_deleted():
     experiment, admin = started(), staff("all")
     admin.post(f"{BASE}/{experiment.pk}/change/", form({"weight": 1}, {"model": "views"}, saved=experiment.arms.all()))
