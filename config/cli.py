@@ -20,5 +20,9 @@ def main() -> None:
         cause = str(error).strip().splitlines()[0]
         unmigrated = "no such table" in cause or ("relation" in cause and "does not exist" in cause)
         sys.exit("The database has no tables yet: run `migrate` first." if unmigrated else f"Database error: {cause}")
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would otherwise fail again as it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(130)
