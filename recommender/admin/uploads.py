@@ -86,16 +86,15 @@ class UploadAdmin(ModelAdmin):
         return super().formfield_for_choice_field(db_field, request, choices=[("", _("Choose")), *kinds], **kwargs)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        # Django's own view saves in a transaction, which would hold SQLite's lock while a large file is copied.
+        if request.method == "POST" and self.has_add_permission(request):
+            form = self.get_form(request)(request.POST, request.FILES, instance=Upload(sent_by_id=request.user.pk))
+            if form.is_valid():
+                uploads.submit(form.instance, form.cleaned_data["file"], form.options)
+                self.log_addition(request, form.instance, [{"added": {}}])
+                return HttpResponseRedirect(reverse("admin:ingest_upload_change", args=[form.instance.pk]))
         one_button = {"show_save_and_continue": False, "show_save_and_add_another": False}
-        # Not through `changeform_view`, whose transaction would hold SQLite's lock while a large file is copied.
-        return self._changeform_view(request, None, form_url, one_button)
-
-    def save_model(self, request: HttpRequest, obj: Upload, form: UploadForm, change: bool) -> None:
-        obj.sent_by_id = request.user.pk
-        uploads.submit(obj, form.cleaned_data["file"], form.options)
-
-    def response_add(self, request: HttpRequest, obj: Upload, post_url_continue: str | None = None) -> HttpResponse:
-        return HttpResponseRedirect(reverse("admin:ingest_upload_change", args=[obj.pk]))
+        return super().add_view(request, form_url, one_button)
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
