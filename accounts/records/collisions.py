@@ -1,6 +1,7 @@
 """Writes that meet another write, and are simply made again."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 from django.db import DatabaseError, connection, transaction
@@ -13,12 +14,14 @@ ATTEMPTS = 5
 _COLLISIONS = (DEADLOCK_DETECTED, FOREIGN_KEY_VIOLATION)
 
 
-def atomically(work: Callable[[], Result]) -> Result:
+def atomically(
+    work: Callable[[], Result], begin: Callable[[], AbstractContextManager[None]] = transaction.atomic
+) -> Result:
     """Runs `work` in a transaction, and again if PostgreSQL undid it for a collision. SQLite's writers never meet."""
     retries = 0 if connection.in_atomic_block else ATTEMPTS - 1
     while True:
         try:
-            with transaction.atomic():
+            with begin():
                 return work()
         except DatabaseError as error:
             if not retries or getattr(error.__cause__, "pgcode", None) not in _COLLISIONS:

@@ -3,18 +3,18 @@
 Each batch is a transaction that changes nothing when repeated, so an interrupted load is simply run again.
 """
 
-import time
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import AbstractContextManager, closing, suppress
+from functools import partial
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple
 
-from django.db import connection, transaction
-
 from accounts.records import fields, sql
 from accounts.records.batch import BATCH_SIZE, Checker, Problem, Record, Tally
+from accounts.records.collisions import atomically
 from accounts.records.feeds import Feed
+from accounts.records.turns import turn
 from recommender.builds.owed import owe_rebuild
 from recommender.ingest import limits
 from recommender.ingest.files.rows import Broken
@@ -28,8 +28,6 @@ from recommender.ingest.spool import Spool
 # A full feed with fewer records than this share of those listed is more likely cut short than true.
 LEAST_FEED_SHARE = 0.5
 _BATCH_BYTES = 16 * limits.MB
-# A writer that waits for SQLite's lock looks again at least every 0.1 seconds.
-_LONGEST_PAUSE = 0.11
 
 CHECKING, STORING = "checking", "storing"
 Progress = Callable[[str, float], None]  # a stage, and the share of it that is done
@@ -160,28 +158,28 @@ class _Load:
 
     def _withdraw(self, feed: Feed, refs: list[str]) -> None:
         for batch in sql.chunks(refs, self.kind.batch_size):
-            with _turn():
-                self.outcome.withdrawn += feed.withdraw(batch)
+            self.outcome.withdrawn += atomically(partial(feed.withdraw, batch), turn)
 
     def _store(self) -> None:
         tally = self.outcome.tally = Tally()
         self.outcome.repeats = self.spool.keys.total() - len(self.spool.keys)
         if self.kind.prepare:
             for batch in self.spool.batches(BATCH_SIZE):
-                with _turn():
-                    self.kind.prepare(batch)
+                atomically(partial(self.kind.prepare, batch), turn)
         for batch in self.spool.batches(self.kind.batch_size):
-            with _turn():
-                tally.add(self.kind.records.save(batch))
-                self._note_in_feed(batch)
+            saved, restored = atomically(partial(self._save, batch), turn)
+            tally.add(saved)
+            self.outcome.restored += restored
             self.progress(STORING, self.spool.share_read)
 
-    def _note_in_feed(self, batch: list[Record]) -> None:
-        if self.kind.feed:
-            refs = [record["id"] for record in batch]
-            self.kind.feed.brought(refs)
-            if self.options.full:
-                self.outcome.restored += self.kind.feed.restore(refs)
+    def _save(self, batch: list[Record]) -> tuple[Tally, int]:
+        """Also says how many records a full feed brought back."""
+        saved, feed = self.kind.records.save(batch), self.kind.feed
+        if feed is None:
+            return saved, 0
+        refs = [record["id"] for record in batch]
+        feed.brought(refs)
+        return saved, feed.restore(refs) if self.options.full else 0
 
 
 def _batches(reader: Reader) -> Generator[list[Any], None, None]:
@@ -194,13 +192,3 @@ def _batches(reader: Reader) -> Generator[list[Any], None, None]:
                 yield batch
                 batch, start = [], reader.source.position
     yield batch
-
-
-@contextmanager
-def _turn() -> Iterator[None]:
-    """A transaction. SQLite has one writer at a time and no queue, so the site's writers are let in afterwards."""
-    with transaction.atomic():
-        began = time.monotonic()
-        yield
-    if connection.vendor == "sqlite":
-        time.sleep(min((time.monotonic() - began) / 3, _LONGEST_PAUSE))
