@@ -124,3 +124,10 @@ def test_anothers_cursor_or_list_id_shows_and_changes_nothing_of_theirs(api, oli
     assert not [secret for secret in SECRETS for reply in replies if secret in reply.text]
     assert other.get(theirs["next"]).status_code == 401
     assert (not_the_callers(olive), list(ShownList.objects.filter(user=olive).values())) == before
+
+
+def test_only_staff_may_send_the_admin_a_large_body(client, admin_client):
+    def status(sender, megabytes):
+        return sender.generic("PUT", "/admin/jsi18n/", CONTENT_LENGTH=str(megabytes * 2**20)).status_code
+
+    assert (status(client, 40), status(admin_client, 40) == 413, status(admin_client, 600)) == (413, False, 413)
