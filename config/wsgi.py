@@ -1,6 +1,11 @@
 import os
+from importlib import import_module
 
 from django.core.wsgi import get_wsgi_application
 
+from config.chunked import reading_chunks
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-application = get_wsgi_application()
+application = reading_chunks(get_wsgi_application())
+# Now, so that the first request does not wait for every view's imports.
+import_module("config.urls")

@@ -63,8 +63,9 @@ class Events(Collection):
     def get(self, request: Request) -> Response:
         params = read_params(request.query_params, _EVENT_PARAMS)
         events = Event.objects.select_related("user", "job").defer("job__description").order_by("-at", "-id")
-        if params["user"]:
-            events = events.filter(user__ref=params["user"])
+        # An empty id is nobody's: a caller that lost it must not be given everyone's events.
+        if "user" in request.query_params:
+            events = events.filter(user__ref=params["user"] or "")
         return paged(request, params, lambda start, stop: event_records(events[start:stop]))
 
 

@@ -14,9 +14,11 @@ from accounts.records import fields, schemas
 from accounts.records.batch import BATCH_SIZE, Record, RecordKind, write
 from accounts.records.params import Param, documented, flag_param, limit_param, read_params
 from accounts.records.refusals import described
+from accounts.records.wire import body_of, object_in
 
 View = TypeVar("View", bound=type[APIView])
 
+MOST_IGNORED = 50
 _WRITE_PARAMS = {"skip_invalid": flag_param("Store the valid records and report the others.", default=False)}
 QUERY = Param(fields.line(300), "Words to search for.", "")
 PAGE_PARAMS = {
@@ -32,11 +34,16 @@ class Collection(APIView):
 
     def post(self, request: Request) -> Response:
         params = read_params(request.query_params, _WRITE_PARAMS)
-        raws = request.data if isinstance(request.data, list) else [request.data]
+        body = body_of(request)
+        raws = body if isinstance(body, list) else [body]
         if len(raws) > BATCH_SIZE:
             raise ParseError(f"The batch has {len(raws):,} records, and the limit is {BATCH_SIZE:,}.")
         tally, problems = write(self.kind, raws, skip_invalid=params["skip_invalid"])
-        return Response(vars(tally) | {"errors": described(problems)})
+        reply = vars(tally) | {"errors": described(problems)}
+        # A misspelt field would otherwise be lost without a word.
+        if unknown := {name for raw in raws if isinstance(raw, dict) for name in raw} - self.kind.fields.keys():
+            reply["ignored"] = sorted(unknown)[:MOST_IGNORED]
+        return Response(reply)
 
 
 class Single(APIView):
@@ -69,11 +76,11 @@ class Single(APIView):
     def patch(self, request: Request, **path: str) -> Response:
         ref = path["id"]
         self._found(ref)
-        if not isinstance(request.data, dict):
-            raise ParseError("The body must be one JSON object.")
-        if str(request.data.get("id", ref)) != ref:
+        changes = object_in(request)
+        given = changes.get("id", ref)
+        if isinstance(given, list | dict) or str(given) != ref:
             raise ParseError("A record's id cannot be changed.")
-        write(self.kind, [{**request.data, "id": ref}])
+        write(self.kind, [{**changes, "id": ref}])
         return self.get(request, id=ref)
 
     def delete(self, request: Request, **path: str) -> Response:

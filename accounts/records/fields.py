@@ -5,6 +5,7 @@ An empty value (null, or only white space) never reaches a rule: see `Field.empt
 
 import math
 import re
+import reprlib
 import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
@@ -36,7 +37,7 @@ class Invalid(ValueError):
 
 def shown(value: Any) -> str:
     """A value as a message quotes it."""
-    quoted = repr(value)
+    quoted = reprlib.repr(value) if isinstance(value, list | dict) else repr(value)  # however deep it is nested
     return quoted if len(quoted) <= 60 else f"{quoted[:57]}..."
 
 
@@ -57,6 +58,8 @@ def _within(limit: int, value: str) -> str:
 def identifier(value: Any) -> str:
     if type(value) is str and value.isprintable() and "." not in value and len(value) <= MAX_ID:
         return value  # nearly every id, and a load may check twenty million
+    if isinstance(value, float) and abs(value) >= 2**53:
+        raise Invalid("is too long a number to keep its digits; send it as text")
     ref = _within(MAX_ID, _string(value))
     if _CONTROL.search(ref):
         raise Invalid("must not hold control characters")

@@ -30,6 +30,19 @@ class JsonParser(BaseParser):
             raise exceptions.ParseError(f"The body is not valid JSON: {error}.") from error
 
 
+def body_of(request: Request) -> Any:
+    """The body's JSON. The framework would take a missing body for an empty object."""
+    if request.stream is None:
+        raise exceptions.ParseError("The request has no body.")
+    return request.data
+
+
+def object_in(request: Request) -> dict[str, Any]:
+    if not isinstance(body := body_of(request), dict):
+        raise exceptions.ParseError("The body must be one JSON object.")
+    return body
+
+
 class JsonRenderer(BaseRenderer):
     media_type = "application/json"
     format = "json"

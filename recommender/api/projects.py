@@ -10,6 +10,7 @@ from rest_framework.views import APIView
 from accounts.records import fields, schemas
 from accounts.records.batch import Checker
 from accounts.records.params import Param, documented, limit_param, model_param, read_params
+from accounts.records.wire import object_in
 from projects.records import DRAFTS
 from recommender.engine.projects.build import MODELS
 from recommender.serving.projects import similar_projects, similar_to_draft
@@ -43,13 +44,13 @@ class SimilarProjects(APIView):
         responses=schemas.replies(_REPLY, 413, 415),
     )
     def post(self, request: Request) -> Response:
-        if not isinstance(request.data, dict):
-            raise ParseError("The body must be one JSON object.")
-        query = request.query_params.copy()
-        query.update({name: str(request.data[name]) for name in _LIST_PARAMS if request.data.get(name) is not None})
+        draft, query = object_in(request), request.query_params.copy()
+        for name in _LIST_PARAMS:
+            if (value := draft.get(name)) is not None:
+                query.appendlist(name, value if isinstance(value, str) else fields.shown(value))
         params = read_params(query, _LIST_PARAMS)
         checker = Checker(DRAFTS)
-        drafts = checker.valid([(0, request.data)])
+        drafts = checker.valid([(0, draft)])
         if not drafts:
             raise ParseError("; ".join(f"{name} {cause}" for _, name, cause in checker.problems) + ".")
         return Response(similar_to_draft(drafts[0], **params).reply())

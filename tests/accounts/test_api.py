@@ -104,3 +104,35 @@ def test_unknown_host_is_refused_in_json_but_probes_answer_on_any(api):
         200,
         200,
     ]
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "field"),
+    [("POST", "users/", "id"), ("PATCH", "users/ann/", "id"), ("POST", "recommendations/projects/", "limit")],
+)
+def test_missing_body_or_deeply_nested_value_is_refused(api, method, path, field):
+    api.post("users/", {"id": "ann"})
+    nested = f'{{"{field}": {"[" * 1020}{"]" * 1020}}}'
+
+    replies = [api.client.generic(method, f"/api/v1/{path}", body, "application/json") for body in ("", nested)]
+
+    assert [reply.status_code for reply in replies] == [400, 400]
+    assert "no body" in replies[0].text
+    assert field in replies[1].text
+
+
+def test_number_that_would_lose_digits_is_refused_as_an_id(api):
+    api.post("users/", {"id": 2**63 + 1})
+
+    assert api.get("users/9223372036854775809/")["id"] == "9223372036854775809"
+    assert "send it as text" in api.call("POST", "users/", {"id": 10**23 + 1}).text
+
+
+def test_unknown_fields_are_named_in_the_reply(api):
+    assert api.post("users/", [{"id": "ann", "skils": ["SQL"]}, {"id": "bob", "age": 7}])["ignored"] == ["age", "skils"]
+
+
+def test_empty_user_id_gets_nobodys_events(api):
+    api.post("events/", {"user": "ann", "kind": "search", "query": "nurse"})
+
+    assert [len(api.get("events/", **query)["results"]) for query in ({}, {"user": "ann"}, {"user": ""})] == [1, 1, 0]
