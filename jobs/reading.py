@@ -83,6 +83,8 @@ def reread(job_ids: Collection[int]) -> None:
 @receiver(skill_merging)
 def move_to_merged_skill(source: Skill, target: Skill, **kwargs: Any) -> None:
     moving = JobSkill.objects.filter(skill=source)
+    if not moving.exists():
+        return
     Job.objects.filter(pk__in=moving.values("job")).update(revision=revisions.advance(revisions.JOBS))
     holding_both = JobSkill.objects.filter(skill=target, job__in=moving.values("job"))
     holding_both.filter(job__in=moving.filter(tagged=True).values("job")).update(tagged=True)

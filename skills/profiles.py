@@ -1,10 +1,9 @@
 """Profiles: a user's skills, and where and how they want to work."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -58,6 +57,7 @@ def _set_skills(names_by_user: dict[int, list[str]]) -> set[int]:
         (user, skill, UserSkill.Source.UPDATE if user in had_skills else UserSkill.Source.IMPORT)
         for user, skill in added
     )
+    _forget_unheld({skill for _, skill in dropped})
     return {user for user, _ in (*dropped, *added)}
 
 
@@ -90,15 +90,23 @@ def add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> No
     _hold((user.pk, skill, source) for skill in ids)
 
 
+@transaction.atomic
 def remove_skill(user: User, skill_id: int) -> None:
     UserSkill.objects.filter(user=user, skill_id=skill_id).delete()
+    _forget_unheld([skill_id])
 
 
 @receiver(user_erasing)
 def forget_own_wording(user: User, **kwargs: Any) -> None:
-    """A pending name that nobody else holds is this person's own text, and goes with them."""
-    others = UserSkill.objects.filter(skill=OuterRef("pk")).exclude(user=user)
-    Skill.objects.filter(~Exists(others), status=Skill.Status.PENDING, holdings__user=user, job_skills=None).delete()
+    held = skills_of(user.pk)
+    UserSkill.objects.filter(user=user).delete()
+    _forget_unheld(held)
+
+
+def _forget_unheld(skill_ids: Collection[int]) -> None:
+    """A pending name is its holders' own text, and goes with the last of them."""
+    for chunk in sql.chunks(skill_ids, 10_000):
+        Skill.objects.filter(pk__in=chunk, status=Skill.Status.PENDING, holdings=None, job_skills=None).delete()
 
 
 def skills_of(user_id: int, *, hidden_too: bool = True) -> dict[int, str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from accounts.records import fields
+from accounts.records import fields, sql
 from accounts.records.batch import Field, Record, RecordKind, Tally
 from accounts.records.text import fold
 from skills import vocabulary
+from skills.merging import merge_skills
 from skills.models import Alias, Skill
 
 
@@ -14,7 +15,7 @@ def _name(value: object) -> str:
 
 
 def save_skills(records: Sequence[Record]) -> Tally:
-    """Given aliases replace the stored ones, unless those are pinned. One that names another skill stays with it."""
+    """Given aliases replace the stored ones, unless those are pinned. One that names a listed skill stays with it."""
     known = set(vocabulary.ids_by_key({fold(record["name"]) for record in records}).values())
     ids = vocabulary.admit([record["name"] for record in records], vouched=True)
     merged: dict[int, Record] = {}
@@ -47,7 +48,9 @@ def _set_aliases(skills: dict[int, Skill], records: dict[int, Record]) -> set[in
     stored = (alias for pk in wanted for alias in skills[pk].aliases.all())
     dropped = [alias for alias in stored if not alias.pinned and alias.key not in wanted[alias.skill_id]]
     Alias.objects.filter(pk__in=[alias.pk for alias in dropped]).delete()
-    taken = vocabulary.ids_by_key({key for names in wanted.values() for key in names})
+    claims = {key: pk for pk, names in reversed(wanted.items()) for key in names}
+    _absorb_pending(claims)
+    taken = vocabulary.ids_by_key(claims)
     added = {
         key: Alias(skill_id=pk, name=name, key=key)
         for pk, names in reversed(wanted.items())
@@ -56,6 +59,14 @@ def _set_aliases(skills: dict[int, Skill], records: dict[int, Record]) -> set[in
     }
     Alias.objects.bulk_create(added.values(), ignore_conflicts=True)
     return {alias.skill_id for alias in (*dropped, *added.values())}
+
+
+def _absorb_pending(claims: dict[str, int]) -> None:
+    """Profiles may use an alias before the vocabulary brings it. They end as if the vocabulary had come first."""
+    query = 'SELECT id, "key" FROM skills_skill WHERE status = %s AND "key" IN ({})'
+    for pk, key in sql.rows_in(query, claims, [Skill.Status.PENDING.value]):
+        merge_skills([pk], into=claims[key])
+        Alias.objects.filter(key=key).delete()  # The load's own takes its place.
 
 
 SKILLS = RecordKind(

@@ -1,0 +1,39 @@
+from accounts.models import User
+from skills.models import Skill
+from skills.profiles import remove_skill
+
+
+def names():
+    return set(Skill.objects.values_list("name", flat=True))
+
+
+def test_alias_that_profiles_used_before_the_vocabulary_came_leads_to_its_skill(api):
+    api.post("users/", [{"id": "ann", "skills": ["js"]}, {"id": "bob", "skills": ["js", "JavaScript"]}])
+
+    api.post("skills/", {"name": "JavaScript", "aliases": ["JS"]})
+
+    assert [api.get(f"users/{user}/")["skills"] for user in ("ann", "bob")] == [["JavaScript"], ["JavaScript"]]
+    assert api.get("skills/")["results"] == [{"name": "JavaScript", "aliases": ["JS"], "category": ""}]
+
+
+def test_pending_name_goes_with_its_last_holder(api):
+    api.post("skills/", {"name": "Listed"})
+    held = ["Listed", "Shared", "Left out", "Removed", "Kept to the end"]
+    api.post("users/", [{"id": "ann", "skills": held}, {"id": "bob", "skills": ["Shared"]}])
+
+    remove_skill(User.objects.get(ref="ann"), Skill.objects.get(name="Removed").pk)
+    assert names() == set(held) - {"Removed"}
+
+    api.ok("PATCH", "users/ann/", {"skills": ["Kept to the end"]})
+    assert names() == {"Listed", "Shared", "Kept to the end"}
+
+    api.ok("DELETE", "users/ann/")
+    assert names() == {"Listed", "Shared"}
+
+
+def test_pending_name_that_passes_to_another_profile_in_one_batch_stays(api):
+    api.post("users/", {"id": "ann", "skills": ["Own words"]})
+
+    api.post("users/", [{"id": "ann", "skills": []}, {"id": "bob", "skills": ["Own words"]}])
+
+    assert api.get("users/bob/")["skills"] == ["Own words"]
