@@ -24,5 +24,9 @@ def main() -> None:
         # The reader, such as `head`, has had enough. Python would otherwise fail again as it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+    except OSError as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(f"System error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from config.home import generated_secret, prepare_home
+from config.variables import items, parsed, text, whole_number
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -16,19 +18,20 @@ if Path(".env").is_file():
     env.read_env(".env")
 
 BASE_DIR = Path(__file__).resolve().parent.parent
+_ADDRESS = "a URL, with any signs in its password percent-encoded"
 
 # Kindred
 
-KINDRED_HOME = prepare_home(env.str("KINDRED_HOME", "") or "var")
-KINDRED_FEATURES = frozenset(env.str("KINDRED_FEATURES", "jobs,projects,pages").lower().replace(",", " ").split())
-KINDRED_URL = env.str("KINDRED_URL", "").rstrip("/")
-KINDRED_SITE_NAME = env.str("KINDRED_SITE_NAME", "Kindred")
-KINDRED_CURRENCY = env.str("KINDRED_CURRENCY", "USD")
-KINDRED_SALARY_PERIOD = env.str("KINDRED_SALARY_PERIOD", "month")
-KINDRED_MIN_SKILLS = env.int("KINDRED_MIN_SKILLS", 5)
-KINDRED_EVENT_DAYS = env.int("KINDRED_EVENT_DAYS", 0)
-KINDRED_WEB_WORKERS = env.int("KINDRED_WEB_WORKERS", 2)
-KINDRED_WEB_THREADS = env.int("KINDRED_WEB_THREADS", 4)
+KINDRED_HOME = prepare_home(text("KINDRED_HOME", "var"))
+KINDRED_FEATURES = frozenset(text("KINDRED_FEATURES", "jobs,projects,pages").lower().replace(",", " ").split())
+KINDRED_URL = text("KINDRED_URL").rstrip("/")
+KINDRED_SITE_NAME = text("KINDRED_SITE_NAME", "Kindred")
+KINDRED_CURRENCY = text("KINDRED_CURRENCY", "USD")
+KINDRED_SALARY_PERIOD = text("KINDRED_SALARY_PERIOD", "month")
+KINDRED_MIN_SKILLS = whole_number("KINDRED_MIN_SKILLS", 5)
+KINDRED_EVENT_DAYS = whole_number("KINDRED_EVENT_DAYS", 0)
+KINDRED_WEB_WORKERS = whole_number("KINDRED_WEB_WORKERS", 2, least=1)
+KINDRED_WEB_THREADS = whole_number("KINDRED_WEB_THREADS", 4, least=1)
 
 if KINDRED_FEATURES - {"jobs", "projects", "pages"} or not KINDRED_FEATURES & {"jobs", "projects"}:
     raise ImproperlyConfigured("KINDRED_FEATURES takes jobs, projects and pages, with at least one of the first two.")
@@ -40,9 +43,9 @@ if KINDRED_URL and not KINDRED_URL.startswith(("http://", "https://")):
 # Security
 
 DEBUG = env.bool("KINDRED_DEBUG", False)
-SECRET_KEY = env.str("SECRET_KEY", "") or generated_secret(KINDRED_HOME)
-SECRET_KEY_FALLBACKS = env.list("SECRET_KEY_FALLBACKS", default=[])
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("KINDRED_HOSTS", default=[])]
+SECRET_KEY = text("SECRET_KEY") or generated_secret(KINDRED_HOME)
+SECRET_KEY_FALLBACKS = items("SECRET_KEY_FALLBACKS")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *items("KINDRED_HOSTS")]
 if KINDRED_URL:
     ALLOWED_HOSTS.append(urlsplit(KINDRED_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [KINDRED_URL]
@@ -116,8 +119,8 @@ TEMPLATES = [
         },
     }
 ]
-LANGUAGE_CODE = env.str("KINDRED_LANGUAGE", "en-gb")
-TIME_ZONE = env.str("KINDRED_TIME_ZONE", "UTC")
+LANGUAGE_CODE = text("KINDRED_LANGUAGE", "en-gb")
+TIME_ZONE = parsed("KINDRED_TIME_ZONE", "UTC", ZoneInfo, "a zone such as Europe/London").key
 LOCALE_PATHS = [KINDRED_HOME / "locale"]
 LOGGING = {
     "version": 1,
@@ -131,9 +134,9 @@ LOGGING = {
 
 # Database
 
-_database = env.db_url_config(env.str("DATABASE_URL", "") or "sqlite:///") | {"CONN_MAX_AGE": 600}
+_database = parsed("DATABASE_URL", "sqlite:///", env.db_url_config, _ADDRESS) | {"CONN_MAX_AGE": 600}
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
-    if not env.str("DATABASE_URL", ""):
+    if not text("DATABASE_URL"):
         _database["NAME"] = str(KINDRED_HOME / "kindred.sqlite3")
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
@@ -160,9 +163,9 @@ CACHES = {
 
 _storage: dict[str, Any] = {
     "BACKEND": "django.core.files.storage.FileSystemStorage",
-    "OPTIONS": {"location": env.str("KINDRED_STORAGE", "") or str(KINDRED_HOME / "storage")},
+    "OPTIONS": {"location": text("KINDRED_STORAGE") or str(KINDRED_HOME / "storage")},
 }
-if (_bucket := urlsplit(env.str("KINDRED_STORAGE", ""))).scheme == "s3":
+if (_bucket := urlsplit(text("KINDRED_STORAGE"))).scheme == "s3":
     _storage = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/")},
@@ -191,17 +194,17 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"apply": "20/m/user,200/d/user", "mark": "120/m/user", "resume": "10/m/ip", "skill": "600/m/ip"}
 # Behind a proxy every request comes from one address, and one person's guesses would lock everyone out.
-ALLAUTH_TRUSTED_PROXY_COUNT = env.int("KINDRED_PROXIES", 1 if KINDRED_URL.startswith("https://") else 0)
+ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("KINDRED_PROXIES", 1 if KINDRED_URL.startswith("https://") else 0)
 LOGIN_REDIRECT_URL = "/"
 
-KINDRED_HAS_MAIL = bool(env.str("EMAIL_URL", ""))
-globals().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
+KINDRED_HAS_MAIL = bool(text("EMAIL_URL"))
+globals().update(parsed("EMAIL_URL", "dummymail://", env.email_url_config, _ADDRESS))
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"no-reply@{urlsplit(KINDRED_URL).hostname or 'localhost'}")
+DEFAULT_FROM_EMAIL = text("EMAIL_FROM", f"no-reply@{urlsplit(KINDRED_URL).hostname or 'localhost'}")
 
 # Celery
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://localhost"
+CELERY_BROKER_URL = text("REDIS_URL", "filesystem://localhost")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1, "max_retries": 0}
 if CELERY_BROKER_URL == "filesystem://localhost":
     _queue = KINDRED_HOME / "queue"

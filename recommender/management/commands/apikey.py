@@ -19,4 +19,6 @@ class Command(KindredCommand):
             record = ApiKey(name=fields.line(fields.MAX_NAME)(name))
         except fields.Invalid as cause:
             raise CommandError(f"The name {cause}.") from None
+        if not record.name:
+            raise CommandError("The name is empty. Say what the key is for.")
         self.stdout.write(f"Keep this key; it cannot be shown again:\n{issue_key(record)}")
