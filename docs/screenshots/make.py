@@ -16,7 +16,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 HERE = Path(__file__).resolve().parent
 HOST, PORT = "127.0.0.1", 8765
-SCREEN = {"width": 1200, "height": 800}
+SCREEN = {"width": 1200, "height": 900}
 
 
 @contextmanager
@@ -35,6 +35,7 @@ def demo() -> Iterator[tuple[str, str]]:
             yield email, password
         finally:
             process.terminate()
+            process.communicate()
 
 
 def is_listening() -> bool:

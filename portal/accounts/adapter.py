@@ -20,6 +20,11 @@ class Adapter(DefaultAccountAdapter):
         super().login(request, user)
         adopt_visitor(request.session, user)
 
+    def clean_email(self, email: str) -> str:
+        """The form's own field takes longer addresses than a user can store."""
+        User._meta.get_field("email").run_validators(email)
+        return email
+
     def get_signup_redirect_url(self, request: HttpRequest) -> str:
         return reverse("onboarding" if "jobs" in settings.KINDRED_FEATURES else "home")
 

@@ -3,6 +3,7 @@
 import logging
 from typing import Any
 
+from allauth.account.adapter import get_adapter
 from allauth.account.views import PasswordResetView, SignupView
 from django.conf import settings
 from django.contrib import auth, messages
@@ -84,7 +85,8 @@ class SignUp(SignupView):
             return super().form_valid(form)
         except IntegrityError:
             # The same form, sent twice at once, has just taken the address.
-            return self.form_invalid(self.get_form())
+            form.add_error("email", get_adapter().validation_error("email_taken"))
+            return self.form_invalid(form)
 
 
 class ResetPassword(PasswordResetView):

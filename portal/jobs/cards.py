@@ -1,17 +1,17 @@
 """Jobs as every list on the site shows them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
 from accounts.models import User
-from jobs.models import Job, JobSkill
+from jobs.models import Job
+from jobs.reading import links_of
 from jobs.standing import Standing, standing_from, standing_of
 from portal.skills.profile import Profile
 from recommender.serving.job_cards import JobCard
 from recommender.serving.jobs import JobList
-from skills.models import Skill
+from skills import vocabulary
 
 
 class Card(NamedTuple):
@@ -45,9 +45,11 @@ def recommended(listing: JobList, standing: Standing) -> list[Card]:
 
 def with_skills(cards: Sequence[Card], profile: Profile) -> list[Card]:
     """The cards, with each job's skills split into those that the person has and lacks. Hidden skills stay out."""
-    held = set(profile.skills().values())
-    split: dict[tuple[int, bool], list[str]] = defaultdict(list)
-    links = JobSkill.objects.filter(job__in=[card.job.pk for card in cards], skill__status=Skill.Status.ACTIVE)
-    for job, skill, name in links.order_by("pk").values_list("job", "skill", "skill__name"):
-        split[job, skill in held].append(name)
-    return [card._replace(matched=split[card.job.pk, True], missing=split[card.job.pk, False]) for card in cards]
+    held, entries = set(profile.skills().values()), vocabulary.current().entries
+    links = links_of([card.job.pk for card in cards])
+
+    def names(card: Card, *, have: bool) -> list[str]:
+        shown = (link.skill for link in links[card.job.pk] if link.skill in entries)
+        return [entries[skill].name for skill in shown if (skill in held) == have]
+
+    return [card._replace(matched=names(card, have=True), missing=names(card, have=False)) for card in cards]

@@ -21,20 +21,19 @@ HUES = 360
 DAYS_TOLD = 30
 
 
-def _money(amount: float) -> str:
+def _money(*amounts: float) -> str:
+    """One amount or a range, with hundredths on both ends or neither."""
     sign = _SIGNS.get(settings.KINDRED_CURRENCY, f"{settings.KINDRED_CURRENCY}\N{NO-BREAK SPACE}")
-    return sign + _figure(amount)
-
-
-def _figure(amount: float) -> str:
-    return number_format(round(amount, 2), 0 if float(amount).is_integer() else 2, force_grouping=True)
+    places = 2 if any(amount % 1 for amount in amounts) else 0
+    figures = (number_format(round(amount, 2), places, force_grouping=True) for amount in amounts)
+    return sign + "–".join(dict.fromkeys(figures))
 
 
 @register.filter
 def pay(job: Job | JobCard) -> str:
     low, high = job.salary_min, job.salary_max
     if low and high:
-        amount = _money(low) if low == high else f"{_money(low)}–{_figure(high)}"
+        amount = _money(low, high)
     elif low:
         amount = _("From %(amount)s") % {"amount": _money(low)}
     elif high:

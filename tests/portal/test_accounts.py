@@ -1,5 +1,6 @@
 import json
 import re
+from urllib.parse import quote
 
 import pytest
 from django.contrib.auth import get_user
@@ -7,6 +8,7 @@ from django.test import Client
 
 from accounts.models import User
 from jobs.models import Delivery, Event
+from portal.accounts.adapter import Adapter
 from recommender.experiments.models import ShownList
 from skills.models import UserSkill
 from tests.support.instance import free_port
@@ -33,6 +35,23 @@ def test_a_second_sign_up_with_one_address_is_refused(client):
     reply = client.post("/accounts/signup/", {"email": EMAIL.upper(), "password1": "another three words"})
     assert "already registered" in words(reply)
     assert User.objects.count() == 1
+
+
+def test_a_sign_up_that_is_overtaken_by_its_twin_is_refused(transactional_db, client, monkeypatch):
+    def overtaken(adapter, request):
+        User.objects.create_user(EMAIL, PASSWORD)
+        return User()
+
+    monkeypatch.setattr(Adapter, "new_user", overtaken)
+    assert "already registered" in words(client.post("/accounts/signup/", {"email": EMAIL, "password1": PASSWORD}))
+
+
+@pytest.mark.parametrize("odd", ["a\0b@example.org", "a" * 300 + "@example.org", "z" * 40], ids=["nul", "long", "word"])
+def test_no_address_or_key_breaks_an_accounts_page(client, with_mail, odd):
+    for page in ("signup/", "login/", "password/reset/", f"password/reset/key/{'z' * 40}-{quote(odd)}/"):
+        form = {"email": odd, "login": odd, "password": PASSWORD, "password1": PASSWORD, "next": odd}
+        assert client.post(f"/accounts/{page}", form).status_code < 400
+    assert not User.objects.exists()
 
 
 def test_signing_up_does_not_take_over_a_user_from_the_api(api, client, with_mail, mailoutbox):

@@ -7,6 +7,7 @@ from django.test import Client
 
 from jobs.models import Delivery, Event, Job
 from recommender.experiments.models import ShownList
+from skills import vocabulary
 from skills.models import Skill
 from tests.support.api import ago
 from tests.support.site import EMAIL, events_of, listed, make_member, words
@@ -19,6 +20,7 @@ def posting(reply):
 
 def test_the_page_splits_the_skills_and_offers_similar_jobs(ada, client):
     Skill.objects.filter(name="Triage").update(status=Skill.Status.HIDDEN)
+    vocabulary.changed()
     reply = client.get("/jobs/nurse/0/")
     have_and_lack = "Skills you have Wound Care Phlebotomy Patient Care First Aid Skills you have not listed Care Plans"
     assert have_and_lack in words(reply)
@@ -36,6 +38,13 @@ def test_any_id_has_a_page_and_can_be_saved(api, ada, client, ref):
 def test_unknown_and_deleted_jobs_are_not_found(api, board, client):
     api.ok("DELETE", "jobs/chef/0/")
     assert {client.get(f"/jobs/{quote(ref)}/").status_code for ref in ("none", "chef/0", "a\0b")} == {404}
+
+
+def test_pay_is_written_as_an_advert_would(api, client):
+    told = {(19.75, 24): "$19.75–24.00", (3000, 3000): "$3,000", (0, 900): "Up to $900", (900, 0): "From $900"}
+    for (low, high), pay in told.items():
+        api.post("jobs/", {"id": "j", "title": "Porter", "salary_min": low, "salary_max": high})
+        assert f"Porter {pay} a month" in words(client.get("/jobs/j/"))
 
 
 def test_the_page_says_when_the_job_was_posted(api, client):
