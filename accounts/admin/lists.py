@@ -9,7 +9,12 @@ from django.utils.functional import cached_property
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminTextareaWidget
 
-MOST_COUNTED = 10_000
+MOST_COUNTED = 100_000
+
+
+class _AtLeast(int):
+    def __str__(self) -> str:
+        return f"{int(self)}+"
 
 
 class CappedPaginator(Paginator[Any]):
@@ -17,7 +22,8 @@ class CappedPaginator(Paginator[Any]):
 
     @cached_property
     def count(self) -> int:
-        return int(self.object_list.order_by().values("pk")[:MOST_COUNTED].count())  # type: ignore[attr-defined]
+        counted = int(self.object_list.order_by().values("pk")[: MOST_COUNTED + 1].count())  # type: ignore[attr-defined]
+        return counted if counted <= MOST_COUNTED else _AtLeast(MOST_COUNTED)
 
 
 class LongListAdmin(ModelAdmin):

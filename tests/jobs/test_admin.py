@@ -39,3 +39,19 @@ def test_marking_an_applicant_as_hired_records_one_hire(admin_client, api):
         )
 
     assert [event["kind"] for event in api.get("events/", user="ann")["results"]] == ["hire", "apply"]
+
+
+def test_list_that_stops_counting_says_so(admin_client, api, monkeypatch):
+    monkeypatch.setattr("accounts.admin.lists.MOST_COUNTED", 73)
+    api.post("events/", [{"user": "ann", "kind": "search", "query": f"cook {n}"} for n in range(80)])
+
+    assert "73+ results" in admin_client.get("/admin/jobs/event/").text
+
+
+def test_host_with_an_underscore_is_taken_by_the_api_and_the_admin(admin_client, api):
+    url = "https://my_firm.example.com/j/1"
+    api.post("jobs/", {"id": "j1", "title": "Cook", "url": url})
+
+    admin_client.post(f"/admin/jobs/job/{Job.objects.get().pk}/change/", FORM | {"title": "Chef", "url": url})
+
+    assert (Job.objects.get().title, Job.objects.get().url) == ("Chef", url)
