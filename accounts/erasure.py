@@ -14,6 +14,8 @@ from accounts.models import ErasedUser, User
 
 # Sent with `user` inside the transaction, before the rows go, for what a cascade does not reach.
 user_erasing = Signal()
+# Sent with `ref`, an id that no user has. A receiver answers True if its records name that id all the same.
+id_sought = Signal()
 
 
 def _digest(ref: str, secret: str) -> str:
@@ -32,6 +34,15 @@ def erase_user(user: User) -> None:
     ErasedUser.objects.get_or_create(digest=_digest(user.ref, settings.SECRET_KEY))
     LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)).delete()
     user.delete()
+
+
+@transaction.atomic
+def erase_if_named(ref: str) -> bool:
+    """Erases someone whom only other records name, such as a project's author. False if none does."""
+    named = any(answer for _, answer in id_sought.send(User, ref=ref))
+    if named:
+        erase_user(User.objects.get_or_create(ref=ref)[0])
+    return named
 
 
 def erased_among(refs: Collection[str]) -> set[str]:

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Q
 from django.dispatch import receiver
 
-from accounts.erasure import user_erasing
+from accounts.erasure import id_sought, user_erasing
 from accounts.models import User
 from accounts.records import sql
 from accounts.records.batch import BATCH_SIZE
@@ -23,6 +23,11 @@ def project_data(user: User) -> dict[str, Any]:
             {"project": ref, "at": at} for ref, at in user.stars.order_by("at").values_list("project__ref", "at")
         ],
     }
+
+
+@receiver(id_sought)
+def _is_an_author(ref: str, **signal: Any) -> bool:
+    return Project.objects.filter(author=ref).exists()
 
 
 @receiver(user_erasing)

@@ -1,8 +1,11 @@
 """The API's `users/`."""
 
 from django.urls import path
+from rest_framework import status
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from accounts.erasure import erase_user
+from accounts.erasure import erase_if_named, erase_user
 from accounts.models import User
 from accounts.records.api import Collection, Single, collection_schema, single_schema
 from accounts.records.batch import Record
@@ -26,6 +29,12 @@ class OneUser(Single):
 
     def remove(self, found: User) -> None:
         erase_user(found)
+
+    def delete(self, request: Request, **path: str) -> Response:
+        ref = self.valid_id(path["id"])
+        if self.find(ref) is None and erase_if_named(ref):
+            return Response(status=status.HTTP_204_NO_CONTENT)
+        return super().delete(request, **path)
 
 
 urlpatterns = [path("users/", Users.as_view()), path("users/<path:id>/", OneUser.as_view())]

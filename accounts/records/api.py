@@ -61,11 +61,14 @@ class Single(APIView):
     def remove(self, found: Any) -> None:
         raise NotImplementedError
 
-    def _found(self, ref: str) -> Any:
+    def valid_id(self, ref: str) -> str:
         try:
-            found = self.find(fields.identifier(ref))
-        except fields.Invalid:
-            found = None
+            return fields.identifier(ref)
+        except fields.Invalid as cause:
+            raise NotFound(f"No record can have that id: it {cause}.") from None
+
+    def _found(self, ref: str) -> Any:
+        found = self.find(self.valid_id(ref))
         if found is None:
             raise NotFound(f"There is no record with the id {fields.shown(ref)}.")
         return found

@@ -155,3 +155,13 @@ def test_erasure_takes_own_projects_stars_and_authorship(api):
 
     assert listable() == {"fed", "copy"}
     assert Project.objects.values_list("author", "stars").get(ref="fed") == ("", 3)
+
+
+def test_author_with_no_profile_can_be_erased(api):
+    project = {"id": "p1", "access": "public", "name": "Adder", "author": "ann"}
+    api.post("projects/", project)
+
+    assert [api.call("DELETE", f"users/{ref}/").status_code for ref in ("ann", "ann", "a%00")] == [204, 404, 404]
+
+    api.post("projects/", project)
+    assert api.get("projects/p1/")["author"] == ""
