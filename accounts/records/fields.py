@@ -176,7 +176,7 @@ def moment(value: Any) -> datetime:
 def web_address(value: Any) -> str:
     address = _string(value).strip().replace(" ", "%20")
     try:
-        _web_address(address)
+        _web_address(address.replace("_", "x"))  # Django refuses an underscore in a host; browsers do not.
     except ValidationError:
         raise Invalid(f"must be an http:// or https:// address, not {shown(value)}") from None
     return str(text(2048)(address))

@@ -37,6 +37,10 @@ class JobForm(forms.ModelForm[Job]):
             stored = job_records([self.instance])[0]
             self.initial.update({name: stored[name] for name in ("skills", "category", "employment_type")})
 
+    def _get_validation_exclusions(self) -> set[str]:
+        """The record's own rule checks the address, and takes some that Django's does not."""
+        return {*super()._get_validation_exclusions(), "url"}  # type: ignore[misc]
+
     def clean(self) -> None:
         """Only what was changed is saved, so a feed's edit to another field in the meantime stands."""
         super().clean()
