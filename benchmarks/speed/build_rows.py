@@ -34,9 +34,11 @@ def cooccurrence(plan: Plan) -> list[Result]:
 
     theirs = timed(nested_loops)
     ours = float(np.median([timed(lambda: Pairs.count(held)).seconds for _ in range(3)]))
-    together = Pairs.count(held).together.todok()
-    if dict(together.items()) != {(one, other): n for one, row in counts.items() for other, n in row.items()}:
-        raise RuntimeError("Kindred and the nested loops count differently.")
+    pairs = Pairs.count(held)
+    for skill in range(held.shape[1]):
+        others, together = pairs.row(skill)
+        if dict(zip(others.tolist(), together.tolist(), strict=True)) != counts[skill]:
+            raise RuntimeError("Kindred and the nested loops count differently.")
     return [Result("Counting co-occurrences", ours, "s", theirs.seconds, "nested loops", 1 / 20, GROWTH)]
 
 

@@ -90,8 +90,7 @@ class Traffic:
 
     def admin_pages(self) -> dict[str, Caller]:
         """The dashboard, every list, and the form of one record of each large kind."""
-        user = User.objects.get_or_create(ref="benchmark-admin", defaults={"is_staff": True, "is_superuser": True})[0]
-        cookie = _signed_in(user)
+        cookie = _signed_in(User.objects.get_or_create(email="admin@example.com", is_staff=True, is_superuser=True)[0])
 
         def caller(name: str, *args: Any) -> Caller:
             return lambda: Call(reverse(f"admin:{name}", args=args), cookie=cookie)
