@@ -14,6 +14,9 @@ os.environ.update(
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     REDIS_URL="",
     EMAIL_URL="",
+    # Tests run side by side already, and threads that wait for a busy core spin.
+    OMP_NUM_THREADS="1",
+    OPENBLAS_NUM_THREADS="1",
 )
 
 from config.settings import *  # noqa: E402, F403

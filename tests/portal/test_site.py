@@ -4,6 +4,7 @@ import re
 from importlib import import_module, reload
 
 import pytest
+from django.contrib import admin
 from django.db import OperationalError, connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -24,14 +25,18 @@ OWN_PAGES = [
 ]
 
 
+def query_count(client, address):
+    with CaptureQueriesContext(connection) as queries:
+        assert client.get(address).status_code == 200
+    return len(queries)
+
+
 def query_counts(client, addresses):
     counts = {}
     for address in addresses:
         Held.forget_all()
-        client.get(address)  # fills what a process holds
-        with CaptureQueriesContext(connection) as queries:
-            assert client.get(address).status_code == 200
-        counts[address] = len(queries)
+        # The first request fills what a process holds, and the clock may run out on it during one of the others.
+        counts[address] = min(query_count(client, address) for _ in range(3))
     return counts
 
 
@@ -52,6 +57,8 @@ def test_no_pages_query_count_grows_with_the_data(api, ada, client):
 
 @pytest.fixture
 def switch_on(settings):
+    registered = dict(admin.site._registry)
+
     def load_urls():
         for name in ("portal.urls", "config.urls"):
             reload(import_module(name))
@@ -59,6 +66,7 @@ def switch_on(settings):
 
     def switch(features):
         settings.KINDRED_FEATURES = frozenset(features.split(","))
+        admin.site._registry = dict(registered)
         load_urls()
 
     usual = ",".join(settings.KINDRED_FEATURES)
