@@ -61,7 +61,8 @@ class JobFilters(NamedTuple):
     ) -> Self:
         """From the values as a person gives them. A job passes with any one value of each filter."""
         return cls(
-            tuple(map(place_key, location)),
+            # No place holds a bar, so a filter with no words in it matches nothing.
+            tuple(key if key.strip() else "|" for key in map(place_key, location)),
             tuple(_kind("c", name) for name in category),
             tuple(_kind("t", name) for name in employment_type),
             yearly(salary_min, settings.KINDRED_SALARY_PERIOD),

@@ -60,3 +60,9 @@ def test_sign_in_works_until_too_many_attempts_have_failed(client, db):
         client.post("/admin/login/", right | {"password": "wrong"})
 
     assert "Too many failed login attempts" in client.post("/admin/login/", right).text
+
+
+def test_staff_cannot_be_left_without_an_address(admin_client, admin_user):
+    reply = admin_client.post(f"/admin/accounts/user/{admin_user.pk}/change/", {"email": "", "is_staff": "on"})
+
+    assert "Staff need an address" in reply.text

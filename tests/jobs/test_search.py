@@ -49,3 +49,7 @@ def test_edit_reaches_the_index_and_filters_narrow_it(api, found):
 
     assert found("welder") == ["title"]
     assert (found("pipe", location="hull"), found("pipe", location="hul")) == (["text"], [])
+
+
+def test_place_of_punctuation_alone_matches_no_job(found):
+    assert found("", location="?!") == []
