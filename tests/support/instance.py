@@ -49,7 +49,7 @@ class Instance:
     def __init__(self, folder, template=None):
         self.folder, self.home, self.port, self.key = folder, folder / "var", None, None
         self.server_url = os.environ.get("TEST_DATABASE_URL", "")
-        self.env = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")}
         self.env.update(KINDRED_HOME=str(self.home), KINDRED_WEB_WORKERS="1", DATABASE_URL="", REDIS_URL="")
         self._processes = []
         self._database = f"kindred_instance_{secrets.token_hex(6)}"
