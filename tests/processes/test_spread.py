@@ -44,11 +44,18 @@ def started(site, name, part):
 def idle_workers(site):
     """Returns once each has taken a task."""
     workers = [started(site, name, "worker") for name in ("worker-1", "worker-2")]
-    eventually(lambda: send(site, "rebuild_if_owed", "skills") or connected(site) >= {"worker-1", "worker-2"})
+
+    def both_wait():
+        send(site, "rebuild_if_owed", "skills")
+        return connected(site, "wait_event_type = 'Lock'") >= {"worker-1", "worker-2"}
+
+    # A worker is connected only while it runs a task, so each is held up in one.
+    with locked(site, "LOCK builds_recommender"):
+        eventually(both_wait)
     return workers
 
 
-def connected(site, condition="true"):
+def connected(site, condition):
     query = f"SELECT application_name FROM pg_stat_activity WHERE datname = current_database() AND {condition}"
     return {name for (name,) in site.sql(query)}
 
