@@ -5,7 +5,7 @@ import time
 from collections import Counter
 
 from django.db import models
-from django.db.models import Count, Func, IntegerField, Max, OuterRef, Subquery
+from django.db.models import Count, IntegerField, Max, OuterRef, Subquery
 
 from accounts.records import sql
 from skills.models import Skill
@@ -22,10 +22,14 @@ def _table(use: str) -> type[models.Model]:
     return next(link.related_model for link in Skill._meta.related_objects if link.name == use)
 
 
-def exact_count(use: str) -> Subquery:
-    """An annotation for skills: the number of their `holdings` or `job_skills`."""
-    rows = _table(use)._default_manager.filter(skill=OuterRef("pk"))
-    return Subquery(rows.values(total=Func("pk", function="COUNT")), output_field=IntegerField())
+class _RowCount(Subquery):
+    template = "(SELECT COUNT(*) FROM (%(subquery)s) AS counted)"
+
+
+def count_of(use: str, most: int | None) -> Subquery:
+    """An annotation for skills: the number of their `holdings` or `job_skills`, counted up to `most`."""
+    rows = _table(use)._default_manager.filter(skill=OuterRef("pk")).values("skill")
+    return _RowCount(rows[:most], output_field=IntegerField())
 
 
 def recent_counts() -> Counter[int]:

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -52,19 +52,20 @@ class ApplicationAdmin(_EventsAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         hires = Event.objects.filter(kind=Event.Kind.HIRE, user=OuterRef("user"), job=OuterRef("job"))
-        return super().get_queryset(request).select_related("delivery").annotate(is_hired=Exists(hires))
+        # For EXISTS, PostgreSQL reads every hire there is, to answer for one page.
+        return super().get_queryset(request).select_related("delivery").annotate(hire=Subquery(hires.values("pk")[:1]))
 
     def has_hire_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("jobs.change_application")
 
     @action(description=_("Mark the selected applicants as hired"), permissions=["hire"])
     def mark_hired(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        count = sum(record_event(each.user, Event.Kind.HIRE, each.job) for each in queryset.filter(is_hired=False))
+        count = sum(record_event(each.user, Event.Kind.HIRE, each.job) for each in queryset.filter(hire=None))
         self.message_user(request, ngettext("%d hire was recorded.", "%d hires were recorded.", count) % count)
 
     @display(description=_("Hired"), boolean=True)
     def hired(self, application: Any) -> bool:
-        return bool(application.is_hired)
+        return application.hire is not None
 
     @display(description=_("Route"))
     def route(self, application: Application) -> str:

@@ -14,6 +14,7 @@ from django.utils.translation import ngettext
 from unfold.admin import ModelAdmin
 from unfold.decorators import action, display
 
+from accounts.admin.lists import LongListAdmin
 from accounts.models import User
 from accounts.records.text import fold
 from skills import editing, vocabulary
@@ -21,6 +22,13 @@ from skills.admin import merge_views
 from skills.admin.forms import SkillForm
 from skills.models import Alias, PendingSkill, Skill, UserSkill
 from skills.search import search_skills
+
+# A common skill has hundreds of thousands of holders, and a page lists a hundred skills.
+MOST_COUNTED = 500
+
+
+def _counted(number: int) -> str:
+    return f"{MOST_COUNTED}+" if number > MOST_COUNTED else str(number)
 
 
 class _VocabularyAdmin(ModelAdmin):
@@ -32,7 +40,7 @@ class _VocabularyAdmin(ModelAdmin):
     way_back = ""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Skill]:
-        return merge_views.with_counts(super().get_queryset(request))
+        return merge_views.with_counts(super().get_queryset(request), MOST_COUNTED + 1)
 
     def get_fields(self, request: HttpRequest, obj: Skill | None = None) -> list[str]:
         aliases = "alias_list" if obj and not self.has_change_permission(request) else "alias_names"
@@ -82,7 +90,7 @@ class _VocabularyAdmin(ModelAdmin):
 
     @display(description=_("People"))
     def people(self, skill: Any) -> str:
-        return f"{skill.people:,}"
+        return _counted(skill.people)
 
 
 @admin.register(Skill)
@@ -118,7 +126,7 @@ class SkillAdmin(_VocabularyAdmin):
 
     @display(description=_("Jobs"))
     def jobs(self, skill: Any) -> str:
-        return f"{skill.jobs:,}"
+        return _counted(skill.jobs)
 
 
 @admin.register(PendingSkill)
@@ -144,7 +152,7 @@ class ReviewQueueAdmin(_VocabularyAdmin):
 
 
 @admin.register(UserSkill)
-class UserSkillAdmin(ModelAdmin):
+class UserSkillAdmin(LongListAdmin):
     list_display = ("user", "skill", "source", "added_at")
     list_filter = ("source",)
     list_select_related = ("user", "skill")
@@ -153,7 +161,6 @@ class UserSkillAdmin(ModelAdmin):
     raw_id_fields = ("user",)
     autocomplete_fields = ("skill",)
     readonly_fields = ("source", "added_at")
-    show_full_result_count = False
     sortable_by = ()
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:

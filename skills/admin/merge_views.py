@@ -43,8 +43,8 @@ def merge_url(skill_ids: Iterable[int], back: str = "") -> str:
     return reverse("admin:skills_skill_merge", query={"skill": list(skill_ids), "back": back})
 
 
-def with_counts(skills: QuerySet[Skill]) -> QuerySet[Any]:
-    return skills.annotate(people=popularity.exact_count("holdings"), jobs=popularity.exact_count("job_skills"))
+def with_counts(skills: QuerySet[Skill], most: int | None = None) -> QuerySet[Any]:
+    return skills.annotate(people=popularity.count_of("holdings", most), jobs=popularity.count_of("job_skills", most))
 
 
 def merge(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
