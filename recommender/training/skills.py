@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from recommender.builds.skill_rows import skill_data
 from recommender.engine.skills import evaluation
 from recommender.engine.skills.build import SkillBuild, SkillSettings
@@ -13,7 +15,9 @@ MOST_POSTINGS = 200_000
 
 
 def fit(settings: SkillSettings) -> SkillBuild:
-    return SkillBuild.fit(read_data(), settings)
+    # The fit is thousands of tiny solves. More threads only spin, on cores that the web server needs.
+    with threadpool_limits(1):
+        return SkillBuild.fit(read_data(), settings)
 
 
 def evaluate(settings: SkillSettings, models: Sequence[str]) -> dict[str, dict[str, Any]]:
