@@ -11,6 +11,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldAdminTextInputWidget, UnfoldBooleanWidget
 
+from accounts.admin.lists import searched
 from accounts.records import sql
 from accounts.records.batch import BATCH_SIZE, write
 from projects.forms import CircuitField, TagsField, checked_record
@@ -58,7 +59,7 @@ class ProjectAdmin(ModelAdmin):
         return ["ref", "drawing", "suggested", "stars", "views", "owner", "feed"] if obj else []
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        if not (term := search_term.replace("\0", "").strip()):
+        if not (term := searched(search_term)):
             return queryset, False
         found = [project.pk for project in search_projects(term, Project.objects.only("pk"))[:MOST_FOUND]]
         return queryset.filter(Q(pk__in=found) | Q(ref=term) | Q(author=term)), False

@@ -96,7 +96,7 @@ def _panel(recommender: Recommender) -> dict[str, Any]:
     steps = {"rebuild": _("Rebuild now")}
     if name in EVALUATED:
         steps["evaluate"] = _("Score the models")
-    if pointer.ready_builds(name).filter(pk__lt=recommender.live_id or 0).exists():
+    if pointer.builds_before_live(recommender).exists():
         steps["roll-back"] = _("Roll back")
     if recommender.held:
         steps["release"] = _("Release")

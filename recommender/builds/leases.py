@@ -54,10 +54,6 @@ def _stands(lease: Lease) -> bool:
     return True
 
 
-def is_held(name: str) -> bool:
-    return any(map(_stands, Lease.objects.filter(name=name)))
-
-
 @contextlib.contextmanager
 def holding(name: str) -> Iterator[Claim]:
     """Holds the lease for the block, however long that takes. Raises `Busy` if another does."""

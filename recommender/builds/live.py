@@ -13,7 +13,7 @@ from recommender.builds import files
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Build, Recommender
 from recommender.builds.owed import owe_rebuild
-from recommender.builds.pointer import ready_builds
+from recommender.builds.pointer import builds_before_live
 from recommender.builds.settings import settings_with
 from recommender.engine.stored import BrokenBuild
 
@@ -62,7 +62,7 @@ def live(name: str, revs: Mapping[str, int] | None = None) -> Live:
 
     def load(previous: Live | None) -> Live:
         recommender = Recommender.objects.select_related("live").filter(name=name).first() or Recommender(name=name)
-        builds = [recommender.live, *ready_builds(name).filter(pk__lt=recommender.live.pk)] if recommender.live else []
+        builds = [recommender.live, *builds_before_live(recommender)] if recommender.live else []
         default_model = recommender.default_model or engine_of(name).default_model
         unbuilt = Live(None, None, settings_with(name, recommender.overrides), recommender.overrides, default_model)
         if not builds:

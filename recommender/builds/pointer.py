@@ -17,6 +17,11 @@ def ready_builds(name: str, variant: str = "") -> QuerySet[Build]:
     return Build.objects.filter(recommender=name, variant=variant, status=Build.Status.READY).order_by("-pk")
 
 
+def builds_before_live(recommender: Recommender) -> QuerySet[Build]:
+    """The ready builds that are older than the live one, newest first."""
+    return ready_builds(recommender.name).filter(pk__lt=recommender.live_id or 0)
+
+
 def _point(name: str, build: Build | None, *, held: bool) -> None:
     Recommender.objects.filter(name=name).update(live=build, held=held)
     revisions.advance(revisions.BUILDS)
@@ -32,8 +37,7 @@ def offer(build: Build) -> None:
 @transaction.atomic
 def roll_back(name: str) -> Build | None:
     """Serves the build before the live one until `release`. None if there is no earlier one."""
-    recommender = Recommender.named(name, lock=True)
-    earlier = ready_builds(name).filter(pk__lt=recommender.live_id or 0).first()
+    earlier = builds_before_live(Recommender.named(name, lock=True)).first()
     if earlier:
         _point(name, earlier, held=True)
     return earlier

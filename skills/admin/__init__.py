@@ -14,7 +14,7 @@ from django.utils.translation import ngettext
 from unfold.admin import ModelAdmin
 from unfold.decorators import action, display
 
-from accounts.admin.lists import LongListAdmin
+from accounts.admin.lists import LongListAdmin, searched
 from accounts.models import User
 from accounts.records.text import fold
 from skills import editing, vocabulary
@@ -50,7 +50,7 @@ class _VocabularyAdmin(ModelAdmin):
         return ["alias_list"]
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        holds = Q(key__contains=fold(search_term.replace("\0", "")))
+        holds = Q(key__contains=fold(searched(search_term)))
         return queryset.filter(holds | Q(pk__in=Alias.objects.filter(holds).values("skill"))), False
 
     def save_model(self, request: HttpRequest, obj: Skill, form: Any, change: bool) -> None:
@@ -165,7 +165,7 @@ class UserSkillAdmin(LongListAdmin):
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         """Whole values only, so that an index answers however many rows there are."""
-        if not (term := search_term.replace("\0", "").strip()):
+        if not (term := searched(search_term)):
             return queryset, False
         people = User.objects.filter(Q(ref=term) | Q(email=term.lower())).values_list("pk", flat=True)
         return queryset.filter(
