@@ -62,7 +62,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 
 INSTALLED_APPS = [
     "unfold",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # the URLs load the admin, which a command has no use for
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -7,6 +7,7 @@ from accounts.records.refusals import NoSuchEndpoint
 from config.admin_menu import hide_switched_off
 from config.metrics import Metrics
 
+admin.autodiscover()
 hide_switched_off(admin.site)
 
 api: list[URLPattern | URLResolver] = [path("", include("skills.users_api"))]

@@ -1,5 +1,8 @@
 """The API's `jobs/` and `events/`."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -10,13 +13,27 @@ from accounts.records.api import PAGE_PARAMS, QUERY, Collection, Single, collect
 from accounts.records.batch import Record
 from accounts.records.params import Param, documented, read_params
 from jobs.events import EVENTS, event_records
-from jobs.filters import FILTER_PARAMS, JobFilters
+from jobs.filters import JobFilters
 from jobs.models import Event, Job
 from jobs.records import JOBS, delete_job, job_records
 from jobs.search import search_jobs
 
+FILTER_PARAMS = {
+    "location": Param(fields.line(500), "Jobs whose location has these whole words.", many=True),
+    "category": Param(fields.line(fields.MAX_NAME), "Jobs in this category.", many=True),
+    "employment_type": Param(fields.line(fields.MAX_NAME), "Jobs of this type.", many=True),
+    "salary_min": Param(
+        fields.amount,
+        "Jobs whose stated range reaches this much, for the site's default period.",
+        schema={"type": "number", "minimum": 0},
+    ),
+}
 _JOB_PARAMS = {"q": QUERY, **FILTER_PARAMS, **PAGE_PARAMS}
 _EVENT_PARAMS = {"user": Param(fields.identifier, "Only this user's events."), **PAGE_PARAMS}
+
+
+def filters_from(params: Mapping[str, Any]) -> JobFilters:
+    return JobFilters.of(**{name: params[name] for name in FILTER_PARAMS})
 
 
 @collection_schema(JOBS)
@@ -31,8 +48,7 @@ class Jobs(Collection):
     )
     def get(self, request: Request) -> Response:
         params = read_params(request.query_params, _JOB_PARAMS)
-        wanted = JobFilters.of(**{name: params[name] for name in FILTER_PARAMS})
-        found = search_jobs(params["q"], Job.objects.open().filter(wanted.condition()))
+        found = search_jobs(params["q"], Job.objects.open().filter(filters_from(params).condition()))
         return paged(request, params, lambda start, stop: job_records(list(found[start:stop])))
 
 

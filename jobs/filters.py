@@ -10,22 +10,9 @@ from typing import NamedTuple, Self
 from django.conf import settings
 from django.db.models import Q
 
-from accounts.records import fields
-from accounts.records.params import Param
 from accounts.records.text import fold, fold_words
 
 PERIODS_IN_A_YEAR = {"hour": 2080, "day": 260, "month": 12, "year": 1}
-
-FILTER_PARAMS = {
-    "location": Param(fields.line(500), "Jobs whose location has these whole words.", many=True),
-    "category": Param(fields.line(fields.MAX_NAME), "Jobs in this category.", many=True),
-    "employment_type": Param(fields.line(fields.MAX_NAME), "Jobs of this type.", many=True),
-    "salary_min": Param(
-        fields.amount,
-        "Jobs whose stated range reaches this much, for the site's default period.",
-        schema={"type": "number", "minimum": 0},
-    ),
-}
 
 
 def place_key(location: str) -> str:

@@ -1,12 +1,12 @@
 """What a circuit is made of, in the forms that pages show and that models compare."""
 
 import hashlib
+import struct
 import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import orjson
 
 from projects.circuits import ANNOTATIONS, SUBCIRCUIT, Circuit, Part
@@ -79,8 +79,8 @@ def _family(kind: str) -> str:
 
 
 def _packed(counts: Counter[str]) -> bytes:
-    codes = [(zlib.crc32(name.encode()), count) for name, count in counts.most_common(MAX_PATTERNS)]
-    return np.array(codes, "<u4").tobytes()
+    commonest = counts.most_common(MAX_PATTERNS)
+    return b"".join(struct.pack("<II", zlib.crc32(name.encode()), count) for name, count in commonest)
 
 
 def _lines(texts: Iterator[str]) -> str:

@@ -1,21 +1,16 @@
 """SQL written by hand, for hot paths, in a form that both databases take."""
 
-import io
 import itertools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-import numpy as np
 from django.db import connection
-from numpy.typing import NDArray
 
 Item = TypeVar("Item")
 
 # SQLite takes at most 32,766 parameters in a statement.
 _MAX_PARAMETERS = 30_000
-# The bytes before and after the rows of PostgreSQL's binary COPY format.
-_COPY_HEADER, _COPY_TRAILER = 19, 2
 
 
 def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
@@ -45,21 +40,6 @@ def stream(query: str, params: Sequence[Any] = (), size: int = 50_000) -> Iterat
         cursor.execute(query, params)
         while block := cursor.fetchmany(size):
             yield block
-
-
-def numbers(columns: Sequence[str], source: str, params: Sequence[Any] = ()) -> NDArray[np.float64]:
-    """(columns, rows) of a large query of numbers, none of them NULL. `source` is all that follows its FROM."""
-    query = f"SELECT {', '.join(f'CAST({column} AS double precision)' for column in columns)} FROM {source}"
-    if connection.vendor == "sqlite":
-        cells = itertools.chain.from_iterable(itertools.chain.from_iterable(stream(query, params)))
-        return np.fromiter(cells, float).reshape(-1, len(columns)).T
-    # A binary copy makes no Python object for each number, which is most of what a query costs.
-    copied = io.BytesIO()
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        cursor.copy_expert(f"COPY ({cursor.mogrify(query, params).decode()}) TO STDOUT (FORMAT binary)", copied)
-    row = np.dtype([("count", ">i2"), ("cells", [("size", ">i4"), ("value", ">f8")], (len(columns),))])
-    table = np.frombuffer(copied.getbuffer()[_COPY_HEADER:-_COPY_TRAILER], row)
-    return np.ascontiguousarray(table["cells"]["value"].T, float)
 
 
 def insert_new(table: str, columns: Sequence[str], values: Sequence[Sequence[Any]]) -> int:

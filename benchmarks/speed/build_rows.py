@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
-from accounts.records import sql
 from accounts.records.text import plain_text
 from benchmarks.speed.commands import Cost, run, timed
 from benchmarks.speed.plan import Plan, Result
 from demo.world import World
 from projects.models import Project
+from recommender.builds.numbers import read_numbers
 from recommender.engine.skills.pairs import Pairs
 
 GROWTH = 12
@@ -71,7 +71,7 @@ def _als() -> Cost:
     from implicit.als import AlternatingLeastSquares
     from threadpoolctl import threadpool_limits
 
-    pairs = sql.numbers(("user_id", "job_id"), "jobs_event WHERE job_id IS NOT NULL")
+    pairs = read_numbers(("user_id", "job_id"), "jobs_event WHERE job_id IS NOT NULL")
     users, jobs = (np.unique(column, return_inverse=True)[1] for column in pairs)
     touches = csr_matrix((np.ones(len(users), np.float32), (users, jobs)))
     # implicit runs a thread on each core, and asks that BLAS adds none.

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from accounts.records import fields, schemas, sql
 from accounts.records.params import Param, documented, flag_param, limit_param, model_param, read_params
-from jobs.filters import FILTER_PARAMS, JobFilters
+from jobs.api import FILTER_PARAMS, filters_from
 from jobs.models import Job
 from recommender.engine.jobs.build import MODELS
 from recommender.serving.cursors import BadCursor, pack_cursor, unpack_cursor
@@ -53,10 +53,6 @@ def _seeker(params: Mapping[str, Any]) -> Seeker:
     return Seeker(next(iter(accounts), None), {entry.id: entry.name for entry in entries}, viewed)
 
 
-def _filters(params: Mapping[str, Any]) -> JobFilters:
-    return JobFilters.of(**{name: params[name] for name in FILTER_PARAMS})
-
-
 class _JobList(APIView):
     params: ClassVar[Mapping[str, Param]]
 
@@ -71,7 +67,7 @@ class _JobList(APIView):
         found = jobs_for(
             _seeker(params),
             like=self.subject(params),
-            filters=_filters(params),
+            filters=filters_from(params),
             limit=params["limit"],
             model=params["model"],
             log=params["log"],
@@ -136,7 +132,7 @@ class Doors(APIView):
     )
     def get(self, request: Request) -> Response:
         params = read_params(request.query_params, _DOOR_PARAMS)
-        found = doors(_seeker(params), params["limit"], _filters(params))
+        found = doors(_seeker(params), params["limit"], filters_from(params))
         return Response({"results": [{"name": door.name, "count": door.jobs} for door in found]})
 
 

@@ -1,13 +1,11 @@
 """Profiles and postings from the database, as the skill models take them."""
 
-import itertools
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from accounts.models import User
-from accounts.records import sql
 from jobs.models import Job
+from recommender.builds.numbers import read_numbers
 from recommender.engine.arrays import Ints
 from recommender.engine.skills.data import SkillData, skill_lists
 from skills.models import Skill
@@ -34,20 +32,20 @@ def skill_data(*, most_profiles: int | None, most_postings: int) -> SkillData:
 
 
 def _profiles(user_ids: Ints, skill_ids: Ints) -> csr_array:
-    users, skills = _columns("SELECT user_id, skill_id FROM skills_userskill WHERE user_id >= %s", user_ids, 2)
+    users, skills = _columns("skills_userskill", user_ids, "user_id", "skill_id")
     lists = skill_lists(users, skills, owner_ids=user_ids, skill_ids=skill_ids)
     return lists[np.diff(lists.indptr) > 0]
 
 
 def _postings(job_ids: Ints, skill_ids: Ints) -> csr_array:
-    jobs, skills, tagged = _columns("SELECT job_id, skill_id, tagged FROM jobs_jobskill WHERE job_id >= %s", job_ids, 3)
+    jobs, skills, tagged = _columns("jobs_jobskill", job_ids, "job_id", "skill_id", "CAST(tagged AS integer)")
     _, places = np.unique(jobs, return_inverse=True)
     kept = (tagged > 0) | (np.bincount(places, tagged)[places] < ENOUGH_TAGS)
     return skill_lists(jobs[kept], skills[kept], owner_ids=job_ids, skill_ids=skill_ids)
 
 
-def _columns(query: str, owner_ids: Ints, width: int) -> Ints:
-    """(width, rows) of a query whose one parameter is the lowest owner's id."""
-    blocks = sql.stream(query, [owner_ids.item(0)]) if len(owner_ids) else ()
-    cells = itertools.chain.from_iterable(itertools.chain.from_iterable(blocks))
-    return np.fromiter(cells, np.int64).reshape(-1, width).T
+def _columns(table: str, owners: Ints, *columns: str) -> Ints:
+    """(columns, rows) of those owners and any later ones. The first column holds the owner."""
+    if not len(owners):
+        return np.empty((len(columns), 0), np.int64)
+    return read_numbers(columns, f"{table} WHERE {columns[0]} >= %s", [owners.item(0)]).astype(np.int64)

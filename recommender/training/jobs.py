@@ -15,6 +15,7 @@ from accounts.models import User
 from accounts.records import sql
 from jobs.models import Job
 from recommender.builds.job_rows import KIND_CODES, job_table, wishes_of
+from recommender.builds.numbers import read_numbers
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs import evaluation
 from recommender.engine.jobs.build import JobBuild, JobSettings
@@ -53,7 +54,7 @@ def read_data(settings: JobSettings) -> JobData:
 def _event_table(since: datetime) -> Floats:
     code = " ".join(f"WHEN '{kind}' THEN {number}" for kind, number in KIND_CODES.items())
     columns = "id", "user_id", "job_id", f"CASE kind {code} END", sql.epoch("at")
-    return sql.numbers(columns, "jobs_event WHERE at >= %s AND kind <> 'search'", [sql.moment(since)])
+    return read_numbers(columns, "jobs_event WHERE at >= %s AND kind <> 'search'", [sql.moment(since)])
 
 
 def _wishes() -> dict[int, Filters]:
@@ -100,7 +101,7 @@ def _searches(since: datetime, opted_out: Ints) -> Searches:
 def _holdings(opted_out: Ints) -> Holdings:
     # A profile that was imported is as old as the history that came with it, not as the import.
     added_at = f"CASE WHEN source = 'import' THEN 0 ELSE {sql.epoch('added_at')} END"
-    table = sql.numbers(("user_id", "skill_id", added_at), "skills_userskill")
+    table = read_numbers(("user_id", "skill_id", added_at), "skills_userskill")
     users, skills = table[:2].astype(np.int64)
     shown = Skill.objects.exclude(status=Skill.Status.HIDDEN).values_list("pk", flat=True)
     kept = np.flatnonzero(~np.isin(users, opted_out) & np.isin(skills, list(shown)))

@@ -3,16 +3,6 @@ from accounts.records import sql
 SOURCE = "(SELECT 1 AS a, 0.25 AS b UNION ALL SELECT 9007199254740991, -2 UNION ALL SELECT 3, 7) AS given"
 
 
-def test_numbers_come_back_exactly_and_by_column(db):
-    table = sql.numbers(("a", "b"), f"{SOURCE} WHERE a <> %s ORDER BY a", [3])
-
-    assert table.tolist() == [[1, 9007199254740991], [0.25, -2]]
-
-
-def test_numbers_of_no_rows_keep_their_columns(db):
-    assert sql.numbers(("a", "b"), f"{SOURCE} WHERE a < 0").shape == (2, 0)
-
-
 def test_spaced_keeps_the_order_and_is_empty_for_no_rows(db):
     both = sql.spaced("a", f"{SOURCE} ORDER BY b DESC"), sql.spaced("a", f"{SOURCE} WHERE a < 0")
 
