@@ -15,17 +15,15 @@ def top(scores: Floats, limit: int) -> Ints:
     if limit <= 0:
         return np.empty(0, np.intp)
     if len(scores) <= limit:
-        return np.argsort(-scores, kind="stable")
-    bar = np.partition(scores, -limit)[-limit]
-    above = np.flatnonzero(scores > bar)
-    level = np.flatnonzero(scores == bar)[: limit - len(above)]
-    return np.concatenate([above[np.argsort(-scores[above], kind="stable")], level])
+        return (-scores).argsort(kind="stable")
+    kept = (scores >= np.partition(scores, -limit)[-limit]).nonzero()[0]
+    return kept.take((-scores.take(kept)).argsort(kind="stable")[:limit])
 
 
 def rows_of(ids: Ints, wanted: ArrayLike) -> Ints:
     """The position of each wanted id among the ascending `ids`, or -1 where it is not there."""
     sought = np.asarray(wanted, np.int64)
-    if not len(ids):
+    if not len(ids) or not sought.size:
         return np.full(sought.shape, -1)
-    rows = np.minimum(np.searchsorted(ids, sought), len(ids) - 1)
-    return np.where(ids[rows] == sought, rows, -1)
+    rows = ids.searchsorted(sought)
+    return np.where(ids.take(rows, mode="clip") == sought, rows, -1)

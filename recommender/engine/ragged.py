@@ -10,6 +10,8 @@ from recommender.engine.arrays import Floats, Ints, Mask, top
 
 _FIRST_BATCH = 600
 _GROWTH = 8
+_COUNTED = np.arange(2**16)
+_COUNTED.flags.writeable = False
 
 
 class Entries(NamedTuple):
@@ -32,23 +34,49 @@ def lengths_of(matrix: csr_array, rows: Ints) -> Ints:
     return matrix.indptr[1:].take(rows) - matrix.indptr.take(rows)
 
 
+def _cells(matrix: csr_array, rows: Ints, most: int | None) -> tuple[Ints, Ints]:
+    """Where the rows' cells are stored, and how many each row has."""
+    starts = matrix.indptr.take(rows)
+    lengths = np.subtract(matrix.indptr[1:].take(rows), starts, dtype=np.intp)
+    if most is not None:
+        np.minimum(lengths, most, out=lengths)
+    places = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    places += _count_to(len(places))
+    return places, lengths
+
+
+def _count_to(count: int) -> Ints:
+    return _COUNTED[:count] if count <= len(_COUNTED) else np.arange(count)
+
+
 def gather(matrix: csr_array, rows: Ints, most: int | None = None) -> Entries:
     """The cells of those rows, or the first `most` of each."""
-    lengths = lengths_of(matrix, rows).astype(np.intp)
-    if most is not None:
-        lengths = np.minimum(lengths, most)
-    owners = np.arange(len(rows)).repeat(lengths)
-    places = (matrix.indptr.take(rows) + lengths - lengths.cumsum()).take(owners)
-    places += np.arange(len(places))
+    places, lengths = _cells(matrix, rows, most)
+    owners = _count_to(len(rows)).repeat(lengths)
     return Entries(owners, matrix.indices.take(places).astype(np.intp), matrix.data.take(places))
+
+
+def columns_of(matrix: csr_array, rows: Ints) -> Ints:
+    """The columns of those rows' cells, with repeats."""
+    return matrix.indices.take(_cells(matrix, rows, None)[0]).astype(np.intp)
+
+
+def weighted_sum(matrix: csr_array, rows: Ints, weights: Floats, most: int | None = None) -> tuple[Ints, Floats]:
+    """Those rows, or the first `most` cells of each, weighted and added up: the columns met, and their sums."""
+    places, lengths = _cells(matrix, rows, most)
+    return totals(matrix.indices.take(places).astype(np.intp), weights.repeat(lengths) * matrix.data.take(places))
+
+
+def _table_for(*keys: Ints) -> Ints:
+    """Room for a number under each key. Only the places that are written to are ever touched."""
+    return np.empty(max((some[some.argmax()] for some in keys if len(some)), default=0) + 1, np.int32)
 
 
 def _leaders(keys: Ints) -> tuple[Ints, Ints]:
     """For each key, one position that stands for all its equals; and those positions. Nothing is sorted."""
-    places = np.arange(len(keys), dtype=np.int32)
-    table = np.empty(keys.max(initial=0) + 1, np.int32)
+    places, table = _count_to(len(keys)), _table_for(keys)
     table[keys] = places
-    leaders = table.take(keys)
+    leaders = table.take(keys).astype(np.intp)
     return leaders, (leaders == places).nonzero()[0]
 
 
@@ -56,8 +84,16 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     """The distinct keys, which are rows or database ids, and each key's position among them."""
     leaders, kept = _leaders(keys)
     numbers = np.empty(len(keys), np.intp)
-    numbers[kept] = np.arange(len(kept))
+    numbers[kept] = _count_to(len(kept))
     return keys.take(kept), numbers.take(leaders)
+
+
+def first_of_each(keys: Ints) -> Ints:
+    """The positions at which each key first occurs, ascending. Keys are rows or database ids."""
+    places, table = _count_to(len(keys)), _table_for(keys)
+    table[keys] = len(keys)
+    np.minimum.at(table, keys, places.astype(np.int32))
+    return (table.take(keys) == places).nonzero()[0]
 
 
 def sums(groups: Ints, weights: Floats | None, count: int = 0) -> Floats:
@@ -73,9 +109,9 @@ def totals(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
 
 def places_of(keys: Ints, wanted: Ints) -> Ints:
     """Each wanted key's position among the keys, or -1. Keys are distinct, and are rows or database ids."""
-    table = np.empty(max(keys.max(initial=0), wanted.max(initial=0)) + 1, np.int32)
+    table = _table_for(keys, wanted)
     table[wanted] = -1
-    table[keys] = np.arange(len(keys), dtype=np.int32)
+    table[keys] = _count_to(len(keys))
     return table.take(wanted)
 
 

@@ -54,7 +54,7 @@ def doors(query: Query, config: MatchConfig) -> list[tuple[int, int]]:
 
 def _shortfalls(query: Query, config: MatchConfig) -> tuple[Ints, Ints]:
     """The allowed jobs that ask for any of the person's skills, and how many more skills each needs."""
-    rows, groups = distinct(query.catalogue.skills.holders(query.skills).columns)
+    rows, groups = distinct(query.catalogue.skills.holders(query.skills))
     short = _needed(query.catalogue.columns.skill_counts[rows], config) - np.bincount(groups)
     allowed = query.allows(rows)
     return rows[allowed], short[allowed]

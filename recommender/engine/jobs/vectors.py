@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.ragged import Entries, gather, joined, lengths_of, totals
+from recommender.engine.ragged import Entries, columns_of, gather, joined, lengths_of, weighted_sum
 
 
 @dataclass(frozen=True)
@@ -20,10 +20,12 @@ class Vectors:
         parts = lists.data, findable.astype(np.int32)[lists.indices], lists.indptr
         return cls(by_job, csr_array(parts, shape=by_job.shape[::-1]))
 
-    def holders(self, terms: Ints, most: int | None) -> Entries:
-        known = (terms < self.by_term.shape[0]).nonzero()[0]
-        found = gather(self.by_term, terms[known], most)
-        return found if len(known) == len(terms) else found._replace(owners=known[found.owners])
+    def products(self, terms: Ints, weights: Floats, most: int | None) -> tuple[Ints, Floats]:
+        known = terms < self.by_term.shape[0]
+        return weighted_sum(self.by_term, terms[known], weights[known], most)
+
+    def holders(self, terms: Ints) -> Ints:
+        return columns_of(self.by_term, terms[terms < self.by_term.shape[0]])
 
 
 @dataclass(frozen=True)
@@ -51,15 +53,13 @@ class LiveVectors:
         parts = (old, gather(self.built.by_job, rows[old])), (new, gather(vectors.by_job, places[new]))
         return joined(found._replace(owners=owners[found.owners]) for owners, found in parts)
 
-    def holders(self, terms: Ints, most: int | None = None) -> Entries:
-        """The rows (as `columns`) of the findable jobs that hold each term, or of the first `most` of them."""
-        built = self.built.holders(terms, most)
+    def holders(self, terms: Ints) -> Ints:
+        """The rows of the findable jobs, each once for every one of the terms that it holds."""
+        built = self.built.holders(terms)
         if self.fresh is None:
             return built
         vectors, overlay = self.fresh
-        fresh = vectors.holders(terms, most)
-        unchanged = built.where(overlay.places.take(built.columns) < 0)
-        return joined([unchanged, fresh._replace(columns=overlay.rows[fresh.columns])])
+        return np.append(built[overlay.places.take(built) < 0], overlay.rows.take(vectors.holders(terms)))
 
     def list_lengths(self, terms: Ints) -> Ints:
         """How many findable jobs hold each term."""
@@ -68,5 +68,10 @@ class LiveVectors:
 
     def products(self, terms: Ints, weights: Floats, most: int | None = None) -> tuple[Ints, Floats]:
         """The rows that share a term with that vector, and their dot products with it."""
-        found = self.holders(terms, most)
-        return totals(found.columns, found.values * weights.take(found.owners))
+        rows, products = self.built.products(terms, weights, most)
+        if self.fresh is None:
+            return rows, products
+        vectors, overlay = self.fresh
+        unchanged = (overlay.places.take(rows) < 0).nonzero()[0]
+        places, fresh = vectors.products(terms, weights, most)
+        return np.append(rows.take(unchanged), overlay.rows.take(places)), np.append(products.take(unchanged), fresh)

@@ -10,7 +10,7 @@ from recommender.engine.arrays import Floats, Ints, top
 from recommender.engine.projects.data import sample_rows
 from recommender.engine.projects.features import Vectors
 from recommender.engine.projects.latent import SAMPLE
-from recommender.engine.ragged import gather, lengths_of, totals
+from recommender.engine.ragged import lengths_of, weighted_sum
 
 CELL_SIZE = 200
 CHUNK = 10_000
@@ -35,8 +35,7 @@ class Postings:
         known = np.flatnonzero(columns >= 0)
         known = known[np.argsort(-values[known], kind="stable")]
         read = known[: np.searchsorted(np.cumsum(lengths_of(self.holders, columns[known])), reach) + 1]
-        entries = gather(self.holders, columns[read])
-        rows, scores = totals(entries.columns, entries.values * values[read][entries.owners])
+        rows, scores = weighted_sum(self.holders, columns[read], values[read])
         return rows[top(scores, count)]
 
 

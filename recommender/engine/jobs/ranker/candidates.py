@@ -1,5 +1,8 @@
 """Gathers, from every source, the few hundred jobs that are worth a close look."""
 
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
@@ -9,6 +12,7 @@ from recommender.engine.jobs.ranker.evidence import Evidence
 from recommender.engine.jobs.ranker.freshness import freshness
 from recommender.engine.jobs.ranker.probes import AS_JOB, AS_SEARCH, AS_WORK, NOTHING, Probe
 from recommender.engine.jobs.terms import Field, terms_of
+from recommender.engine.ragged import first_of_each
 
 _WISHED_BOOST = 2
 _LEADERS = 3
@@ -30,8 +34,7 @@ def candidates(evidence: Evidence, count: int) -> Ints:
         # The sources take turns in proportion to their shares, so one with little to offer leaves room for the rest.
         turns = np.concatenate([np.arange(1, len(rows) + 1) / share for share, rows in sources])
         offered = np.concatenate([rows for _, rows in sources])[np.argsort(turns, kind="stable")]
-    adverts = query.catalogue.columns.adverts[offered]
-    return offered[np.sort(np.unique(adverts, return_index=True)[1])[:count]]
+    return offered.take(first_of_each(query.catalogue.columns.adverts.take(offered))[:count])
 
 
 def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[float, Ints]]:
@@ -46,9 +49,12 @@ def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[float,
         (3, evidence.look_up(evidence.search, AS_SEARCH)),
         (1, evidence.look_up(_wish_probe(query.person.wishes), AS_JOB)),
     ]
-    return [(share, _best(evidence, query, rows, scores, count)) for share, (rows, scores) in sources if len(rows)]
+    offering = [(share, found) for share, found in sources if len(found[0])]
+    best = _best(evidence, query, [found for _, found in offering], count) if offering else []
+    return [(share, rows) for (share, _), rows in zip(offering, best, strict=True)]
 
 
+@lru_cache(maxsize=1_000)
 def _wish_probe(wishes: Filters) -> Probe:
     if wishes == Filters():
         return NOTHING
@@ -57,17 +63,26 @@ def _wish_probe(wishes: Filters) -> Probe:
     return Probe.of(terms, np.ones(len(terms)))
 
 
-def _best(evidence: Evidence, query: Query, rows: Ints, scores: Floats, count: int) -> Ints:
-    # Looking at the leaders alone is much cheaper, and is enough unless a filter or closed jobs thin them out.
-    kept = np.argpartition(-scores, min(len(rows), _LEADERS * count) - 1)[: _LEADERS * count]
-    kept = kept[query.allows(rows[kept])]
-    if len(kept) < count < len(rows) / _LEADERS:
-        kept = query.allows(rows).nonzero()[0]
-    rows = rows[kept]
-    scores = scores[kept] * np.sqrt(evidence.freshness(rows))
+def _best(evidence: Evidence, query: Query, found: list[tuple[Ints, Floats]], count: int) -> list[Ints]:
+    """Each source's best rows, once freshness and the person's wishes have had their say. All are judged in one go."""
+    leaders = [_leaders(query, rows, scores, count) for rows, scores in found]
+    rows, scores = map(np.concatenate, zip(*leaders, strict=True))
+    scores *= np.sqrt(evidence.freshness(rows))
     if (wishes := query.person.wishes) != Filters():
         scores *= np.where(query.catalogue.passes(rows, wishes), _WISHED_BOOST, 1)
-    return rows[np.argsort(-scores)[:count]]
+    spans = pairwise([0, *accumulate(len(own) for own, _ in leaders)])
+    return [rows[start:stop].take((-scores[start:stop]).argsort()[:count]) for start, stop in spans]
+
+
+def _leaders(query: Query, rows: Ints, scores: Floats, count: int) -> tuple[Ints, Floats]:
+    """Looking at the leaders alone is much cheaper, and is enough unless a filter or closed jobs thin them out."""
+    most = _LEADERS * count
+    if len(rows) > most:
+        kept = (-scores).argpartition(most - 1)[:most]
+        kept = kept[query.allows(rows.take(kept))]
+    if len(rows) <= most or len(kept) < count:
+        kept = query.allows(rows).nonzero()[0]
+    return rows.take(kept), scores.take(kept)
 
 
 def _first(query: Query, order: Ints, count: int) -> Ints:

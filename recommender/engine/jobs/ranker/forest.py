@@ -43,7 +43,7 @@ class Forest:
 
     def scores(self, table: Floats) -> Floats:
         """For a table of (features, candidates). Every fork is answered at once, then the answers are followed."""
-        right = (table[self.features] >= self.thresholds[:, :, None]).view(np.uint8)
+        right = (table.take(self.features, axis=0) >= self.thresholds[:, :, None]).view(np.uint8)
         reached = np.arange(_LEAVES, dtype=np.uint8)[:, None, None]
         for level in reversed(range(DEPTH)):
             turns = right[2**level - 1 : 2 ** (level + 1) - 1]

@@ -16,7 +16,7 @@ from recommender.engine.jobs.catalogue import Stock
 from recommender.engine.jobs.data import JobTable
 from recommender.engine.jobs.ranker.probes import field_weights
 from recommender.engine.jobs.terms import FIELD_WIDTH
-from recommender.engine.ragged import gather, totals
+from recommender.engine.ragged import first_of_each, weighted_sum
 
 _ALIKE = field_weights(title=1, skills=1, text=1)
 _MOST_SKILLS = 400
@@ -40,7 +40,7 @@ class LinesOfWork:
         columns = stock.columns
         newest = columns.open_at(-np.inf)
         newest = newest[columns.skill_counts[newest] > 0]
-        rows = newest[np.sort(np.unique(columns.adverts[newest], return_index=True)[1])[: config.postings]]
+        rows = newest[first_of_each(columns.adverts[newest])[: config.postings]]
         if not len(rows):
             return cls(rows, csr_array((1, 1), dtype=np.float32))
         vectors = csr_matrix(stock.terms.by_job[rows] @ diags(_ALIKE.repeat(FIELD_WIDTH)))
@@ -52,6 +52,6 @@ class LinesOfWork:
 
     def pointed_to(self, skills: Ints) -> tuple[Ints, Floats]:
         """Rows of postings, open or not, and how well each explains the skills."""
-        found = gather(self.lifts, skills[skills < self.lifts.shape[0]])
-        sampled, scores = totals(found.columns, found.values)
-        return self.rows[sampled], scores
+        known = skills[skills < self.lifts.shape[0]]
+        sampled, scores = weighted_sum(self.lifts, known, np.ones(len(known)))
+        return self.rows.take(sampled), scores
