@@ -1,3 +1,4 @@
+import gc
 import os
 from importlib import import_module
 
@@ -9,3 +10,5 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 application = reading_chunks(get_wsgi_application())
 # Now, so that the first request does not wait for every view's imports.
 import_module("config.urls")
+# What is loaded by now stays for good, and a collection that looked through it would hold up some request.
+gc.freeze()

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import datetime
 from typing import ClassVar, Self
 
@@ -25,6 +26,10 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def open(self, now: datetime | None = None) -> Self:
         return self.filter(ends_at__gt=now or timezone.now())
+
+    def in_order(self, ids: Sequence[int]) -> list["Job"]:
+        found = self.in_bulk(ids)
+        return [found[pk] for pk in ids]
 
 
 class Job(models.Model):
@@ -76,7 +81,11 @@ class Job(models.Model):
     objects = JobQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["-posted_at", "-id"], name="job_newest")]
+        # Each holds all that a search needs of a job, so that the wide rows are read for one page only.
+        indexes = [
+            models.Index(fields=["-posted_at", "-id", "ends_at"], name="job_newest"),
+            models.Index(fields=["id", "ends_at", "posted_at"], name="job_dates"),
+        ]
 
     def __str__(self) -> str:
         return self.title or self.ref

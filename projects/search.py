@@ -1,19 +1,15 @@
-"""Ranked full-text search, on PostgreSQL's own index or SQLite's FTS5.
-
-Both are given the terms of `projects.words`, so "jk ff" finds "JK flip-flops" on either.
-"""
+"""Ranked search of projects. The index is given the terms of `projects.words`, so "jk ff" finds "JK flip-flops"."""
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import cast
 
-from django.db import connection
-
+from accounts.records.fulltext import Part, SearchIndex
 from accounts.records.text import plain_text
 from projects import words
 from projects.models import Project, ProjectQuerySet
 
 MAX_WORDS = 12
+_INDEX = SearchIndex("projects_search", "rowid", "simple", [Part("name", 10, "A"), Part("about", 1, "D")])
 _TERM = re.compile(r"[^\W_]{1,100}")
 
 
@@ -31,22 +27,11 @@ def index(projects: Sequence[Project], sheet_names: Sequence[str]) -> None:
         )
         for project, titles in zip(projects, sheet_names, strict=True)
     ]
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            cursor.executemany("REPLACE INTO projects_search (rowid, name, about) VALUES (%s, %s, %s)", rows)
-        elif rows:
-            cursor.execute(
-                "INSERT INTO projects_search (rowid, document) "
-                "SELECT id, setweight(to_tsvector('simple', name), 'A') || to_tsvector('simple', about) "
-                "FROM unnest(%s::bigint[], %s::text[], %s::text[]) AS given (id, name, about) "
-                "ON CONFLICT (rowid) DO UPDATE SET document = excluded.document",
-                [list(column) for column in zip(*rows, strict=True)],
-            )
+    _INDEX.store(rows)
 
 
 def forget(ids: Sequence[int]) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(f"DELETE FROM projects_search WHERE rowid IN ({', '.join(['%s'] * len(ids))})", ids)
+    _INDEX.forget(ids)
 
 
 def search_projects(query: str, among: ProjectQuerySet, *, any_word: bool = False) -> ProjectQuerySet:
@@ -56,13 +41,5 @@ def search_projects(query: str, among: ProjectQuerySet, *, any_word: bool = Fals
     terms = list(dict.fromkeys(_terms(words.name_words(query) or words.words(query))))[:MAX_WORDS]
     if not terms:
         return among.none()
-    if connection.vendor == "sqlite":
-        asked = (" OR " if any_word else " AND ").join(f'"{term}"' for term in terms)
-        match, rank, rank_params = "projects_search MATCH %s", "-bm25(projects_search, 10.0, 1.0)", []
-    else:
-        asked = (" | " if any_word else " & ").join(f"'{term}'" for term in terms)
-        match = "projects_search.document @@ to_tsquery('simple', %s)"
-        rank, rank_params = "ts_rank(projects_search.document, to_tsquery('simple', %s))", [asked]
-    where = ["projects_search.rowid = projects_project.id", match]
-    found = among.extra({"rank": rank}, where, [asked], ["projects_search"], select_params=rank_params)
-    return cast(ProjectQuerySet, found.order_by("-rank", "-popularity", "-id"))
+    ways = [[term] for term in terms] if any_word else [terms]
+    return _INDEX.matching(among, ways).order_by("-rank", "-popularity", "-id")

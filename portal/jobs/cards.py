@@ -6,10 +6,9 @@ from uuid import UUID
 
 from accounts.models import User
 from jobs.models import Job
-from jobs.reading import links_of
 from jobs.standing import Standing, standing_from, standing_of
 from portal.skills.profile import Profile
-from recommender.serving.job_cards import JobCard
+from recommender.serving.job_cards import JobCard, cards_of
 from recommender.serving.jobs import JobList
 from skills import vocabulary
 
@@ -34,22 +33,21 @@ def card_of(job: Job | JobCard, standing: Standing, list_id: UUID | None = None)
     return Card(job, job.pk in standing.saved, job.pk in standing.dismissed, applied, list_id)
 
 
-def recommended(listing: JobList, standing: Standing) -> list[Card]:
+def recommended(listing: JobList) -> list[Card]:
     return [
-        card_of(item.job, standing, listing.id)._replace(
+        card_of(item.job, listing.standing, listing.id)._replace(
             reason=item.reason, matched=item.matched_skills, missing=item.missing_skills
         )
         for item in listing.results
     ]
 
 
-def with_skills(cards: Sequence[Card], profile: Profile) -> list[Card]:
-    """The cards, with each job's skills split into those that the person has and lacks. Hidden skills stay out."""
-    held, entries = set(profile.skills().values()), vocabulary.current().entries
-    links = links_of([card.job.pk for card in cards])
+def with_skills(ids: Sequence[int], profile: Profile, standing: Standing, list_id: UUID | None = None) -> list[Card]:
+    """Those jobs' cards, with each one's skills split into those that the person has and lacks."""
+    held, words, jobs = set(profile.skills().values()), vocabulary.current(), cards_of(ids)
 
-    def names(card: Card, *, have: bool) -> list[str]:
-        shown = (link.skill for link in links[card.job.pk] if link.skill in entries)
-        return [entries[skill].name for skill in shown if (skill in held) == have]
+    def card(job: JobCard) -> Card:
+        matched, missing = job.skills_beside(held, words)
+        return card_of(job, standing, list_id)._replace(matched=matched, missing=missing)
 
-    return [card._replace(matched=names(card, have=True), missing=names(card, have=False)) for card in cards]
+    return [card(jobs[pk]) for pk in ids]

@@ -11,7 +11,7 @@ from accounts.records import fields
 from jobs.applications import route_of
 from jobs.models import Delivery, Event, Job
 from portal.interest import is_a_person
-from portal.jobs.cards import card_of, recommended, standing_for, with_skills
+from portal.jobs.cards import recommended, with_skills
 from portal.jobs.interest import list_of, note_interest
 from portal.jobs.posting import job_posting
 from portal.skills.profile import profile_of
@@ -54,19 +54,18 @@ def job_page(request: HttpRequest, ref: str) -> HttpResponse:
 
 def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None) -> HttpResponse:
     profile = profile_of(request)
-    standing = standing_for(profile.user)
-    [card] = with_skills([card_of(job, standing, list_of(request))], profile)
     similar = jobs_for(profile.seeker(), like=job.pk, limit=SIMILAR, log=is_a_person(request))
+    [card] = with_skills([job.pk], profile, similar.standing, list_of(request))
     address = request.build_absolute_uri(job.get_absolute_url())
     context = {
         "job": job,
         "card": card,
-        "similar": recommended(similar, standing),
+        "similar": recommended(similar),
         "route": route_of(job),
         "form": form or ApplicationForm(initial={"name": _usual_name(profile.user)}),
         "application": _application(profile.user, job) if card.applied else None,
         "here": request.get_full_path() if form is None else way_back(request, job.get_absolute_url()),
-        "hired": job.pk in standing.hired,
+        "hired": job.pk in similar.standing.hired,
         "address": address,
         "posting": job.is_open and job_posting(job, [*card.matched, *card.missing], address),
     }

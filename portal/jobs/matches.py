@@ -7,10 +7,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from portal.interest import is_a_person
-from portal.jobs.cards import recommended, standing_for
+from portal.jobs.cards import recommended
 from portal.skills.editor import skills_lacking
 from portal.skills.profile import profile_of
-from portal.visitors import user_of
 from recommender.serving.cursors import BadCursor, pack_shown, unpack_shown
 from recommender.serving.jobs import jobs_for
 from recommender.serving.seekers import Seeker
@@ -22,7 +21,7 @@ def list_context(request: HttpRequest, seeker: Seeker, *, limit: int = PAGE, aft
     shown = unpack_shown(after) if after else ()
     listing = jobs_for(seeker, limit=limit, log=is_a_person(request), shown=shown)
     return {
-        "cards": recommended(listing, standing_for(user_of(request))),
+        "cards": recommended(listing),
         "after": pack_shown(listing.shown) if listing.more else "",
     }
 

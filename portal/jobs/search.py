@@ -5,22 +5,37 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.core.paginator import Paginator
+from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from accounts.records import fields
+from accounts.records.fulltext import ids_of
 from jobs.filters import JobFilters
 from jobs.models import MAX_LINE, Event, Job
 from jobs.search import search_jobs
-from portal.jobs.cards import card_of, standing_for, with_skills
+from portal.jobs.cards import standing_for, with_skills
 from portal.jobs.facets import choices, facets
 from portal.jobs.interest import note_interest
 from portal.skills.profile import profile_of
 from skills.search import search_skills
 
 PAGE = 20
+MOST_COUNTED = 1_000  # or as far as the page asked for
+LAST_PAGE = 10**6
+
+
+class _Select(forms.Select):
+    """Django's own renders a template for each option, which with a few hundred is most of the page's time."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = ((key, " selected" if key == value else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
 
 
 class SearchForm(forms.Form):
@@ -39,13 +54,20 @@ class SearchForm(forms.Form):
     def __init__(self, query: QueryDict) -> None:
         super().__init__(query)
         for name, names in (("category", sorted(facets().categories)), ("employment_type", facets().types)):
-            self.fields[name].widget = forms.Select(choices=[("", _("Any")), *choices(names, [query.get(name, "")])])
+            self.fields[name].widget = _Select(choices=[("", _("Any")), *choices(names, [query.get(name, "")])])
         pay = {"currency": settings.KINDRED_CURRENCY, "period": Job.Period(settings.KINDRED_SALARY_PERIOD).label}
         self.fields["salary_min"].label = _("Pay from (%(currency)s %(period)s)") % pay
 
     def filters(self) -> dict[str, Any]:
         """The filters that are set."""
         return {name: value for name, value in self.cleaned_data.items() if value and name != "q"}
+
+
+def _page_number(request: HttpRequest) -> int:
+    try:
+        return min(max(1, int(request.GET.get("page", ""))), LAST_PAGE)
+    except ValueError:
+        return 1
 
 
 @require_safe
@@ -55,18 +77,20 @@ def search(request: HttpRequest) -> HttpResponse:
     query, filters = form.cleaned_data.get("q", ""), form.filters()
     names = {name: [value] for name, value in filters.items() if name != "salary_min"}
     asked = JobFilters.of(**names, salary_min=filters.get("salary_min"))
-    found = search_jobs(query, among.filter(asked.condition()).defer("description"))
-    page = Paginator(found, PAGE).get_page(request.GET.get("page"))
+    number = _page_number(request)
+    counted = max(MOST_COUNTED, number * PAGE)
+    ids = ids_of(search_jobs(query, among.filter(asked.condition())), counted + 1)
+    page = Paginator(ids, PAGE).get_page(number)
     if query and page.number == 1:
         note_interest(request, Event.Kind.SEARCH, query=query)
-    standing = standing_for(profile.user)
     context = {
         "form": form,
         "q": query,
         "filters": filters,
         "facets": facets(),
         "page": page,
-        "cards": with_skills([card_of(job, standing) for job in page], profile),
+        "more_than": counted if len(ids) > counted else None,
+        "cards": with_skills(list(page), profile, standing_for(profile.user)),
         "instead": search_skills(query, 4) if query and not page.paginator.count and not filters else [],
     }
     return render(request, "portal/jobs/search.html", context)

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from accounts.records import fields
+from accounts.records.fulltext import ids_of
 from portal.interest import is_a_person
 from portal.projects.cards import cards, neighbour_cards
 from projects.circuits import read_circuit
@@ -47,7 +48,7 @@ def browse(request: HttpRequest) -> HttpResponse:
     found = search_projects(query, _shelf(request, show, searching=bool(query)))
     if show in ("new", "mine"):
         found = found.order_by("-id")
-    ids = [row[0] for row in found.values_list("pk", *found.query.extra_select)[: PER_PAGE * MOST_PAGES]]
+    ids = ids_of(found, PER_PAGE * MOST_PAGES)
     page = Paginator(ids, PER_PAGE).get_page(request.GET.get("page"))
     context = {"query": query, "show": show, "page": page, "cards": cards(list(page))}
     return render(request, "portal/projects/browse.html", context)

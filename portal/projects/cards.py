@@ -7,7 +7,7 @@ from django.db.models.functions import Left
 from django.utils.safestring import SafeString, mark_safe
 
 from accounts.records.text import plain_text
-from projects.models import Project
+from projects.models import Project, ProjectQuerySet
 from recommender.serving.projects import Similar
 
 EXCERPT_FROM = 600  # characters, markup included
@@ -21,21 +21,22 @@ class Card(NamedTuple):
     views: int
     excerpt: str
     thumbnail: SafeString
-    reason: str
+    reason: str = ""
+
+
+def cards_by_id(projects: ProjectQuerySet) -> dict[int, Card]:
+    """In the projects' order, from one query."""
+    columns = ("pk", "ref", "name", "access", "stars", "views", Left("description", EXCERPT_FROM), "circuit__thumbnail")
+    return {
+        # A thumbnail is made of numbers alone: no text of the file reaches it.
+        pk: Card(ref, name, access, stars, views, plain_text(text), mark_safe(drawing or ""))
+        for pk, ref, name, access, stars, views, text, drawing in projects.values_list(*columns)
+    }
 
 
 def cards(ids: Sequence[int], reasons: Sequence[str] = ()) -> list[Card]:
-    """In that order, from one query."""
-    columns = ("pk", "ref", "name", "access", "stars", "views", Left("description", EXCERPT_FROM), "circuit__thumbnail")
-    why = dict(zip(ids, reasons, strict=False))
-    found = {
-        # A thumbnail is made of numbers alone: no text of the file reaches it.
-        pk: Card(ref, name, access, stars, views, plain_text(text), mark_safe(drawing or ""), why.get(pk, ""))
-        for pk, ref, name, access, stars, views, text, drawing in Project.objects.filter(pk__in=ids).values_list(
-            *columns
-        )
-    }
-    return [found[pk] for pk in ids if pk in found]
+    found, why = cards_by_id(Project.objects.filter(pk__in=ids)), dict(zip(ids, reasons, strict=False))
+    return [found[pk]._replace(reason=why.get(pk, "")) for pk in ids if pk in found]
 
 
 def neighbour_cards(similar: Similar | None, *, fillers: bool) -> list[Card]:

@@ -1,7 +1,8 @@
 """How a job's facts read on a page."""
 
 import zlib
-from datetime import datetime
+from datetime import date, datetime
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from django import template
@@ -21,9 +22,9 @@ HUES = 360
 DAYS_TOLD = 30
 
 
-def _money(*amounts: float) -> str:
+def _money(currency: str, *amounts: float) -> str:
     """One amount or a range, with hundredths on both ends or neither."""
-    sign = _SIGNS.get(settings.KINDRED_CURRENCY, f"{settings.KINDRED_CURRENCY}\N{NO-BREAK SPACE}")
+    sign = _SIGNS.get(currency, f"{currency}\N{NO-BREAK SPACE}")
     places = 2 if any(amount % 1 for amount in amounts) else 0
     figures = (number_format(round(amount, 2), places, force_grouping=True) for amount in amounts)
     return sign + "–".join(dict.fromkeys(figures))
@@ -31,25 +32,35 @@ def _money(*amounts: float) -> str:
 
 @register.filter
 def pay(job: Job | JobCard) -> str:
-    low, high = job.salary_min, job.salary_max
+    return _pay(job.salary_min, job.salary_max, job.salary_period, settings.KINDRED_CURRENCY)
+
+
+# Wording a figure or a day is a fifth of what a card costs. The same few recur, and a site has one language.
+@lru_cache(maxsize=10_000)
+def _pay(low: float | None, high: float | None, period: str, currency: str) -> str:
     if low and high:
-        amount = _money(low, high)
+        amount = _money(currency, low, high)
     elif low:
-        amount = _("From %(amount)s") % {"amount": _money(low)}
+        amount = _("From %(amount)s") % {"amount": _money(currency, low)}
     elif high:
-        amount = _("Up to %(amount)s") % {"amount": _money(high)}
+        amount = _("Up to %(amount)s") % {"amount": _money(currency, high)}
     else:
         return ""
-    return f"{amount} {Job.Period(job.salary_period).label}"
+    return f"{amount} {Job.Period(period).label}"
 
 
 @register.filter
 def day(moment: datetime) -> str:
     """A recent day in words, and any other as a date."""
-    date = timezone.localdate(moment)
-    days = (timezone.localdate() - date).days
+    zone = timezone.get_default_timezone()
+    return _day(moment.astimezone(zone).date(), timezone.now().astimezone(zone).date())
+
+
+@lru_cache(maxsize=1_000)
+def _day(then: date, today: date) -> str:
+    days = (today - then).days
     if not 0 <= days <= DAYS_TOLD:
-        return date_format(date)
+        return date_format(then)
     if days > 1:
         return ngettext("%d day ago", "%d days ago", days) % days
     return _("yesterday") if days == 1 else _("today")

@@ -1,6 +1,6 @@
 from django import template
 
-from portal.projects.cards import Card, cards
+from portal.projects.cards import Card, cards_by_id
 from projects.models import Project
 
 register = template.Library()
@@ -8,4 +8,4 @@ register = template.Library()
 
 @register.simple_tag
 def popular_projects(count: int) -> list[Card]:
-    return cards(list(Project.objects.listable().most_popular().values_list("pk", flat=True)[:count]))
+    return list(cards_by_id(Project.objects.listable().most_popular()[:count]).values())

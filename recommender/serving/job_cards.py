@@ -1,12 +1,13 @@
 """What a list shows of a job, read from the database at the time of the request."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 import orjson
 
 from accounts.records import sql
+from skills.vocabulary import Vocabulary
 
 
 class JobCard(NamedTuple):
@@ -22,6 +23,13 @@ class JobCard(NamedTuple):
     posted_at: datetime
     ends_at: float  # seconds since the epoch
     skills: list[int]
+
+    def skills_beside(self, held: Container[int | None], words: Vocabulary) -> tuple[list[str], list[str]]:
+        """The names of its skills that a person has, and of those that they lack. Hidden skills stay out."""
+        shown = [entry for entry in map(words.entries.get, self.skills) if entry]
+        return [skill.name for skill in shown if skill.id in held], [
+            skill.name for skill in shown if skill.id not in held
+        ]
 
 
 def cards_of(job_ids: Collection[int]) -> dict[int, JobCard]:

@@ -9,6 +9,7 @@ from uuid import UUID, uuid4
 from accounts.records import revisions
 from jobs.filters import JobFilters
 from jobs.models import Job
+from jobs.standing import Standing
 from recommender.builds.job_rows import engine_filters, job_table
 from recommender.builds.live import Live, arm_live, live
 from recommender.engine.jobs.build import JobRecommender
@@ -42,6 +43,7 @@ class JobList(NamedTuple):
     results: list[Listed]
     shown: list[int]  # the jobs of this page and the earlier ones
     more: bool
+    standing: Standing
 
 
 class Door(NamedTuple):
@@ -89,7 +91,7 @@ class Lister:
         shown: Sequence[int] = (),
         like: Sequence[int] = (),
     ) -> tuple[JobRecommender, ListRequest]:
-        barred = [*known.barred, *shown]
+        barred = [*known.standing.barred, *shown]
         shares = measured_shares() if self.model == "hybrid" else {}
         request = ListRequest(time.time(), limit, engine_filters(filters), barred, self.stock.closed, shares)
         return self.stock.recommender(known.person, filters, barred=barred, like=like), request
@@ -118,9 +120,8 @@ class Lister:
             request = replace(request, limit=2 * request.limit, gone=[*request.gone, *gone])
 
     def _explained(self, pick: Pick, known: Known, cards: Mapping[int, JobCard]) -> Listed:
-        card, entries, held = cards[pick.job], self.words.entries, known.person.skills
-        matched = [entries[skill].name for skill in card.skills if skill in held and skill in entries]
-        missing = [entries[skill].name for skill in card.skills if skill not in held and skill in entries]
+        card = cards[pick.job]
+        matched, missing = card.skills_beside(known.person.skills, self.words)
         like = cards.get(pick.like or 0)
         reason = reason_for(pick, matched, missing, like.title if like else "")
         return Listed(card, pick.score, reason, matched, missing, pick.source)
@@ -148,7 +149,8 @@ def jobs_for(
 ) -> JobList:
     """One page of the seeker's jobs, or of the jobs that are `like` one. `shown` are the earlier pages' jobs."""
     lister = Lister.of(seeker, SIMILAR if like else model, enrol=log)
-    found = lister.listed(lister.read(seeker), limit + 1, filters, shown, like)
+    known = lister.read(seeker)
+    found = lister.listed(known, limit + 1, filters, shown, like)
     results, list_id = found[:limit], uuid4()
     jobs = [listed.job.pk for listed in results]
     if log:
@@ -163,9 +165,8 @@ def jobs_for(
             jobs=jobs,
             sources=[listed.source for listed in results],
         )
-    return JobList(
-        list_id, lister.model, results, [*shown, *jobs], len(found) > limit and len(shown) + limit < MOST_SHOWN
-    )
+    more = len(found) > limit and len(shown) + limit < MOST_SHOWN
+    return JobList(list_id, lister.model, results, [*shown, *jobs], more, known.standing)
 
 
 def doors(seeker: Seeker, limit: int = 5, filters: JobFilters = NO_FILTERS) -> list[Door]:

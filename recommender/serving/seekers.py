@@ -11,10 +11,9 @@ import orjson
 
 from accounts.models import User
 from accounts.records import sql
-from jobs.standing import standing_from, standing_of
+from jobs.standing import Standing, standing_from, standing_of
 from recommender.builds.job_rows import KIND_CODES, wishes_of
 from recommender.engine.jobs.data import Events, Filters, Kind, Person, Searches
-from skills.profiles import skills_of
 
 LATEST_SEARCHES = 20
 
@@ -28,7 +27,7 @@ class Account(NamedTuple):
 
 class Known(NamedTuple):
     person: Person
-    barred: list[int]
+    standing: Standing
 
 
 def accounts_where(condition: str, params: Sequence[Any]) -> list[Account]:
@@ -43,11 +42,12 @@ def accounts_where(condition: str, params: Sequence[Any]) -> list[Account]:
 
 @dataclass(frozen=True)
 class Seeker:
-    """A user, a visitor who gives skills and viewed jobs, or both."""
+    """A user, a visitor who gives skills and viewed jobs, or both. It is read once, so make one for each request."""
 
     account: Account | None = None
     skills: Mapping[int, str] = field(default_factory=dict)
     viewed: Sequence[int] = ()
+    _read: dict[int, Known] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def of(cls, user: User | None, skills: Mapping[int, str] | None = None, viewed: Sequence[int] = ()) -> Self:
@@ -62,19 +62,24 @@ class Seeker:
         return self.account if self.account and self.account.personalise else None
 
     def known(self, latest: int) -> Known:
-        """Reads the user's skills and their `latest` events."""
+        """The user's skills and their `latest` events."""
+        if latest not in self._read:
+            self._read[latest] = self._from_database(latest)
+        return self._read[latest]
+
+    def _from_database(self, latest: int) -> Known:
         if self.account is None:
-            return self.knowing({}, [], [], latest)
+            return self.knowing({}, [], standing_from([]), latest)
         user = self.account.id
         if not self.account.personalise:
-            return self.knowing({}, [], standing_of(user).barred, latest)
+            return self.knowing({}, [], standing_of(user), latest)
         most = latest + LATEST_SEARCHES
         query = f"SELECT {_event_columns()} FROM jobs_event WHERE user_id = %s ORDER BY at DESC, id DESC LIMIT %s"
         events = sql.rows(query, [user, most])[::-1]
         standing = standing_of(user) if len(events) == most else standing_from(event[:2] for event in events)
-        return self.knowing(skills_of(user, hidden_too=False), events, standing.barred, latest)
+        return self.knowing(_skills_by_user([user])[user], events, standing, latest)
 
-    def knowing(self, skills: Mapping[int, str], events: Sequence[Any], barred: list[int], latest: int) -> Known:
+    def knowing(self, skills: Mapping[int, str], events: Sequence[Any], standing: Standing, latest: int) -> Known:
         """From rows that have been read already: `events` are (job, kind, time, query), oldest first."""
         now, account = time.time(), self.followed
         events = events[-latest - LATEST_SEARCHES :]
@@ -98,23 +103,29 @@ class Seeker:
             ),
             wishes=account.wishes if account else Filters(),
         )
-        return Known(person, barred)
+        return Known(person, standing)
 
 
 def _event_columns() -> str:
     return f"job_id, kind, {sql.epoch('at')}, query"
 
 
+def _skills_by_user(ids: Sequence[int]) -> dict[int, dict[int, str]]:
+    """Names by skill id, less the hidden ones."""
+    # A join would take longer to plan than this takes to run.
+    name = "(SELECT name FROM skills_skill s WHERE s.id = skill_id AND status <> 'hidden')"
+    query = f"SELECT user_id, skill_id, {name} FROM skills_userskill WHERE user_id IN ({{}}) ORDER BY id"
+    skills: dict[int, dict[int, str]] = defaultdict(dict)
+    for user, skill, shown in sql.rows_in(query, ids):
+        if shown:
+            skills[user][skill] = shown
+    return skills
+
+
 def known_together(accounts: Sequence[Account], latest: Sequence[int]) -> list[Known]:
     """What `Seeker.known` gives for each account, in two queries for them all."""
     ids = [account.id for account in accounts]
-    skills: dict[int, dict[int, str]] = defaultdict(dict)
-    query = (
-        "SELECT h.user_id, s.id, s.name FROM skills_userskill h JOIN skills_skill s ON s.id = h.skill_id "
-        "WHERE s.status <> 'hidden' AND h.user_id IN ({}) ORDER BY h.id"
-    )
-    for user, skill, name in sql.rows_in(query, ids):
-        skills[user][skill] = name
+    skills = _skills_by_user(ids)
     events: dict[int, list[Any]] = defaultdict(list)
     for user, *event in sql.rows_in(
         f"SELECT user_id, {_event_columns()} FROM jobs_event WHERE user_id IN ({{}}) ORDER BY at, id", ids
@@ -124,7 +135,7 @@ def known_together(accounts: Sequence[Account], latest: Sequence[int]) -> list[K
         Seeker(account).knowing(
             skills[account.id] if account.personalise else {},
             events[account.id] if account.personalise else [],
-            standing_from(event[:2] for event in events[account.id]).barred,
+            standing_from(event[:2] for event in events[account.id]),
             most,
         )
         for account, most in zip(accounts, latest, strict=True)

@@ -38,6 +38,18 @@ def test_paging_keeps_the_filters_and_repeats_nothing(api, client):
     assert (len(listed(first)), len(set(listed(first) + listed(second)))) == (20, 24)
 
 
+def test_counting_stops_at_a_limit_and_paging_does_not(api, client, monkeypatch):
+    monkeypatch.setattr("portal.jobs.search.MOST_COUNTED", 25)
+    api.post("jobs/", [{"id": f"welder/{number}", "title": "Welder"} for number in range(45)])
+
+    pages = [client.get("/jobs/", {"q": "welder", "page": number}) for number in (1, 2, 3)]
+
+    assert ["More than 25 jobs" in words(pages[0]), "Page 1 of" in words(pages[0])] == [True, False]
+    assert 'rel="next"' in pages[1].text
+    assert ["45 jobs" in words(pages[2]), "Page 3 of 3" in words(pages[2])] == [True, True]
+    assert len({ref for page in pages for ref in listed(page)}) == 45
+
+
 def test_a_search_is_recorded_once(ada, client):
     for query in ({"q": "night  nurse"}, {"q": "night nurse", "location": "York"}, {"location": "York"}):
         client.get("/jobs/", query)

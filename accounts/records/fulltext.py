@@ -1,0 +1,87 @@
+"""A ranked full-text index beside a model's table: PostgreSQL's own, or SQLite's FTS5.
+
+Its owner folds text into words, so that both databases agree, and leaves no quote or backslash in a word. Words are
+then always quoted, and so are never operators.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from django.db import connection
+from django.db.models import QuerySet
+
+Rows = TypeVar("Rows", bound=QuerySet[Any])
+
+
+class Part(NamedTuple):
+    """A part of each record's text, and what a word found there counts."""
+
+    column: str  # in FTS5
+    weight: float  # in FTS5
+    grade: str  # in PostgreSQL, from A down to D
+
+
+@dataclass(frozen=True)
+class SearchIndex:
+    table: str
+    key: str  # PostgreSQL's column for the record's id; in FTS5 that is the rowid
+    language: str  # PostgreSQL's text search configuration
+    parts: Sequence[Part]
+
+    def store(self, rows: Sequence[Sequence[Any]]) -> None:
+        """Each row is a record's id, and then its text for each part."""
+        names = ", ".join(part.column for part in self.parts)
+        with connection.cursor() as cursor:
+            if connection.vendor == "sqlite":
+                places = ", %s" * len(self.parts)
+                cursor.executemany(f"REPLACE INTO {self.table} (rowid, {names}) VALUES (%s{places})", rows)
+            elif rows:
+                graded = (f"setweight(to_tsvector('{self.language}', {at.column}), '{at.grade}')" for at in self.parts)
+                cursor.execute(
+                    f"INSERT INTO {self.table} ({self.key}, document) SELECT id, {' || '.join(graded)} "
+                    f"FROM unnest(%s::bigint[]{', %s::text[]' * len(self.parts)}) AS given (id, {names}) "
+                    f"ON CONFLICT ({self.key}) DO UPDATE SET document = excluded.document",
+                    [list(column) for column in zip(*rows, strict=True)],
+                )
+
+    def forget(self, ids: Sequence[int]) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {self.table} WHERE {self._id} IN ({', '.join(['%s'] * len(ids))})", ids)
+
+    def matching(self, among: Rows, ways: Sequence[Sequence[str]]) -> Rows:
+        """Those that hold all the words of any one way. They can be ordered by `rank`, which is higher for better."""
+        if connection.vendor == "sqlite":
+            asked = " OR ".join("(" + " AND ".join(f'"{word}"' for word in way) + ")" for way in ways)
+            match = f"{self.table} MATCH %s"
+            rank, rank_params = f"-bm25({self.table}, {', '.join(str(part.weight) for part in self.parts)})", []
+        else:
+            asked = " | ".join("(" + " & ".join(f"'{word}'" for word in way) + ")" for way in ways)
+            match = f"{self.table}.document @@ {self._query}"
+            rank, rank_params = f"ts_rank({self.table}.document, {self._query})", [asked]
+        where = [f"{self.table}.{self._id} = {among.model._meta.db_table}.id", match]
+        return among.extra({"rank": rank}, where, [asked], [self.table], select_params=rank_params)
+
+    def with_phrase(self, matches: Rows, words: Sequence[str]) -> Rows:
+        """The matches, which can now be ordered by `has_phrase`: whether their first part has those words in a row."""
+        first = self.parts[0]
+        if connection.vendor == "sqlite":
+            holders = f"SELECT rowid FROM {self.table} WHERE {self.table} MATCH %s"
+            test, phrase = f"{matches.model._meta.db_table}.id IN ({holders})", f'{first.column}:"{" ".join(words)}"'
+        else:
+            test = f"{self.table}.document @@ {self._query}"
+            phrase = " <-> ".join(f"'{word}':{first.grade}" for word in words)
+        return matches.extra({"has_phrase": test}, select_params=[phrase])
+
+    @property
+    def _id(self) -> str:
+        return "rowid" if connection.vendor == "sqlite" else self.key
+
+    @property
+    def _query(self) -> str:
+        return f"to_tsquery('{self.language}', %s)"
+
+
+def ids_of(found: QuerySet[Any], stop: int, start: int = 0) -> list[int]:
+    """The ids at those places in a search. Every match is sorted, so it pays to read the rows themselves afterwards."""
+    return [row[0] for row in found.values_list("pk", *found.query.extra_select)[start:stop]]
