@@ -27,9 +27,8 @@ class JobCard(NamedTuple):
     def skills_beside(self, held: Container[int | None], words: Vocabulary) -> tuple[list[str], list[str]]:
         """The names of its skills that a person has, and of those that they lack. Hidden skills stay out."""
         shown = [entry for entry in map(words.entries.get, self.skills) if entry]
-        return [skill.name for skill in shown if skill.id in held], [
-            skill.name for skill in shown if skill.id not in held
-        ]
+        matched = [skill.name for skill in shown if skill.id in held]
+        return matched, [skill.name for skill in shown if skill.id not in held]
 
 
 def cards_of(job_ids: Collection[int]) -> dict[int, JobCard]:

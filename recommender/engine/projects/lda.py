@@ -19,6 +19,8 @@ MAX_WORDS = 20_000
 ROUNDS = 20  # of variational inference; mixtures have settled by then
 CHUNK = 2_000  # texts placed at once, which keeps the work in the processor's cache
 HOLD_OUT_EVERY = 5
+# Online learning settles with the number of texts that it has read, so more texts need fewer passes.
+TEXTS_TO_SETTLE, MOST_PASSES = 36_000, 10
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Lda:
             return cls(words, np.empty((0, count), np.float32))
         from sklearn.decomposition import LatentDirichletAllocation
 
-        model = LatentDirichletAllocation(count, learning_method="online", random_state=0)
+        passes = min(MOST_PASSES, -(-TEXTS_TO_SETTLE // len(texts)))
+        model = LatentDirichletAllocation(count, learning_method="online", max_iter=passes, random_state=0)
         weights = model.fit(_counts(texts, words).astype(np.float64)).components_.T
         return cls(words, np.ascontiguousarray(weights / weights.sum(axis=0), np.float32))
 
