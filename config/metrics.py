@@ -1,6 +1,7 @@
 """Prometheus metrics: request times from this host's web workers, and the instance's state from the database."""
 
 import os
+import shutil
 import time
 from collections.abc import Iterator
 
@@ -26,14 +27,30 @@ _SECONDS = Histogram(
     buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
     registry=None,
 )
+# `serve` sets it, so that every worker's requests are counted.
+_SHARED_FOLDER = os.environ.get("PROMETHEUS_MULTIPROC_DIR")
+_LEAST_FREE_BYTES = 2**20
+
+
+def _has_room() -> bool:
+    """A new series grows a mapped file, and on a full disk that kills the process."""
+    try:
+        return not _SHARED_FOLDER or shutil.disk_usage(_SHARED_FOLDER).free > _LEAST_FREE_BYTES
+    except OSError:
+        return False
 
 
 def time_requests(get_response: View) -> View:
+    series: dict[tuple[str, int], Histogram] = {}
+
     def middleware(request: HttpRequest) -> HttpResponse:
         started = time.perf_counter()
         response = get_response(request)
-        route = request.resolver_match.route if request.resolver_match else "other"
-        _SECONDS.labels(route, response.status_code).observe(time.perf_counter() - started)
+        labels = request.resolver_match.route if request.resolver_match else "other", response.status_code
+        if labels not in series and _has_room():
+            series[labels] = _SECONDS.labels(*labels)
+        if labels in series:
+            series[labels].observe(time.perf_counter() - started)
         return response
 
     return middleware
@@ -67,8 +84,7 @@ class Metrics(APIView):
     def get(self, request: Request) -> HttpResponse:
         registry = CollectorRegistry()
         registry.register(_State())
-        # `serve` sets it, so that every worker's requests are counted.
-        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        if _SHARED_FOLDER:
             MultiProcessCollector(registry)
         else:
             registry.register(_SECONDS)

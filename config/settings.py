@@ -10,12 +10,11 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from config.home import generated_secret, prepare_home
-from config.variables import items, parsed, text, whole_number
+from config.variables import address, items, parsed, read_file, text, whole_number
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
-if Path(".env").is_file():
-    env.read_env(".env")
+read_file(Path(".env"))
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 _ADDRESS = "a URL, with any signs in its password percent-encoded"
@@ -24,7 +23,7 @@ _ADDRESS = "a URL, with any signs in its password percent-encoded"
 
 KINDRED_HOME = prepare_home(text("KINDRED_HOME", "var"))
 KINDRED_FEATURES = frozenset(text("KINDRED_FEATURES", "jobs,projects,pages").lower().replace(",", " ").split())
-KINDRED_URL = text("KINDRED_URL").rstrip("/")
+KINDRED_URL = address("KINDRED_URL", "https", "http").rstrip("/")
 KINDRED_SITE_NAME = text("KINDRED_SITE_NAME", "Kindred")
 KINDRED_CURRENCY = text("KINDRED_CURRENCY", "USD")
 KINDRED_SALARY_PERIOD = text("KINDRED_SALARY_PERIOD", "month")
@@ -37,8 +36,8 @@ if KINDRED_FEATURES - {"jobs", "projects", "pages"} or not KINDRED_FEATURES & {"
     raise ImproperlyConfigured("KINDRED_FEATURES takes jobs, projects and pages, with at least one of the first two.")
 if KINDRED_SALARY_PERIOD not in ("hour", "day", "month", "year"):
     raise ImproperlyConfigured("KINDRED_SALARY_PERIOD is one of hour, day, month and year.")
-if KINDRED_URL and not KINDRED_URL.startswith(("http://", "https://")):
-    raise ImproperlyConfigured("KINDRED_URL starts with https:// or http://.")
+if urlsplit(KINDRED_URL).path:
+    raise ImproperlyConfigured("KINDRED_URL is a host's address with no path, such as https://jobs.example.com.")
 
 # Security
 
@@ -52,6 +51,8 @@ if KINDRED_URL:
 if KINDRED_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    # Each host has metrics of its own, so Prometheus goes round the proxy.
+    SECURE_REDIRECT_EXEMPT = ["^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     # Sub-domains and the browsers' preload list are not Kindred's to commit.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -119,7 +120,7 @@ TEMPLATES = [
         },
     }
 ]
-LANGUAGE_CODE = text("KINDRED_LANGUAGE", "en-gb")
+LANGUAGE_CODE = text("KINDRED_LANGUAGE", "en-gb").lower().replace("_", "-")
 TIME_ZONE = parsed("KINDRED_TIME_ZONE", "UTC", ZoneInfo, "a zone such as Europe/London").key
 LOCALE_PATHS = [KINDRED_HOME / "locale"]
 LOGGING = {
@@ -163,9 +164,10 @@ CACHES = {
 
 _storage: dict[str, Any] = {
     "BACKEND": "django.core.files.storage.FileSystemStorage",
-    "OPTIONS": {"location": text("KINDRED_STORAGE") or str(KINDRED_HOME / "storage")},
+    "OPTIONS": {"location": Path(text("KINDRED_STORAGE") or KINDRED_HOME / "storage").expanduser()},
 }
-if (_bucket := urlsplit(text("KINDRED_STORAGE"))).scheme == "s3":
+if "://" in text("KINDRED_STORAGE"):
+    _bucket = urlsplit(address("KINDRED_STORAGE", "s3"))
     _storage = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/")},
@@ -204,8 +206,8 @@ DEFAULT_FROM_EMAIL = text("EMAIL_FROM", f"no-reply@{urlsplit(KINDRED_URL).hostna
 
 # Celery
 
-CELERY_BROKER_URL = text("REDIS_URL", "filesystem://localhost")
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1, "max_retries": 0}
+CELERY_BROKER_URL = address("REDIS_URL", "redis", "rediss", "redis+socket") or "filesystem://localhost"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1, "socket_timeout": 3, "max_retries": 0}
 if CELERY_BROKER_URL == "filesystem://localhost":
     _queue = KINDRED_HOME / "queue"
     (_queue / "messages").mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,8 @@
+import os
+import re
 import runpy
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -15,7 +18,8 @@ def read(monkeypatch, tmp_path):
         return runpy.run_path(str(Path(__file__).parents[2] / "config" / "settings.py"))
 
     monkeypatch.chdir(tmp_path)
-    return read
+    with mock.patch.dict(os.environ):  # reading a .env file sets variables
+        yield read
 
 
 @pytest.mark.parametrize(
@@ -27,6 +31,13 @@ def read(monkeypatch, tmp_path):
         ("KINDRED_FEATURES", "pages"),
         ("DATABASE_URL", "postgres://localhost:port/kindred"),
         ("EMAIL_URL", "smtp://localhost:port"),
+        ("EMAIL_URL", "mail.example.com"),
+        ("REDIS_URL", "localhost:6379"),
+        ("REDIS_URL", "redis://:pass/word@localhost/0"),
+        ("KINDRED_STORAGE", "gs://bucket/builds"),
+        ("KINDRED_URL", "jobs.example.com"),
+        ("KINDRED_URL", "https://[jobs.example.com"),
+        ("KINDRED_URL", "https://example.com/jobs"),
     ],
 )
 def test_wrong_variable_is_refused_by_name(read, name, value):
@@ -45,3 +56,35 @@ def test_values_are_taken_as_people_write_them(read):
 
     assert found["SECRET_KEY"] == "$tarts-with-a-dollar"
     assert found["ALLOWED_HOSTS"][-2:] == ["one.example", "two.example"]
+
+
+def test_env_file_is_read_as_people_save_it_and_yields_to_the_environment(read):
+    lines = "KINDRED_SITE_NAME=Café jobs\r\n  # Money\r\n KINDRED_CURRENCY = 'GBP' \r\nKINDRED_MIN_SKILLS=2\r\n"
+    Path(".env").write_text(lines, "utf-8-sig")
+
+    found = read(KINDRED_MIN_SKILLS="3")
+
+    assert [found[f"KINDRED_{name}"] for name in ("SITE_NAME", "CURRENCY", "MIN_SKILLS")] == ["Café jobs", "GBP", 3]
+
+
+def test_env_file_that_cannot_be_read_is_refused_rather_than_passed_over(read):
+    Path(".env").write_text("KINDRED_SITE_NAME=Jobs", "utf-16")
+
+    with pytest.raises(ImproperlyConfigured, match=r"\.env cannot be read: it is not UTF-8"):
+        read()
+
+
+def test_defaults_are_safe(read, tmp_path):
+    one, another = (read(KINDRED_HOME=str(tmp_path / name), SECRET_KEY="") for name in ("one", "another"))
+
+    assert (one["DEBUG"], one["ALLOWED_HOSTS"]) == (False, ["localhost", "127.0.0.1", "[::1]"])
+    assert one["SECRET_KEY"] != another["SECRET_KEY"]
+
+
+def test_manual_lists_exactly_the_variables_that_are_read():
+    root = Path(__file__).parents[2]
+    readers = r'(?:text|items|parsed|address|whole_number|env\.bool)\("(\w+)"'
+
+    assert set(re.findall(readers, (root / "config/settings.py").read_text())) == set(
+        re.findall(r"^\| `(\w+)`", (root / "docs/settings.md").read_text(), re.MULTILINE)
+    )

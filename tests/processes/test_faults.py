@@ -67,6 +67,17 @@ def test_without_redis_lists_pages_and_events_work_and_what_is_owed_is_done_late
     assert instance.sql("SELECT kind FROM jobs_event") == [("apply",)]
 
 
+def test_redis_that_hangs_does_not_hold_up_a_request(instance):
+    postgresql()
+    instance.serve("web")
+    instance.api("POST", "jobs/", JOBS)
+
+    instance.redis.send_signal(signal.SIGSTOP)
+
+    assert len(listed(instance)) == 10
+    assert "The queue did not take" in instance.log()
+
+
 @contextlib.contextmanager
 def own_postgresql():
     """A server that the test may stop. Gives its address and a function that runs `pg_ctl`."""
@@ -121,18 +132,47 @@ def test_without_postgresql_the_answer_is_a_clean_503_and_no_restart_is_needed(i
     assert "secret-id" not in instance.log()
 
 
-def test_full_disk_fails_the_build_with_its_cause_and_lists_go_on(site):
-    folder = site.home / "storage/builds/jobs"
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=16k", "tmpfs", folder], capture_output=True).returncode:
+@contextlib.contextmanager
+def small_disk(folder, size):
+    folder.mkdir(exist_ok=True)
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", folder], capture_output=True).returncode:
         lacking("the right to mount a small disk")
     try:
+        yield folder
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def test_web_server_outlives_a_full_disk_under_its_metrics_and_counts_again_afterwards(instance):
+    with small_disk(instance.home / "metrics", "4m") as folder:
+        instance.serve("web")
+        with pytest.raises(OSError, match="No space"):
+            (folder / "filler").write_bytes(bytes(5 * 2**20))
+
+        assert instance.call("GET", "jobs/")[0] == 200
+
+        (folder / "filler").unlink()
+        instance.api("GET", "jobs/")
+        assert 'count{route="api/v1/jobs/",status="200"} 1.0' in instance.api("GET", "/metrics")
+
+
+def test_full_disk_fails_the_build_with_its_cause_and_lists_go_on(site):
+    with small_disk(site.home / "storage/builds/jobs", "16k") as folder:
         done = site.run("rebuild", "jobs", check=False)
         assert not list(folder.iterdir())
-    finally:
-        subprocess.run(["umount", folder], check=True)
 
     assert (done.returncode, "No space left on device" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
     assert (live_id(site), len(listed(site))) == (1, 10)
+
+
+def test_backup_that_fills_the_disk_leaves_no_file_to_be_taken_for_one(instance):
+    instance.env["DATABASE_URL"] = ""
+    instance.run("migrate")
+
+    with small_disk(instance.folder / "backups", "16k") as folder:
+        done = instance.run("backup", folder / "copy.sqlite3", check=False)
+
+        assert (done.returncode, "disk is full" in done.stderr, list(folder.iterdir())) == (1, True, [])
 
 
 def test_ten_thousand_events_from_parallel_clients_are_stored_once_while_builds_switch(site):

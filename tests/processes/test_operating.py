@@ -1,10 +1,12 @@
-"""Backup and restore, and safe defaults."""
+"""Backup and restore, safe defaults, and what a server leaves behind."""
 
+import contextlib
+import http.client
 import subprocess
 
 import pytest
 
-from tests.support.instance import Instance
+from tests.support.instance import Instance, eventually, free_port, listens
 from tests.support.needs import postgresql
 
 RECORDS = {
@@ -71,3 +73,44 @@ def test_one_setting_passes_djangos_deployment_checks(instance):
 
     instance.run("check", "--deploy", "--fail-level", "WARNING")
     assert (instance.home / "secret-key").stat().st_mode & 0o077 == 0
+
+
+def test_killed_server_leaves_nothing_outside_its_home_and_the_next_one_counts_afresh(instance, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    instance.env["TMPDIR"] = str(outside)
+    killed = instance.serve("web")
+    instance.api("GET", "jobs/")
+    instance.kill(killed)
+    eventually(lambda: not listens(instance.port))
+
+    server = instance.serve("web", port=instance.port)
+
+    assert "api/v1/jobs/" not in instance.api("GET", "/metrics")
+    server.terminate()
+    server.wait()
+    assert [*outside.iterdir(), *(instance.home / "metrics").iterdir()] == []
+
+
+def test_behind_a_tls_proxy_each_hosts_metrics_can_still_be_read_over_plain_http(instance):
+    instance.env["KINDRED_URL"] = "https://jobs.example.com"
+    instance.serve("web")
+
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", instance.port)) as connection:
+
+        def status(path, key):
+            connection.request("GET", path, headers={"Authorization": f"Bearer {key}"})
+            with connection.getresponse() as reply:
+                reply.read()
+                return reply.status
+
+        assert (status("/metrics", instance.key), status("/metrics", "wrong")) == (200, 401)
+        assert status("/api/v1/jobs/", instance.key) == 301
+
+
+def test_host_to_listen_on_may_be_a_name(instance):
+    instance.port = free_port()
+
+    server = instance.start("serve", "--only", "web", "--host", "localhost", "--port", instance.port)
+
+    eventually(lambda: server.poll() is not None or ("Serving" in instance.log() and listens(instance.port)))
+    assert instance.call("GET", "/healthz")[0] == 200

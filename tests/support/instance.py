@@ -38,7 +38,7 @@ def eventually(check, seconds=120):
     return value
 
 
-def _listens(port):
+def listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
@@ -76,7 +76,7 @@ class Instance:
     def start_redis(self):
         program = shutil.which("redis-server") or lacking("redis-server")
         self.redis = self.spawn([program, "--bind", "127.0.0.1", "--port", str(self._redis_port), "--save", ""])
-        eventually(lambda: _listens(self._redis_port))
+        eventually(lambda: listens(self._redis_port))
 
     def run(self, *arguments, check=True):
         command = [*MANAGE, *map(str, arguments)]
@@ -96,14 +96,14 @@ class Instance:
         """Starts a command in the background, in a process group of its own."""
         return self.spawn([*MANAGE, *map(str, arguments)])
 
-    def serve(self, only=None):
+    def serve(self, only=None, port=None):
         """Starts `serve`, and returns its process once the web server, if there is one, answers."""
         if only not in (None, "web"):
             return self.start("serve", "--only", only)
-        self.port = free_port()
+        self.port = port or free_port()
         process = self.start("serve", "--port", self.port, *(["--only", only] if only else []))
         eventually(
-            lambda: process.poll() is not None or (_listens(self.port) and self.call("GET", "/healthz")[0] == 200)
+            lambda: process.poll() is not None or (listens(self.port) and self.call("GET", "/healthz")[0] == 200)
         )
         assert process.poll() is None, self.log()
         return process

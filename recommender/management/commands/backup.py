@@ -21,6 +21,10 @@ class Command(KindredCommand):
             file.touch(mode=0o600, exist_ok=False)
         except OSError as error:
             raise CommandError(f"{file} cannot be made: {error.strerror}.") from error
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM INTO %s", [str(file)])
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute("VACUUM INTO %s", [str(file)])
+        except BaseException:
+            file.unlink(missing_ok=True)  # a part of a copy would be taken for a backup
+            raise
         self.stdout.write(f"Wrote {file}. Keep the secret key with it.")
