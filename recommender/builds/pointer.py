@@ -61,5 +61,6 @@ def discard(build: Build) -> None:
 def prune(name: str, variant: str = "") -> None:
     for build in ready_builds(name, variant)[KEPT_FOR_AN_ARM if variant else KEPT :]:
         discard(build)
+    files.clear_cache()  # of the builds that were made here and discarded on another host
     ended = Build.objects.filter(recommender=name, status__in=[Build.Status.FAILED, Build.Status.DISCARDED])
     Build.objects.filter(pk__in=list(ended.order_by("-pk").values_list("pk", flat=True)[LISTED:])).delete()

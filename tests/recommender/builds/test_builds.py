@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from recommender.builds import files, leases, live
@@ -20,6 +21,7 @@ from recommender.serving.seekers import Seeker
 from recommender.training import jobs as job_training
 from recommender.training.rebuild import rebuild, recover
 from tests.support.api import ago
+from tests.support.needs import postgresql
 
 
 @pytest.fixture
@@ -107,11 +109,29 @@ def test_host_without_a_copy_fetches_the_build_from_storage(board):
     assert live.live("jobs").build == build
 
 
+def test_worker_drops_its_copies_of_builds_that_another_host_let_go(board):
+    build = rebuild("jobs")
+    Build.objects.filter(pk=build.pk).update(status=Build.Status.DISCARDED)
+
+    newer = rebuild("jobs")
+
+    assert [files.local_folder(each).exists() for each in (build, newer)] == [False, True]
+
+
 def test_two_rebuilds_of_one_recommender_never_run_at_once(db):
     with leases.holding("rebuild jobs"):
         with pytest.raises(leases.Busy):
             rebuild("jobs")
         assert rebuild("skills").status == "ready"
+
+
+def test_lease_does_not_hide_why_the_database_went_away(transactional_db):
+    postgresql()
+
+    with pytest.raises(OperationalError), leases.holding("work"), connection.cursor() as cursor:
+        cursor.execute("SELECT pg_terminate_backend(pg_backend_pid())")
+
+    connection.close()
 
 
 def test_build_whose_host_fell_silent_is_ended_and_owed_again(db):
