@@ -45,10 +45,11 @@ def _split(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
 def _rows(source: Source, delimiter: str, header: Header) -> Rows:
     columns, width = header.columns, len(header.columns)
     least = max((place + 1 for place, name in enumerate(columns) if name), default=0)
-    repeated_header = list(columns)  # as when exports are joined end to end
+    # Exports that are joined end to end repeat the header, each perhaps after its byte-order mark.
+    headers = [[f"{mark}{name}" for name in columns[:1]] + list(columns[1:]) for mark in ("", "\ufeff")]
     with source.text() as text:
         for line, cells in _records(text, delimiter, after=header.position):
-            if not any(cells) or cells == repeated_header:
+            if not any(cells) or cells in headers:
                 continue
             if len(cells) == width or (len(cells) >= least and not any(cells[width:])):
                 yield line, columns, cells

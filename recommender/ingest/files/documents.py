@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from accounts.records.fields import shown
 from recommender.ingest import limits
+from recommender.ingest.columns import Columns
 from recommender.ingest.files.rows import Broken, Contents, Row, Rows, check_width, too_long
 from recommender.ingest.files.source import Source
 from recommender.ingest.options import Refusal
@@ -19,28 +20,28 @@ _VISIBLE = re.compile(r"\S")
 _WRAPPERS = ("data", "results", "records", "items")
 
 
-def read_json(source: Source, kind: str) -> Contents:
+def read_json(source: Source, columns: Columns, kind: str) -> Contents:
     def rows() -> Rows:
         with source.text() as text:
-            items = (item for value in _Values(text) for item in _unwrapped(value, kind))
-            yield from (_row(index, item, source) for index, item in enumerate(items))
+            items = (item for value in _Values(text) for item in _unwrapped(value, columns, kind))
+            yield from (_row(index, item, kind, source) for index, item in enumerate(items))
 
     return Contents(rows, "index")
 
 
-def read_json_lines(source: Source, kind: str) -> Contents:
+def read_json_lines(source: Source, columns: Columns, kind: str) -> Contents:
     def rows() -> Rows:
         with source.text() as text:
             for number, line in enumerate(iter(partial(text.readline, limits.MAX_RECORD_CHARACTERS + 1), ""), 1):
                 if len(line) > limits.MAX_RECORD_CHARACTERS:
                     raise too_long(number)
                 if not line.isspace():
-                    yield from _line(number, line, kind, source)
+                    yield from _line(number, line, columns, kind, source)
 
     return Contents(rows, "line")
 
 
-def _line(number: int, line: str, kind: str, source: Source) -> list[Row | Broken]:
+def _line(number: int, line: str, columns: Columns, kind: str, source: Source) -> list[Row | Broken]:
     try:
         value = _DECODER.decode(line)
     except RecursionError:
@@ -48,27 +49,32 @@ def _line(number: int, line: str, kind: str, source: Source) -> list[Row | Broke
     except ValueError as error:
         words = re.findall(r'[^\s",:{}]+', line[:1000])
         return [Broken(number, "record", f"is not valid JSON ({getattr(error, 'msg', error)})", words)]
-    return [_row(number, item, source) for item in _unwrapped(value, kind)]
+    return [_row(number, item, kind, source) for item in _unwrapped(value, columns, kind)]
 
 
-def _unwrapped(value: Any, kind: str) -> list[Any]:
+def _unwrapped(value: Any, columns: Columns, kind: str) -> list[Any]:
     """The records in a value: itself, its items, or those of a reply such as `{"data": [...]}`."""
     if isinstance(value, dict) and "id" not in value and "title" not in value:
         for name in (*_WRAPPERS, kind):
             inner = value.get(name)
-            if isinstance(inner, list) and all(isinstance(item, dict) for item in inner[:1]):
+            if isinstance(inner, list) and _wraps(value, inner[0] if inner else {}, columns):
                 return inner
             if isinstance(inner, dict) and "attributes" in inner:
                 return [inner]
     return value if isinstance(value, list) else [value]
 
 
-def _row(position: int, item: Any, source: Source) -> Row | Broken:
+def _wraps(outer: dict[str, Any], first: Any, columns: Columns) -> bool:
+    """A record may have a list by a wrapper's name, as a search has `results`. It names more fields than its items."""
+    return isinstance(first, dict) and columns.recognised(outer) <= max(1, columns.recognised(first))
+
+
+def _row(position: int, item: Any, kind: str, source: Source) -> Row | Broken:
     if _too_deep(item):
         return Broken(position, "record", _TOO_DEEP)
     if not isinstance(item, dict):
         return Broken(position, "record", f"must be an object, not {shown(item)}")
-    if "scopes" in item or source.suffix == ".cv":
+    if kind == "projects" and ("scopes" in item or source.suffix == ".cv"):
         item = {"id": source.path.stem, "name": item.get("name"), "circuit": item}
     elif isinstance(item.get("attributes"), dict) and "type" in item:
         item = _flattened(item)

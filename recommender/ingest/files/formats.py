@@ -27,9 +27,9 @@ def read_contents(source: Source, columns: Columns, kind: str) -> Contents:
         raise Refusal(f"It is not text, or it is UTF-16 that needs --encoding utf-16-le or utf-16-be. {_FORMATS}")
     opening = "".join(start.split())[:2]
     if source.suffix in (".jsonl", ".ndjson") and opening[:1] != "[":
-        return read_json_lines(source, kind)
+        return read_json_lines(source, columns, kind)
     if source.suffix in (".json", ".cv") or opening in ('{"', "[{", "[]"):
-        return read_json(source, kind)
+        return read_json(source, columns, kind)
     if opening.startswith("<"):
         raise Refusal(f"It is XML or a web page. {_FORMATS}")
     return read_delimited(source, columns)

@@ -74,7 +74,8 @@ def _cells(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
 
 
 def _rows(source: Source, title: str, header: Header) -> Rows:
+    repeated_header = list(header.columns)
     with _workbook(source) as book:
         for number, cells in itertools.islice(_cells(book[title]), header.position, None):
-            if any(cell not in (None, "") for cell in cells):
+            if any(cell not in (None, "") for cell in cells) and cells != repeated_header:
                 yield number, header.columns, cells + [None] * (len(header.columns) - len(cells))

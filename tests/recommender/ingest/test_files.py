@@ -67,6 +67,7 @@ SAME = {
     "index column.csv": "".join(f"{n or ''},{line}\n" for n, line in enumerate(PLAIN.splitlines())),
     "trailing separator.csv": PLAIN.replace("\n", ",\n"),
     "joined exports.csv": "{0}\n{1}\n{0}\n{2}".format(*PLAIN.splitlines()),
+    "joined exports with marks.csv": "\ufeff{0}\n{1}\n\ufeff{0}\n{2}".format(*PLAIN.splitlines()),
     "packed.CSV.GZ": gzip.compress(PLAIN.encode()),
     "array.json": json.dumps(RECORDS, indent=2).encode("utf-16"),
     "reply.json": json.dumps({"next": None, "results": RECORDS}),
@@ -76,6 +77,7 @@ SAME = {
     "lines misnamed.json": LINES,
     "no ending": LINES,
     "book.xlsx": workbook(Notes=[["Read me"]], May=[["Vacancies"], [], HEADER, CELLS[0], [], CELLS[1]]),
+    "joined exports.xlsx": workbook(May=[HEADER, CELLS[0], HEADER, CELLS[1]]),
     "sheet named by kind.xlsx": workbook(Old=[HEADER, ["x", "y"]], Jobs=[HEADER, *CELLS]),
 }
 
@@ -85,6 +87,13 @@ def test_file_gives_the_same_records_however_it_was_saved(ingest, name):
     said = ingest("jobs", SAME[name], name=name)
     assert stored() == STORED
     assert "Ignored" not in said.out
+
+
+@pytest.mark.parametrize("extra", [{"results": []}, {"results": [{"id": "j1"}]}, {"scopes": ["jobs"]}])
+def test_record_with_a_field_named_like_a_wrapper_is_still_a_record(extra):
+    search = {"user": "ann", "kind": "search", "query": "cook"}
+
+    assert read(json.dumps(search | extra).encode(), "log.jsonl", "events") == [(1, search)]
 
 
 def test_windows_text_is_announced_and_another_encoding_can_be_named(ingest):
