@@ -5,6 +5,8 @@ x-kindred: &kindred
   build: .
   env_file: .env
   environment:
+    # These win over .env, whose values may be meant for a site outside the containers.
+    KINDRED_HOME: /data
     DATABASE_URL: postgres://kindred:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/kindred
     REDIS_URL: redis://redis/0
   volumes:
@@ -32,6 +34,8 @@ services:
       - 127.0.0.1:8000:8000
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]
+      interval: 10s
+      start_period: 60s
 
   worker:
     <<: *kindred
@@ -43,6 +47,8 @@ services:
 
   postgres:
     image: postgres:17
+    # Parallel queries outgrow the 64 MB that a container gets.
+    shm_size: 256mb
     environment:
       POSTGRES_USER: kindred
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
@@ -56,6 +62,8 @@ services:
 
   redis:
     image: redis:7
+    # The queue holds nothing that must be kept.
+    command: [redis-server, --save, ""]
     restart: unless-stopped
 
 volumes:
