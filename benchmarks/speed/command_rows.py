@@ -7,8 +7,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from statistics import median
+from typing import Any
 from uuid import uuid4
 
 import orjson
@@ -26,25 +27,37 @@ MOST_DEMO_SECONDS = 60
 
 
 def ingest_events(plan: Plan) -> list[Result]:
-    """Both add the same events to the full table: the latest views, each as if it were made again a moment later."""
-    count, file = plan.scale.events, plan.folder / "events.csv"
-    latest = Event.objects.filter(kind="view").order_by("-at")[:count]
+    """Both add the same events to the full table. Whoever goes second finds the pages in memory, so they take turns."""
+    count = plan.scale.events
+    latest = Event.objects.filter(kind="view").order_by("-at")[: 2 * count]
     views = list(latest.values_list("user_id", "job_id", "user__ref", "job__ref", "at"))[::-1]
+    seconds = {_ingested: 0.0, _bulk_created: 0.0}
+    for some, order in ((views[:count], (_ingested, _bulk_created)), (views[count:], (_bulk_created, _ingested))):
+        for load in order:
+            with _adding(Event, count, {"jobs_event": "id"}):
+                seconds[load] += load(some, plan) / 2
+    ours, theirs = seconds.values()
+    details = {"events/s": count / ours, "baseline's": count / theirs}
+    return [Result(f"ingest events, {count:,}", ours, "s", theirs, "bulk_create", 1, details=details)]
+
+
+def _ingested(views: list[Any], plan: Plan) -> float:
+    """Each view as if it were made again a moment later."""
+    file = plan.folder / "events.csv"
     with file.open("w", newline="") as text:
         rows = [(user, job, "view", _later(at, place).isoformat()) for place, (*_, user, job, at) in enumerate(views)]
         csv.writer(text).writerows([("user", "job", "kind", "at"), *rows])
+    return run("ingest", "events", file).seconds
+
+
+def _bulk_created(views: list[Any], plan: Plan) -> float:
     ready = [Event(user_id=user, job_id=job, kind="view", at=at, key=uuid4()) for user, job, *_, at in views]
-    with _adding(Event, count, {"jobs_event": "id"}):
-        ours = run("ingest", "events", file)
-    with _adding(Event, count, {"jobs_event": "id"}):
-        theirs = timed(lambda: Event.objects.bulk_create(ready, BATCH_SIZE))
-    details = {"events/s": count / ours.seconds, "baseline's": count / theirs.seconds}
-    return [Result(f"ingest events, {count:,}", ours.seconds, "s", theirs.seconds, "bulk_create", 1, details=details)]
+    return timed(lambda: Event.objects.bulk_create(ready, BATCH_SIZE)).seconds
 
 
 def _later(at: datetime, place: int) -> datetime:
     """Generated times stop at milliseconds, so this makes an event that is not stored yet."""
-    return at.replace(microsecond=at.microsecond + 1 + place % 999)
+    return at + timedelta(microseconds=1 + place % 999)
 
 
 def ingest_jobs(plan: Plan) -> list[Result]:

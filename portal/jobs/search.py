@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.core.paginator import Paginator
 from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -14,19 +13,18 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from accounts.records import fields
-from accounts.records.fulltext import ids_of
 from jobs.filters import JobFilters
 from jobs.models import MAX_LINE, Event, Job
 from jobs.search import search_jobs
 from portal.jobs.cards import standing_for, with_skills
 from portal.jobs.facets import choices, facets
 from portal.jobs.interest import note_interest
+from portal.paging import paged
 from portal.skills.profile import profile_of
 from skills.search import search_skills
 
 PAGE = 20
-MOST_COUNTED = 1_000  # or as far as the page asked for
-LAST_PAGE = 10**6
+MOST_COUNTED = 1_000
 
 
 class _Select(forms.Select):
@@ -63,13 +61,6 @@ class SearchForm(forms.Form):
         return {name: value for name, value in self.cleaned_data.items() if value and name != "q"}
 
 
-def _page_number(request: HttpRequest) -> int:
-    try:
-        return min(max(1, int(request.GET.get("page", ""))), LAST_PAGE)
-    except ValueError:
-        return 1
-
-
 @require_safe
 def search(request: HttpRequest) -> HttpResponse:
     form, profile = SearchForm(request.GET), profile_of(request)
@@ -77,10 +68,7 @@ def search(request: HttpRequest) -> HttpResponse:
     query, filters = form.cleaned_data.get("q", ""), form.filters()
     names = {name: [value] for name, value in filters.items() if name != "salary_min"}
     asked = JobFilters.of(**names, salary_min=filters.get("salary_min"))
-    number = _page_number(request)
-    counted = max(MOST_COUNTED, number * PAGE)
-    ids = ids_of(search_jobs(query, among.filter(asked.condition())), counted + 1)
-    page = Paginator(ids, PAGE).get_page(number)
+    page, more_than = paged(request, search_jobs(query, among.filter(asked.condition())), PAGE, counting=MOST_COUNTED)
     if query and page.number == 1:
         note_interest(request, Event.Kind.SEARCH, query=query)
     context = {
@@ -89,7 +77,7 @@ def search(request: HttpRequest) -> HttpResponse:
         "filters": filters,
         "facets": facets(),
         "page": page,
-        "more_than": counted if len(ids) > counted else None,
+        "more_than": more_than,
         "cards": with_skills(list(page), profile, standing_for(profile.user)),
         "instead": search_skills(query, 4) if query and not page.paginator.count and not filters else [],
     }

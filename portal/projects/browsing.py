@@ -4,7 +4,6 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django.contrib.auth.views import redirect_to_login
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,8 +14,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from accounts.records import fields
-from accounts.records.fulltext import ids_of
 from portal.interest import is_a_person
+from portal.paging import paged
 from portal.projects.cards import cards, neighbour_cards
 from projects.circuits import read_circuit
 from projects.interest import count_view, set_star
@@ -28,7 +27,6 @@ from projects.search import search_projects
 from recommender.serving.projects import similar_projects
 
 PER_PAGE = 12
-MOST_PAGES = 50  # past these, searching is the way on
 NEIGHBOURS = 8
 MAX_QUERY = 300
 
@@ -48,9 +46,8 @@ def browse(request: HttpRequest) -> HttpResponse:
     found = search_projects(query, _shelf(request, show, searching=bool(query)))
     if show in ("new", "mine"):
         found = found.order_by("-id")
-    ids = ids_of(found, PER_PAGE * MOST_PAGES)
-    page = Paginator(ids, PER_PAGE).get_page(request.GET.get("page"))
-    context = {"query": query, "show": show, "page": page, "cards": cards(list(page))}
+    page, more_than = paged(request, found, PER_PAGE)
+    context = {"query": query, "show": show, "page": page, "more_than": more_than, "cards": cards(list(page))}
     return render(request, "portal/projects/browse.html", context)
 
 

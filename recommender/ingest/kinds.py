@@ -38,6 +38,8 @@ class Kind:
     prepare: Callable[[list[Record]], object] | None = None
     # Records in a transaction. Fewer where each is slow to save, since on SQLite the site's writes wait for it.
     batch_size: int = BATCH_SIZE
+    # Records that differ in this field may be stored side by side, in any order.
+    independent_by: str = ""
 
     @property
     def name(self) -> str:
@@ -98,7 +100,9 @@ KINDS = {
             prepare=admit_tags,
             batch_size=250,
         ),
-        Kind(EVENTS, "jobs", ("jobs",), key=None, stand_ins={"user_id": "user", "job_id": "job"}),
+        Kind(
+            EVENTS, "jobs", ("jobs",), key=None, stand_ins={"user_id": "user", "job_id": "job"}, independent_by="user"
+        ),
         Kind(
             PROJECTS,
             "projects",

@@ -3,6 +3,7 @@
 Each batch is a transaction that changes nothing when repeated, so an interrupted load is simply run again.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import AbstractContextManager, closing, suppress
@@ -24,6 +25,7 @@ from recommender.ingest.options import Options, Refusal
 from recommender.ingest.outcome import Fault, Outcome
 from recommender.ingest.reader import Reader
 from recommender.ingest.spool import Spool
+from recommender.ingest.writers import saved_batches
 
 # A full feed with fewer records than this share of those listed is more likely cut short than true.
 LEAST_FEED_SHARE = 0.5
@@ -90,7 +92,9 @@ class _Load:
                 reader = Reader(source, self.kind, self.options)
                 faulty: set[str] = set()
                 with closing(_batches(reader)) as batches:
-                    for batch in batches:
+                    for place, batch in enumerate(batches):
+                        if not place:
+                            self._note_decimal_ids(batch, file.name)
                         faulty |= self._check_batch(batch, file.name, reader.contents.unit)
                         self.progress(CHECKING, (number + source.position / source.size) / of)
         except Refusal as refusal:
@@ -102,6 +106,17 @@ class _Load:
             self.outcome.notes.append(f"{file.name} was read as Windows-1252. For another encoding, use --encoding.")
         lacking = [name for name in self.kind.records.fields if name in faulty and reader.lacks(name)]
         self.advice += [f"{file.name}: {reader.missing_column(name)}" for name in lacking]
+
+    def _note_decimal_ids(self, batch: list[Any], name: str) -> None:
+        """pandas writes whole numbers so in a column that has a blank, and they then match no other file's ids."""
+        records = [row[1] for row in batch if not isinstance(row, Broken)]
+        for field in (field for field, rule in self.kind.records.fields.items() if rule.rule is fields.identifier):
+            ids = [ref for record in records if isinstance(ref := record.get(field), str) and ref]
+            if ids and all(re.fullmatch(r"\d+\.0", ref) for ref in ids):
+                self.advice.append(
+                    f"{name}: {field} holds ids such as {ids[0]}, which is another id than {ids[0][:-2]}. "
+                    "If that is not meant, export the column as text."
+                )
 
     def _check_batch(self, batch: list[Any], name: str, unit: str) -> set[str]:
         """Spools the valid records, reports the others, and gives the fields at fault."""
@@ -166,8 +181,13 @@ class _Load:
         if self.kind.prepare:
             for batch in self.spool.batches(BATCH_SIZE):
                 atomically(partial(self.kind.prepare, batch), turn)
-        for batch in self.spool.batches(self.kind.batch_size):
-            saved, restored = atomically(partial(self._save, batch), turn)
+
+        def commit(batch: list[Record]) -> tuple[Tally, int]:
+            return atomically(partial(self._save, batch), turn)
+
+        for saved, restored in saved_batches(
+            commit, self.spool.batches(self.kind.batch_size), self.kind.independent_by
+        ):
             tally.add(saved)
             self.outcome.restored += restored
             self.progress(STORING, self.spool.share_read)

@@ -102,7 +102,8 @@ class Reader:
                 return Lists(partial(texts, [field]), commas_in_names=field == "location")
             case "number" | "count":
                 numbers = partial(texts, [name for name, rule in fields.items() if rule.shape in _NUMERIC])
-                return Numbers(column, numbers, self._options.decimal, comma_separated=self.contents.delimiter == ",")
+                commas, whole = self.contents.delimiter == ",", fields[field].shape == "count"
+                return Numbers(column, numbers, self._options.decimal, comma_separated=commas, whole=whole)
         return self._kind.translations.get(field)
 
     def _constant(self, field: str, text: str) -> Any:

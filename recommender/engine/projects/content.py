@@ -98,7 +98,7 @@ class Content:
     @classmethod
     def fit(cls, documents: Sequence[Document], config: ContentConfig) -> "Content":
         vectors = Vectors.counted(documents, config.name_weight)
-        frequencies = np.append(vectors.frequencies(), 0)
+        frequencies = np.pad(vectors.frequencies(), (0, 1))
         rarity = ((1 + np.log((1 + len(documents)) / (1 + frequencies))) ** config.rarity).astype(np.float32)
         vectors.weigh(rarity)
         subjects = Space.fit(vectors, vectors.channels == Channel.WORDS, config.subject_dimensions)

@@ -30,8 +30,10 @@ def is_missing(text: str) -> bool:
 class Numbers:
     """Reads one column. What it cannot read it gives back, for the field's rule to refuse."""
 
-    def __init__(self, column: str, texts: Callable[[], Iterable[str]], decimal: str, *, comma_separated: bool) -> None:
-        self._column, self._texts = column, texts
+    def __init__(
+        self, column: str, texts: Callable[[], Iterable[str]], decimal: str, *, comma_separated: bool, whole: bool
+    ) -> None:
+        self._column, self._texts, self._whole = column, texts, whole
         self._given_decimal, self._comma_separated = decimal, comma_separated
 
     def __call__(self, value: Any) -> Any:
@@ -49,6 +51,9 @@ class Numbers:
             return self._given_decimal
         if len(self._decimals_seen) == 1:
             return next(iter(self._decimals_seen))
+        whole = [name for name, number in readings.items() if number.is_integer()]
+        if self._whole and len(whole) == 1:
+            return whole[0]
         # Where the comma is the decimal mark, spreadsheets put semicolons between cells.
         if not self._decimals_seen and self._comma_separated and "," in text:
             return "point"

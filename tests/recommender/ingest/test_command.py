@@ -231,3 +231,14 @@ def test_large_batch_of_events_sees_jobs_that_were_added_since_the_last(ingest):
     ingest("jobs", feed(49))
     ingest("events", events)
     assert sorted(map(int, Event.objects.values_list("job__ref", flat=True))) == list(range(50))
+
+
+def test_ids_that_pandas_wrote_as_decimals_are_pointed_out(ingest):
+    said = ingest("projects", "id,access,author\n1,public,5.0\n2,public,\n3,public,12.0\n").out
+    assert "author holds ids such as 5.0, which is another id than 5." in said
+    assert "such as" not in ingest("projects", "id,access,author\n1,public,5.0\n2,public,v2\n").out
+
+
+def test_count_is_read_in_the_one_way_that_makes_it_whole(ingest):
+    ingest("projects", "id;access;views\np1;public;15.300\n")
+    assert Project.objects.get().views == 15_300

@@ -1,5 +1,6 @@
 """Loads that are killed half way, and loads beside a running site."""
 
+from collections import defaultdict
 from itertools import pairwise
 
 import pytest
@@ -42,6 +43,16 @@ def test_killed_ingest_is_finished_by_running_it_again(site):
     kill_once_storing(site, site.start("ingest", "events", "events.csv"))
     site.run("ingest", "events", "events.csv")
     assert saves(site) == (EVENTS, EVENTS)
+
+
+def test_each_users_events_are_stored_in_the_order_of_the_file(site):
+    site.run("ingest", "events", "events.csv")
+
+    by_user = defaultdict(list)
+    for user, number in site.sql("SELECT user_id, query FROM jobs_event ORDER BY id"):
+        by_user[user].append(int(number))
+
+    assert sorted(by_user.values()) == [list(range(first, EVENTS, 500)) for first in range(500)]
 
 
 def test_upload_whose_worker_is_killed_is_finished_by_the_next_worker(site):

@@ -19,7 +19,7 @@ def dates(*column, order=""):
 
 
 def numbers(*column, decimal="", comma_separated=False):
-    read = Numbers("pay", lambda: column, decimal, comma_separated=comma_separated)
+    read = Numbers("pay", lambda: column, decimal, comma_separated=comma_separated, whole=False)
     return [amount(read(cell)) for cell in column]
 
 

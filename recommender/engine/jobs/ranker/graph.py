@@ -61,7 +61,7 @@ class Graph:
 def _holders(holdings: Holdings, users: Ints, activity: Ints, now: float) -> tuple[csr_array, Ints]:
     """Those who took up any job, by skill, and how many skills each person holds."""
     people = places_of(users, holdings.users)
-    held = (holdings.added_at < now) & (np.append(activity, 0)[people] > 0)
+    held = (holdings.added_at < now) & (np.pad(activity, (0, 1))[people] > 0)
     skills, people = holdings.skills[held], people[held]
     by_skill = _lists(skills, people, np.ones(len(skills), np.int8), (skills.max(initial=0) + 1, len(users)))
     return by_skill, np.bincount(people, minlength=len(users)).astype(np.int32)

@@ -86,7 +86,7 @@ class Reasons:
     @cached_property
     def _fellow_applicants(self) -> Floats:
         rows, _, backers = self._witnesses.applications.scores(self._known.query)
-        return np.append(backers, 0)[places_of(rows, self._seen.rows)]
+        return np.pad(backers, (0, 1))[places_of(rows, self._seen.rows)]
 
     def _peers(self, place: int) -> Reason | None:
         return Reason(Why.SIMILAR_PROFILES) if self._seen.peer_backers[place] >= CROWD else None
