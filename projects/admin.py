@@ -7,25 +7,28 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import action, display
-from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldAdminTextInputWidget, UnfoldBooleanWidget
+from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldBooleanWidget
 
+from accounts.admin.fields import AddressField, LinesField
 from accounts.admin.lists import searched
-from accounts.records import sql
-from accounts.records.batch import BATCH_SIZE, write
-from projects.forms import CircuitField, TagsField, checked_record
+from accounts.admin.records import RecordAdmin, RecordForm
+from accounts.records.batch import Record
+from projects.forms import CircuitField, with_circuit_settled
 from projects.models import Project, ProjectQuerySet
 from projects.parts import counted_parts
-from projects.records import PROJECTS, delete_projects, save_projects
+from projects.records import PROJECTS, delete_projects
 from projects.search import search_projects
 
 MOST_FOUND = 1_000
+_ONLY_SHOWN = ("drawing", "suggested", "stars", "views", "owner", "feed")
 
 
-class ProjectForm(forms.ModelForm[Project]):
-    tags = TagsField(required=False, widget=UnfoldAdminTextInputWidget, help_text=_("With commas between them."))
-    url = forms.URLField(label=_("URL"), required=False, assume_scheme="https", widget=UnfoldAdminTextInputWidget)
+class ProjectForm(RecordForm):
+    kind = PROJECTS
+
+    tags = LinesField(label=_("Tags, one on each line"))
+    url = AddressField(label=_("URL"))
     circuit = CircuitField(label=_("Circuit file"), required=False, widget=UnfoldAdminFileFieldWidget)
     remove_circuit = forms.BooleanField(label=_("Remove the circuit"), required=False, widget=UnfoldBooleanWidget)
 
@@ -33,40 +36,32 @@ class ProjectForm(forms.ModelForm[Project]):
         model = Project
         fields = ("ref", "access", "name", "description", "tags", "author", "url", "forked_from")
 
-    def clean(self) -> None:
-        super().clean()
-        if not self.errors:
-            self.record = checked_record(self, PROJECTS, id=self.cleaned_data.get("ref", self.instance.ref))
+    def changes(self) -> Record:
+        return with_circuit_settled(super().changes())
 
 
 @admin.register(Project)
-class ProjectAdmin(ModelAdmin):
+class ProjectAdmin(RecordAdmin):
     form = ProjectForm
     list_display = ("__str__", "ref", "author", "access", "suggested", "stars", "views")
     list_filter = ("access", "listed", "feed")
     search_fields = ("name",)
     search_help_text = _("Words, an id or an author")
-    show_full_result_count = False
     actions = ("make_private",)
 
     def get_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
         may_write = obj is None or self.has_change_permission(request)
         files = ["circuit", "remove_circuit"] if obj else ["circuit"]
-        shown = ["drawing", "suggested", "stars", "views", "owner", "feed"] if obj else []
-        return [*ProjectForm.Meta.fields, *(files if may_write else []), *shown]
+        return [*ProjectForm.Meta.fields, *(files if may_write else []), *(_ONLY_SHOWN if obj else [])]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
-        return ["ref", "drawing", "suggested", "stars", "views", "owner", "feed"] if obj else []
+        return ["ref", *_ONLY_SHOWN] if obj else []
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if not (term := searched(search_term)):
             return queryset, False
         found = [project.pk for project in search_projects(term, Project.objects.only("pk"))[:MOST_FOUND]]
         return queryset.filter(Q(pk__in=found) | Q(ref=term) | Q(author=term)), False
-
-    def save_model(self, request: HttpRequest, obj: Project, form: Any, change: bool) -> None:
-        save_projects([form.record])
-        obj.pk = Project.objects.get(ref=form.record["id"]).pk
 
     def delete_model(self, request: HttpRequest, obj: Project) -> None:
         delete_projects(Project.objects.filter(pk=obj.pk))
@@ -76,8 +71,7 @@ class ProjectAdmin(ModelAdmin):
 
     @action(description=_("Make the selected projects private"), permissions=["change"])
     def make_private(self, request: HttpRequest, queryset: ProjectQuerySet) -> None:
-        for refs in sql.chunks(list(queryset.values_list("ref", flat=True)), BATCH_SIZE):
-            write(PROJECTS, [{"id": ref, "access": Project.Access.PRIVATE} for ref in refs])
+        self.change_all(queryset, access=Project.Access.PRIVATE.value)
         self.message_user(request, _("The projects are now private."))
 
     @display(description=_("In lists"), ordering="listed")

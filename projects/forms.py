@@ -1,4 +1,4 @@
-"""What the admin's form and the site's form share: they make a record, by the rules that every record meets."""
+"""The circuit's fields, which the admin's form and the site's form share."""
 
 from typing import Any
 
@@ -6,16 +6,8 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
-from accounts.records.batch import Checker, Record, RecordKind
+from accounts.records.batch import Record
 from projects.circuits import MAX_BYTES
-
-
-class TagsField(forms.CharField):
-    def prepare_value(self, value: Any) -> Any:
-        return ", ".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> list[str]:
-        return list(super().clean(value).split(","))
 
 
 class CircuitField(forms.FileField):
@@ -28,15 +20,10 @@ class CircuitField(forms.FileField):
         return upload.read() if upload else None
 
 
-def checked_record(form: forms.BaseForm, kind: RecordKind, **extra: Any) -> Record:
-    """The form's clean values as a checked record. It is empty if a rule refuses one, and the form then says why."""
-    raw = {name: value for name, value in form.cleaned_data.items() if name != "circuit" or value} | extra
-    if form.cleaned_data.get("remove_circuit") and not form.cleaned_data.get("circuit"):
-        raw["circuit"] = None
-    checker = Checker(kind)
-    records = checker.valid([(0, raw)])
-    for _position, name, cause in checker.problems:
-        field = name if name in form.fields else None
-        if field not in form.errors:
-            form.add_error(field, _("This %(cause)s.") % {"cause": cause})
-    return records[0] if records else {}
+def with_circuit_settled(values: Record) -> Record:
+    """A form's values as a record. With no file the stored circuit stays, unless `remove_circuit` is ticked."""
+    if values.get("circuit"):
+        return values
+    if values.get("remove_circuit"):
+        return values | {"circuit": None}
+    return {name: value for name, value in values.items() if name != "circuit"}

@@ -1,13 +1,11 @@
-"""What the admin's lists and forms share."""
+"""What the admin's lists share."""
 
 from typing import Any
 
-from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest
 from django.utils.functional import cached_property
 from unfold.admin import ModelAdmin
-from unfold.widgets import UnfoldAdminTextareaWidget
 
 MOST_COUNTED = 100_000
 
@@ -42,22 +40,6 @@ class ReadOnlyAdmin(LongListAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
-
-
-class LinesField(forms.CharField):
-    """A list of names, one on each line, so that a name may hold a comma."""
-
-    def __init__(self, *, label: Any, rows: int = 2) -> None:
-        super().__init__(label=label, required=False, widget=UnfoldAdminTextareaWidget({"rows": rows}))
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> list[str]:
-        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return [line.strip() for line in (data or "").splitlines() if line.strip()] != (initial or [])
 
 
 def searched(term: str) -> str:

@@ -8,24 +8,26 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
-from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminURLInputWidget
+from unfold.widgets import UnfoldAdminSelectWidget
 
-from accounts.admin.lists import LinesField, LongListAdmin, searched
-from accounts.records import sql
-from accounts.records.batch import BATCH_SIZE, Checker, write
+from accounts.admin.fields import AddressField, LinesField
+from accounts.admin.lists import searched
+from accounts.admin.records import RecordAdmin, RecordForm
 from jobs.models import Job
-from jobs.records import JOBS, delete_job, job_records, save_jobs
+from jobs.records import JOBS, delete_job, job_records
 from jobs.search import search_jobs
 
 MOST_FOUND = 1_000
 
 
-class JobForm(forms.ModelForm[Job]):
+class JobForm(RecordForm):
+    kind = JOBS
+
     skills = LinesField(label=_("Skills, one on each line"), rows=5)
     category = LinesField(label=_("Categories, one on each line"))
     employment_type = LinesField(label=_("Employment types, one on each line"))
     status = forms.ChoiceField(label=_("Status"), choices=Job.Status.choices[:2], widget=UnfoldAdminSelectWidget)
-    url = forms.CharField(label=_("Address to apply at"), required=False, widget=UnfoldAdminURLInputWidget)
+    url = AddressField(label=_("Address to apply at"))
 
     class Meta:
         model = Job
@@ -36,21 +38,6 @@ class JobForm(forms.ModelForm[Job]):
         if self.instance.pk:
             stored = job_records([self.instance])[0]
             self.initial.update({name: stored[name] for name in ("skills", "category", "employment_type")})
-
-    def _get_validation_exclusions(self) -> set[str]:
-        """The record's own rule checks the address, and takes some that Django's does not."""
-        return {*super()._get_validation_exclusions(), "url"}  # type: ignore[misc]
-
-    def clean(self) -> None:
-        """Only what was changed is saved, so a feed's edit to another field in the meantime stands."""
-        super().clean()
-        if self.errors:
-            return
-        given = {name: self.cleaned_data[name] for name in (self.changed_data if self.instance.pk else self.fields)}
-        checker = Checker(JOBS)
-        self.records = checker.valid([(0, given | {"id": self.cleaned_data.get("ref", self.instance.ref)})])
-        for problem in checker.problems:
-            self.add_error("ref" if problem.field == "id" else problem.field, f"This {problem.cause}.")
 
 
 class OpenFilter(admin.SimpleListFilter):
@@ -66,7 +53,7 @@ class OpenFilter(admin.SimpleListFilter):
 
 
 @admin.register(Job)
-class JobAdmin(LongListAdmin):
+class JobAdmin(RecordAdmin):
     form = JobForm
     list_display = ("title", "company", "location", "ref", "posted_at", "is_open")
     list_filter = (OpenFilter,)
@@ -81,27 +68,21 @@ class JobAdmin(LongListAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Job | None = None) -> list[Any]:
         editable = obj is None or self.has_change_permission(request)
         lists = ["skills", "category", "employment_type"] if editable else ["tags", "categories", "employment_types"]
+        derived = ["extracted_skills"] if obj else []
         return [
-            (
-                None,
-                {"fields": ["ref", "title", "company", "location", "description", *lists, *(["named"] if obj else [])]},
-            ),
+            (None, {"fields": ["ref", "title", "company", "location", "description", *lists, *derived]}),
             (_("Pay"), {"fields": ["salary_min", "salary_max", "salary_period"]}),
             (_("Applying"), {"fields": ["apply_email", "url", "status", "posted_at", "expires_at"]}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Job | None = None) -> list[str]:
-        return ["ref", "tags", "named"] if obj else []
+        return ["ref", "tags", "extracted_skills"] if obj else []
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if not (term := searched(search_term)):
             return queryset, False
         found = [job.pk for job in search_jobs(term, Job.objects.only("pk"))[:MOST_FOUND]]
         return queryset.filter(Q(pk__in=found) | Q(ref=term)), False
-
-    def save_model(self, request: HttpRequest, obj: Job, form: Any, change: bool) -> None:
-        save_jobs(form.records)
-        obj.pk = Job.objects.get(ref=form.records[0]["id"]).pk
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
@@ -118,8 +99,7 @@ class JobAdmin(LongListAdmin):
 
     @action(description=_("Close the selected jobs"), permissions=["change"])
     def close(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
-        for refs in sql.chunks(list(queryset.values_list("ref", flat=True)), BATCH_SIZE):
-            write(JOBS, [{"id": ref, "status": "closed"} for ref in refs])
+        self.change_all(queryset, status=Job.Status.CLOSED.value)
         self.message_user(request, _("The jobs are closed."))
 
     @display(description=_("Open"), boolean=True)
@@ -131,5 +111,5 @@ class JobAdmin(LongListAdmin):
         return ", ".join(job_records([job])[0]["skills"])
 
     @display(description=_("Skills that its text names"))
-    def named(self, job: Job) -> str:
+    def extracted_skills(self, job: Job) -> str:
         return ", ".join(job_records([job])[0]["extracted_skills"])

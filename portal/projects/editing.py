@@ -15,6 +15,7 @@ from accounts.records.batch import Record
 from portal.projects.browsing import found_or_404
 from portal.projects.cards import Card, neighbour_cards
 from portal.projects.forms import DraftForm, ProjectForm
+from portal.visitors import is_partial
 from projects.models import Project, ProjectQuerySet, StoredCircuit
 from projects.records import delete_projects, project_summary, save_projects
 from recommender.serving.projects import similar_to_draft
@@ -35,7 +36,7 @@ def edit(request: HttpRequest, ref: str | None = None) -> HttpResponse:
     if request.method != "POST":
         form = ProjectForm(initial=project_summary(project) if project else None)
         return _form_page(request, project, form, dict(form.initial))
-    if "HX-Request" in request.headers:
+    if is_partial(request):
         draft = DraftForm(request.POST, request.FILES)
         context = {"problems": draft.errors, "cards": _neighbours(draft.record, project)}
         return render(request, "portal/projects/_draft.html", context)

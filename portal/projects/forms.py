@@ -1,5 +1,6 @@
 import base64
 import zlib
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -7,9 +8,18 @@ from django.core import signing
 from django.utils.translation import gettext_lazy as _
 
 from accounts.records.batch import Record
-from projects.forms import CircuitField, TagsField, checked_record
+from accounts.records.forms import checked_record
+from projects.forms import CircuitField, with_circuit_settled
 from projects.models import MAX_NAME, Project
 from projects.records import DRAFTS
+
+
+class TagsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return list(super().clean(value).split(","))
 
 
 class DraftForm(forms.Form):
@@ -30,10 +40,14 @@ class DraftForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.label_suffix = ""
         self.record: Record = {}
+        self._file: bytes | None = None
 
     def clean(self) -> None:
-        earlier = {} if self.cleaned_data.get("circuit") else self._attached_earlier()
-        self.record = checked_record(self, DRAFTS, **earlier)
+        values = with_circuit_settled(self.cleaned_data)
+        if "circuit" not in values:
+            values |= self._attached_earlier()
+        self.record = checked_record(self, DRAFTS, values)
+        self._file = None if "circuit" in self.errors else values.get("circuit")
 
     def _attached_earlier(self) -> Record:
         try:
@@ -41,11 +55,10 @@ class DraftForm(forms.Form):
         except signing.BadSignature:
             return {}
 
-    @property
+    @cached_property
     def attached(self) -> str:
         """The circuit, for a hidden field: a browser forgets the chosen file when a form comes back to it."""
-        circuit = self.record.get("circuit")
-        return _signer().sign(base64.b64encode(circuit["packed"]).decode()) if circuit else ""
+        return _signer().sign(base64.b64encode(zlib.compress(self._file)).decode()) if self._file else ""
 
 
 def _signer() -> signing.Signer:

@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminTextareaWidget
 
-from accounts.records import fields
+from accounts.admin.fields import LinesField
+from accounts.records.forms import checked_value
 from accounts.records.text import fold
 from skills import vocabulary
 from skills.models import Skill
@@ -12,10 +12,9 @@ from skills.records import SKILLS
 
 
 class SkillForm(forms.ModelForm[Skill]):
-    alias_names = forms.CharField(
+    alias_names = LinesField(
         label=_("Aliases"),
-        required=False,
-        widget=UnfoldAdminTextareaWidget(attrs={"rows": 6}),
+        rows=6,
         help_text=_("One on each line. Plurals, hyphens and British or American spellings need none."),
     )
 
@@ -30,23 +29,17 @@ class SkillForm(forms.ModelForm[Skill]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial["alias_names"] = "\n".join(alias.name for alias in self.instance.aliases.order_by("key"))
+            self.initial["alias_names"] = [alias.name for alias in self.instance.aliases.order_by("key")]
 
     def clean_name(self) -> str:
-        name = self._checked("name", self.cleaned_data["name"])
+        name = checked_value(SKILLS.fields["name"].rule, self.cleaned_data["name"])
         self._refuse_taken([name])
         return str(name)
 
     def clean_alias_names(self) -> list[str]:
-        names = list(self._checked("aliases", self.cleaned_data["alias_names"].splitlines()))
+        names = list(checked_value(SKILLS.fields["aliases"].rule, self.cleaned_data["alias_names"]))
         self._refuse_taken(names)
         return names
-
-    def _checked(self, field: str, value: object) -> Any:
-        try:
-            return SKILLS.fields[field].rule(value)
-        except fields.Invalid as cause:
-            raise forms.ValidationError(_("This %(cause)s."), params={"cause": cause}) from None
 
     def _refuse_taken(self, names: list[str]) -> None:
         owners = vocabulary.ids_by_key({fold(name) for name in names})

@@ -1,4 +1,5 @@
 from jobs.models import Application, Event, Job
+from tests.support.forms import form_on
 
 FORM = {
     "title": "Cook",
@@ -55,3 +56,29 @@ def test_host_with_an_underscore_is_taken_by_the_api_and_the_admin(admin_client,
     admin_client.post(f"/admin/jobs/job/{Job.objects.get().pk}/change/", FORM | {"title": "Chef", "url": url})
 
     assert (Job.objects.get().title, Job.objects.get().url) == ("Chef", url)
+
+
+def test_what_a_feed_changed_while_the_form_was_open_stands(admin_client, api):
+    job = {"id": "j1", "title": "Cook", "description": "One\nTwo", "skills": ["Baking", "Pastry"], "company": "Inn"}
+    api.post("jobs/", job | {"expires_at": "2999-01-01T09:00:00Z"})
+    address = f"/admin/jobs/job/{Job.objects.get().pk}/change/"
+    form = form_on(admin_client.get(address))
+    fed = {"status": "closed", "description": "Three", "skills": ["Grilling"], "salary_min": 9, "expires_at": None}
+    api.ok("PATCH", "jobs/j1/", fed)
+
+    refused = admin_client.post(address, form | {"title": "Chef", "company": "", "url": "nowhere"})
+    admin_client.post(address, form_on(refused) | {"url": ""})
+
+    expected = fed | {"title": "Chef", "company": ""}
+    assert expected.items() <= api.get("jobs/j1/").items()
+
+
+def test_a_new_job_may_take_the_id_of_a_deleted_one_but_not_of_a_stored_one(admin_client, api):
+    api.post("jobs/", {"id": "j1", "title": "Porter"})
+    assert "already exists" in admin_client.post("/admin/jobs/job/add/", FORM | {"ref": "j1"}).text
+    assert api.get("jobs/j1/")["title"] == "Porter"
+
+    api.ok("DELETE", "jobs/j1/")
+    admin_client.post("/admin/jobs/job/add/", FORM | {"ref": "j1"})
+
+    assert api.get("jobs/j1/")["title"] == "Cook"

@@ -129,6 +129,13 @@ def test_without_scripts_a_button_shows_neighbours_and_the_file_is_not_lost(api,
     assert api.get(f"projects/{ref}/")["circuit"] == full_adder()
 
 
+def test_the_file_is_not_lost_when_another_field_is_refused(api, maker):
+    refused = maker.post("/new-project/", {"access": "public", "tags": "x" * 201, "circuit": upload(full_adder())})
+    assert "the limit is 200" in refused.text
+    ref = make(maker, name="Adder", attached=refused.context["form"].attached)
+    assert api.get(f"projects/{ref}/")["circuit"] == full_adder()
+
+
 def test_a_star_counts_once_and_can_be_taken_back(api, maker, client):
     api.post("projects/", public("a", "Adder", stars=2))
     assert client.post("/star-project/a/", {"starred": "yes"}).url == "/accounts/login/?next=/projects/a/"

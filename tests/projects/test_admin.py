@@ -2,8 +2,10 @@ import pytest
 from django.contrib.auth.models import Permission
 
 from accounts.models import User
+from projects.feed import PROJECT_FEED
 from projects.models import Project
 from tests.projects.drawings import full_adder, public, upload
+from tests.support.forms import form_on
 
 ADMIN = "/admin/projects/project/"
 
@@ -15,7 +17,7 @@ def staff(client, db):
 
 
 def test_staff_add_and_change_a_project_by_the_same_rules(staff, api):
-    form = {"ref": "p1", "access": "public", "name": "Adder", "tags": "sum, carry"}
+    form = {"ref": "p1", "access": "public", "name": "Adder", "tags": "sum\r\ncarry"}
     assert "is not a saved CircuitVerse circuit" in staff.post(f"{ADMIN}add/", form | {"circuit": upload([])}).text
     assert staff.post(f"{ADMIN}add/", form | {"circuit": upload(full_adder())}).status_code == 302
     change = f"{ADMIN}{Project.objects.get().pk}/change/"
@@ -39,3 +41,35 @@ def test_staff_who_may_only_look_see_the_project(client, api):
     user.user_permissions.add(Permission.objects.get(codename="view_project"))
     client.force_login(user)
     assert "2 × XOR gate" in client.get(f"{ADMIN}{Project.objects.get().pk}/change/").text
+
+
+def test_addresses_follow_the_records_rule(staff, api):
+    form = {"ref": "p1", "access": "public"}
+    assert "must be an http" in staff.post(f"{ADMIN}add/", form | {"url": "example.com/p/1"}).text
+    staff.post(f"{ADMIN}add/", form | {"url": "https://my_lab.example.com/p/1"})
+    assert api.get("projects/p1/")["url"] == "https://my_lab.example.com/p/1"
+    assert "already exists" in staff.post(f"{ADMIN}add/", form).text
+
+
+def test_correcting_a_project_that_its_feed_withdrew_does_not_publish_it(staff, api):
+    api.post("projects/", public("p1", "Addr", tags=["sum, carry"]))
+    PROJECT_FEED.brought(["p1"])
+    PROJECT_FEED.withdraw(["p1"])
+    change = f"{ADMIN}{Project.objects.get().pk}/change/"
+
+    staff.post(change, form_on(staff.get(change)) | {"name": "Adder"})
+
+    project = Project.objects.get()
+    assert (project.name, project.is_public, project.tags) == ("Adder", False, ["sum, carry"])
+
+
+def test_a_project_made_private_while_its_form_was_open_stays_private(staff, api):
+    api.post("projects/", public("p1", "Addr", circuit=full_adder()))
+    change = f"{ADMIN}{Project.objects.get().pk}/change/"
+    form = form_on(staff.get(change))
+    api.ok("PATCH", "projects/p1/", {"access": "private"})
+
+    staff.post(change, form | {"name": "Adder", "remove_circuit": "on"})
+
+    stored = api.get("projects/p1/")
+    assert (stored["name"], stored["access"], stored["circuit"]) == ("Adder", "private", None)
