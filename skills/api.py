@@ -16,11 +16,10 @@ from accounts.records.params import documented, read_params
 from accounts.records.wire import JsonParser, TooLarge
 from skills import vocabulary
 from skills.records import SKILLS
-from skills.resumes import MAX_CHARACTERS, UnreadableResume, read_resume
+from skills.resumes import MAX_CHARACTERS, UnreadableResume, pasted_text, read_resume
 from skills.search import search_skills
 
 _SEARCH_PARAMS = {"q": QUERY, **PAGE_PARAMS}
-_TEXT = fields.description(MAX_CHARACTERS)
 
 
 @collection_schema(SKILLS)
@@ -82,7 +81,7 @@ def _text_of(request: Request) -> str:
             return read_resume(files[0])
         if not isinstance(text, str):
             raise ParseError("Send a string as `text`, or upload a PDF, DOCX or text file as `file`.")
-        return str(_TEXT(text))
+        return str(pasted_text(text))
     except UnreadableResume as refusal:
         raise ParseError(str(refusal)) from None
     except fields.Invalid as cause:

@@ -11,11 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from accounts.records.forms import checked_value
 from portal.skills.editor import try_adding
 from portal.skills.profile import profile_of
 from skills import vocabulary
 from skills.models import UserSkill
-from skills.resumes import MAX_CHARACTERS, MAX_MEGABYTES, UnreadableResume, read_resume
+from skills.resumes import MAX_CHARACTERS, MAX_MEGABYTES, UnreadableResume, pasted_text, read_resume
 
 MOST_FOUND = 100
 
@@ -38,6 +39,9 @@ class ResumeForm(forms.Form):
             return read_resume(file) if file else ""
         except UnreadableResume as error:
             raise forms.ValidationError(str(error)) from None
+
+    def clean_text(self) -> str:
+        return str(checked_value(pasted_text, self.cleaned_data["text"]))
 
     def clean(self) -> dict[str, Any]:
         if not self.errors and not any(self.cleaned_data.values()):

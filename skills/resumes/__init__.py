@@ -7,13 +7,15 @@ from typing import IO
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.records.fields import MAX_TAGS_IN_HTML
+from accounts.records.fields import MAX_TAGS_IN_HTML, description
 from skills.resumes import reader
 from skills.resumes.reader import MAX_CHARACTERS, Fault
 
-__all__ = ["MAX_CHARACTERS", "MAX_MEGABYTES", "UnreadableResume", "read_resume"]
+__all__ = ["MAX_CHARACTERS", "MAX_MEGABYTES", "UnreadableResume", "pasted_text", "read_resume"]
 
 MAX_MEGABYTES = 10
+# The rule for text that comes without a file. It has the limits of a file's.
+pasted_text = description(MAX_CHARACTERS)
 
 _MESSAGES = {
     Fault.DAMAGED: gettext_lazy("This file is damaged. Save it again as a PDF or DOCX, or paste its text."),

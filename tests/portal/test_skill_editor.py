@@ -170,5 +170,9 @@ def test_an_oversized_resume_is_refused(board, client, settings):
     assert (reply.status_code, "too large" in words(reply)) == (413, True)
 
 
+def test_pasted_text_has_the_limit_on_tags_that_a_file_has(board, client):
+    assert "more than 5,000 HTML tags" in words(client.post("/onboarding/resume/", {"text": "<div>" * 5001 + "Git"}))
+
+
 def test_reading_resumes_is_rate_limited(board, client):
     assert [client.post("/onboarding/resume/", {"text": "Git"}).status_code for _ in range(11)] == [200] * 10 + [429]
