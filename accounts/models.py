@@ -20,6 +20,10 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(email=(username or "").lower())
 
+    def known_as(self, text: str) -> models.QuerySet["User"]:
+        """Those with this id or this email address."""
+        return self.filter(models.Q(ref=text) | models.Q(email=text.lower()))
+
     def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
         user = self.model(email=email.lower(), **fields)
         user.set_password(password)

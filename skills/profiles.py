@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -91,16 +92,20 @@ def add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> No
 
 
 @transaction.atomic
+def remove_holdings(holdings: QuerySet[UserSkill]) -> None:
+    """Takes skills from people. A plain `delete` would leave their own wording in the vocabulary."""
+    skill_ids = set(holdings.values_list("skill_id", flat=True))
+    holdings.delete()
+    _forget_unheld(skill_ids)
+
+
 def remove_skill(user: User, skill_id: int) -> None:
-    UserSkill.objects.filter(user=user, skill_id=skill_id).delete()
-    _forget_unheld([skill_id])
+    remove_holdings(user.held_skills.filter(skill_id=skill_id))
 
 
 @receiver(user_erasing)
-def forget_own_wording(user: User, **kwargs: Any) -> None:
-    held = skills_of(user.pk)
-    UserSkill.objects.filter(user=user).delete()
-    _forget_unheld(held)
+def _erase(user: User, **signal: Any) -> None:
+    remove_holdings(user.held_skills.all())
 
 
 def _forget_unheld(skill_ids: Collection[int]) -> None:

@@ -27,7 +27,7 @@ class _EventsAdmin(ReadOnlyAdmin):
         """Finds the user or job first, so that the events are reached through an index."""
         if not (term := searched(search_term)):
             return queryset, False
-        users = list(User.objects.filter(Q(ref=term) | Q(email=term.lower())).values_list("pk", flat=True))
+        users = list(User.objects.known_as(term).values_list("pk", flat=True))
         jobs = list(Job.objects.filter(ref=term).values_list("pk", flat=True))
         return queryset.filter(Q(user__in=users) | Q(job__in=jobs)), False
 

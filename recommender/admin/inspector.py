@@ -6,7 +6,6 @@ from django import forms
 from django.contrib import admin
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
@@ -22,6 +21,7 @@ from recommender.serving.seekers import Seeker
 from skills.profiles import skills_of
 
 LATEST_EVENTS = 8
+RECENT_USERS = 8
 _ABSENCES = {
     Absence.UNKNOWN: _("Never a candidate: it came after the build, and waits for the next one."),
     Absence.CLOSED: _("Closed."),
@@ -51,8 +51,7 @@ class InspectorForm(forms.Form):
     )
 
     def clean_user(self) -> User:
-        given = self.cleaned_data["user"]
-        if user := User.objects.filter(Q(ref=given) | Q(email=given.lower())).first():
+        if user := User.objects.known_as(self.cleaned_data["user"]).first():
             return user
         raise ValidationError(_("There is no such user."))
 
@@ -79,7 +78,7 @@ def inspect(request: HttpRequest) -> HttpResponse:
         context |= _findings(form.cleaned_data["user"], form.cleaned_data["job"], form.filters())
     else:
         active = Event.objects.select_related("user").order_by("-at")[:100]
-        context["recent"] = list(dict.fromkeys(event.user for event in active))[:LATEST_EVENTS]
+        context["recent"] = list(dict.fromkeys(event.user for event in active))[:RECENT_USERS]
     return TemplateResponse(request, "admin/builds/inspector.html", context)
 
 

@@ -122,6 +122,14 @@ def test_peoples_skills_are_added_and_found_by_person_or_skill(keeper):
     assert list(keeper.get(url, {"q": "brazing"}).context["cl"].result_list) == [UserSkill.objects.latest("pk")]
 
 
+def test_a_pending_name_goes_when_staff_take_it_from_its_last_holder(staff):
+    client, url = staff("view_userskill", "delete_userskill"), "/admin/skills/userskill/"
+    held = dict(UserSkill.objects.values_list("skill__name", "pk"))
+    client.post(f"{url}{held.pop('Weldng')}/delete/", {"post": "yes"})
+    client.post(url, {"action": "delete_selected", "post": "yes", "_selected_action": list(held.values())})
+    assert set(Skill.objects.values_list("name", flat=True)) == {"Node.js", "NodeJS", "Welding"}
+
+
 @pytest.mark.parametrize(
     ("permissions", "views", "changes"),
     [([], 403, False), (["view_skill"], 200, False), (["change_skill"], 200, True), (["delete_skill"], 403, False)],

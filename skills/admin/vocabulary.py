@@ -1,0 +1,150 @@
+"""The vocabulary, and the queue of names that wait to join it."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+from unfold.admin import ModelAdmin
+from unfold.decorators import action, display
+
+from accounts.admin.lists import searched
+from accounts.records.text import fold
+from skills import editing
+from skills.admin import merge_views
+from skills.admin.forms import SkillForm
+from skills.models import Alias, PendingSkill, Skill
+from skills.search import search_skills
+
+# A common skill has hundreds of thousands of holders, and a page lists a hundred skills.
+MOST_COUNTED = 500
+
+
+def _counted(number: int) -> str:
+    return f"{MOST_COUNTED}+" if number > MOST_COUNTED else str(number)
+
+
+class _VocabularyAdmin(ModelAdmin):
+    """What the vocabulary and its review queue share, permissions included."""
+
+    form = SkillForm
+    search_fields = ("name",)
+    actions = ("approve", "hide", "merge")
+    way_back = ""
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Skill]:
+        return merge_views.with_counts(super().get_queryset(request), MOST_COUNTED + 1)
+
+    def get_fields(self, request: HttpRequest, obj: Skill | None = None) -> list[str]:
+        aliases = "alias_list" if obj and not self.has_change_permission(request) else "alias_names"
+        return ["name", aliases, "category", "status"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Skill | None = None) -> list[str]:
+        return ["alias_list"]
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        holds = Q(key__contains=fold(searched(search_term)))
+        return queryset.filter(holds | Q(pk__in=Alias.objects.filter(holds).values("skill"))), False
+
+    def save_model(self, request: HttpRequest, obj: Skill, form: Any, change: bool) -> None:
+        editing.save_skill(obj, aliases=form.cleaned_data["alias_names"])
+
+    def has_view_permission(self, request: HttpRequest, obj: Skill | None = None) -> bool:
+        return request.user.has_perm("skills.view_skill") or self.has_change_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Skill | None = None) -> bool:
+        return request.user.has_perm("skills.change_skill")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Skill | None = None) -> bool:
+        """A deleted skill would leave people's profiles, and return with the next feed. Hide or merge it."""
+        return False
+
+    def has_merge_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return merge_views.may_merge(request)
+
+    @action(description=_("Approve or show the selected skills"), permissions=["change"])
+    def approve(self, request: HttpRequest, queryset: QuerySet[Skill]) -> None:
+        count = editing.set_status(queryset, Skill.Status.ACTIVE)
+        self.message_user(request, ngettext("%d skill is now active.", "%d skills are now active.", count) % count)
+
+    @action(description=_("Hide the selected skills"), permissions=["change"])
+    def hide(self, request: HttpRequest, queryset: QuerySet[Skill]) -> None:
+        count = editing.set_status(queryset, Skill.Status.HIDDEN)
+        self.message_user(request, ngettext("%d skill is now hidden.", "%d skills are now hidden.", count) % count)
+
+    @action(description=_("Merge the selected skills…"), permissions=["merge"])
+    def merge(self, request: HttpRequest, queryset: QuerySet[Skill]) -> HttpResponse:
+        ids = queryset.values_list("pk", flat=True)[: merge_views.MOST_MERGED + 1]
+        return redirect(merge_views.merge_url(ids, self.way_back))
+
+    @display(description=_("Aliases"))
+    def alias_list(self, skill: Skill) -> str:
+        return ", ".join(alias.name for alias in skill.aliases.all()) or self.get_empty_value_display()
+
+    @display(description=_("People"))
+    def people(self, skill: Any) -> str:
+        return _counted(skill.people)
+
+
+@admin.register(Skill)
+class SkillAdmin(_VocabularyAdmin):
+    list_display = ("name", "alias_list", "category", "state", "people", "jobs")
+    list_filter = ("status", "category")
+    ordering = ("key",)
+    actions_list = ("show_duplicates",)
+    actions_detail = ("merge_one",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Skill]:
+        return super().get_queryset(request).prefetch_related("aliases")
+
+    def get_urls(self) -> list[URLPattern]:
+        pages = {"merge": merge_views.merge, "duplicates": merge_views.duplicates}
+        own = [
+            path(f"{name}/", self.admin_site.admin_view(partial(view, self)), name=f"skills_skill_{name}")
+            for name, view in pages.items()
+        ]
+        return [*own, *super().get_urls()]
+
+    @action(description=_("Likely duplicates"), permissions=["view"])
+    def show_duplicates(self, request: HttpRequest) -> HttpResponse:
+        return redirect("admin:skills_skill_duplicates")
+
+    @action(description=_("Merge with…"), permissions=["merge"])
+    def merge_one(self, request: HttpRequest, object_id: int) -> HttpResponse:
+        return redirect(merge_views.merge_url([object_id]))
+
+    @display(description=_("Status"), ordering="status", label={"active": "success", "pending": "warning"})
+    def state(self, skill: Skill) -> tuple[str, str]:
+        return skill.status, skill.get_status_display()
+
+    @display(description=_("Jobs"))
+    def jobs(self, skill: Any) -> str:
+        return _counted(skill.jobs)
+
+
+@admin.register(PendingSkill)
+class ReviewQueueAdmin(_VocabularyAdmin):
+    list_display = ("name", "people", "looks_like")
+    list_per_page = 50
+    way_back = "queue"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Skill]:
+        pending: QuerySet[Any] = super().get_queryset(request).filter(status=Skill.Status.PENDING)
+        return pending.filter(people__gt=0).order_by("-people", "key")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    @display(description=_("Looks like"))
+    def looks_like(self, skill: Skill) -> str | None:
+        for entry in search_skills(skill.name, limit=1):
+            url = merge_views.merge_url([entry.id, skill.pk], self.way_back)
+            link = '<a href="{}" class="text-primary-600 dark:text-primary-500">{}</a>'
+            return format_html(link, url, _("Merge into %(skill)s…") % {"skill": entry.name})
+        return None
