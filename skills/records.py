@@ -9,20 +9,24 @@ from skills import vocabulary
 from skills.merging import merge_skills
 from skills.models import Alias, Skill
 
+_one_name = fields.names(1)
+
 
 def _name(value: object) -> str:
-    return str(fields.names(1)([value])[0])
+    """Checked as a list's item is, so that the name can be one."""
+    return str(_one_name([value])[0])
 
 
 def save_skills(records: Sequence[Record]) -> Tally:
-    """Given aliases replace the stored ones, unless those are pinned. One that names a listed skill stays with it."""
+    """Given aliases replace the stored ones, except the pinned. An alias that another skill has stays with that."""
     known = set(vocabulary.ids_by_key({fold(record["name"]) for record in records}).values())
+    approved = set(Skill.objects.filter(pk__in=known, status=Skill.Status.PENDING).values_list("pk", flat=True))
     ids = vocabulary.admit([record["name"] for record in records], vouched=True)
     merged: dict[int, Record] = {}
     for record in records:
         merged.setdefault(ids[record["name"]], {}).update(record)
     skills = Skill.objects.prefetch_related("aliases").in_bulk(merged)
-    touched = _set_categories(skills, merged) | _set_aliases(skills, merged)
+    touched = approved | _set_categories(skills, merged) | _set_aliases(skills, merged)
     if touched:
         vocabulary.changed()
     return Tally(created=len(merged.keys() - known), updated=len(touched & known), unchanged=len(known - touched))

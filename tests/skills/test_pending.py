@@ -37,3 +37,11 @@ def test_pending_name_that_passes_to_another_profile_in_one_batch_stays(api):
     api.post("users/", [{"id": "ann", "skills": []}, {"id": "bob", "skills": ["Own words"]}])
 
     assert api.get("users/bob/")["skills"] == ["Own words"]
+
+
+def test_sending_a_pending_name_as_a_skill_counts_as_an_update_once(api):
+    api.post("users/", {"id": "ann", "skills": ["Busking"]})
+
+    replies = [api.post("skills/", {"name": "busking"}) for _ in range(2)]
+
+    assert [(reply["created"], reply["updated"], reply["unchanged"]) for reply in replies] == [(0, 1, 0), (0, 0, 1)]
