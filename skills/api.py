@@ -74,7 +74,7 @@ def _text_of(request: Request) -> str:
     # Django would spool an upload of any size to disk before anything could refuse it.
     length, limit = request.headers.get("Content-Length", ""), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if length.isdecimal() and int(length) > limit:
-        raise TooLarge(f"The body is larger than {limit // 2**20} MB.")
+        raise TooLarge(limit)
     text = request.data.get("text") if isinstance(request.data, dict) else None
     try:
         if files := request.FILES.getlist("file"):

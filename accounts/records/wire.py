@@ -15,6 +15,9 @@ from rest_framework.request import Request
 class TooLarge(exceptions.APIException):
     status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
 
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"The body is larger than {limit // 2**20} MB.")
+
 
 class JsonParser(BaseParser):
     media_type = "application/json"
@@ -23,7 +26,7 @@ class JsonParser(BaseParser):
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         body = stream.read(limit + 1)
         if len(body) > limit:
-            raise TooLarge(f"The body is larger than {limit // 2**20} MB.")
+            raise TooLarge(limit)
         try:
             return orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
         except orjson.JSONDecodeError as error:

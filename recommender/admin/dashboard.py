@@ -18,8 +18,9 @@ from recommender.builds.kinds import engine_of, switched_on
 from recommender.builds.models import Evaluation, Recommender
 from recommender.experiments.figures import funnels, total
 from recommender.experiments.models import DailyFigure, Experiment, Ledger
-from recommender.experiments.onboarding import WAYS, onboarding_since
+from recommender.experiments.onboarding import onboarding_since
 from recommender.experiments.report import Report
+from skills.models import UserSkill
 
 _ONBOARDING_BOUNDS = (30, 60, 120, 300)  # seconds
 
@@ -65,7 +66,7 @@ def _onboarding() -> dict[str, Any]:
         return {"totals": None}
     labels = [_("< 30 s"), _("< 1 min"), _("< 2 min"), _("< 5 min"), _("longer")]
     people = np.bincount(np.digitize(seconds, _ONBOARDING_BOUNDS), minlength=len(labels)).tolist()
-    tapped = skills[WAYS[0]] / skills.total() if skills else None
+    tapped = skills[UserSkill.Source.SUGGESTION] / skills.total() if skills else None
     return {
         "totals": {
             _("People measured"): count(len(seconds)),

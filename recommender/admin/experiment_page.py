@@ -41,9 +41,7 @@ def _arms(arms: list[Arm]) -> Table:
     whole = sum(arm.weight for arm in arms) or 1
     rows = [
         [
-            Cell(
-                arm.name, _("control") if arm is arms[0] else _("its own build") if lifecycle.needs_build(arm) else ""
-            ),
+            Cell(arm.name, _("control") if arm is arms[0] else _build_note(arm)),
             Cell(arm.model, ", ".join(setting_lines(arm.overrides))),
             Cell(percent(arm.weight / whole)),
             *_offline(arm.scores),
@@ -53,9 +51,15 @@ def _arms(arms: list[Arm]) -> Table:
     return Table([_("Arm"), _("Model"), _("Share of users"), "nDCG@10", _("Recall@10"), _("Users covered")], rows)
 
 
+def _build_note(arm: Arm) -> str:
+    return _("its own build") if lifecycle.needs_build(arm) else ""
+
+
 def _offline(scores: dict[str, Any] | None) -> list[Cell]:
-    if not scores or not scores["users"]:
-        return [Cell(NOTHING, _("being scored") if scores is None else _("too little data") if scores else "")] * 3
+    if scores is None:
+        return [Cell(NOTHING, _("being scored"))] * 3
+    if not scores.get("users"):  # no scores at all if scoring failed, which the page says elsewhere
+        return [Cell(NOTHING, _("too little data") if scores else "")] * 3
     return [
         *(
             Cell(f"{score['mean']:.3f}", f"{score['low']:.3f}–{score['high']:.3f}")

@@ -1,6 +1,5 @@
 """Files sent through the admin. A member of staff sends and sees only the kinds of record that they have rights to."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
@@ -16,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from recommender.admin.alerts import WORKER_SILENCE
 from recommender.admin.upload_form import UploadForm
 from recommender.builds.leases import worker_seen_at
 from recommender.ingest import uploads
@@ -31,7 +31,6 @@ _RIGHTS_TO_LOAD = {
     "projects": ("projects.add_project", "projects.change_project"),
 }
 _TONES = {"done": "success", "refused": "warning", "failed": "danger", "checking": "info", "storing": "info"}
-_SILENT_AFTER = timedelta(minutes=3)
 
 
 def _loadable(request: HttpRequest) -> list[str]:
@@ -107,7 +106,7 @@ class UploadAdmin(ModelAdmin):
             "original": upload,
             "upload": upload,
             "tone": _TONES.get(upload.status),
-            "worker_is_silent": seen_at is None or seen_at < timezone.now() - _SILENT_AFTER,
+            "worker_is_silent": seen_at is None or seen_at < timezone.now() - WORKER_SILENCE,
             "may_add": self.has_add_permission(request),
             "may_delete": self.has_delete_permission(request, upload),
         }

@@ -43,7 +43,7 @@ def measure_coverage() -> dict[str, Any]:
                 reach = models[model]
                 reach.asked.add(user)
                 reach.jobs.update(ids)
-                if model in sources or sources.replace("popular", "").strip():
+                if any(source != "popular" or model == "popular" for source in sources.split()):
                     reach.served.add(user)
     open_jobs = set(map(str, Job.objects.open().values_list("id", flat=True)))
     return {

@@ -51,6 +51,7 @@ def _locked(step: Callable[[Ledger], bool]) -> bool:
 
 
 def _count_lists(_ledger: Ledger) -> bool:
+    # Django writes `counted=False` as NOT counted, for which SQLite does not use the index.
     pages = figures.pages(ShownList.objects.filter(counted__in=[False]).order_by("at")[:_LISTS_AT_ONCE])
     for slot, shown in Counter(slot for page in pages for slot in page.slots()).items():
         figures.add(slot, Funnel(shown=shown))
