@@ -17,7 +17,9 @@ from skills.extraction.terms import LONGEST_ACRONYM, Doubt, Term, make_term, oth
 
 _FIRST_CODE = 0x10000  # Past the surrogates, which the automaton cannot take.
 _UNKNOWN = "\0"
-_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|@[\w-]+\.[\w.-]+")
+_LINK = re.compile(r"(?:https?://|www\.)\S+")
+# The look-behind keeps the search linear in a long word.
+_LINK_OR_EMAIL = re.compile(_LINK.pattern + r"|(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]*+@[\w-]+\.[\w.-]+")
 _WRAPPED_LINE = re.compile(r"\n(?<=[^\W\d]\n)(?=[a-z]+ [a-z])")
 
 
@@ -40,8 +42,9 @@ class Extractor:
         return dict(Counter(mention.term.skill for mention in Passage(parts).confirmed(self.candidates(parts))))
 
     def split(self, text: str) -> list[str]:
-        text = text.encode(errors="replace").decode()  # The HTML parser refuses lone surrogates.
-        return words.split(_WRAPPED_LINE.sub(" ", _ADDRESS.sub("\n", plain_text(text))))
+        text = plain_text(text.encode(errors="replace").decode())  # The HTML parser refuses lone surrogates.
+        addresses = _LINK_OR_EMAIL if "@" in text else _LINK  # The second is much the quicker.
+        return words.split(_WRAPPED_LINE.sub(" ", addresses.sub("\n", text)))
 
     def candidates(self, parts: list[str]) -> list[Mention]:
         """Every longest match in a split text, whatever it means there."""

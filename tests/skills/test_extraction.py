@@ -51,6 +51,7 @@ def test_a_name_and_its_alias_count_together():
         ("Payments over SWIFT networks", []),
         ("Class C licence, Vitamin C, 40°C, the C-suite, C&S drawings", []),
         ("(a) lift\n(b) carry\n(c) stack", []),
+        ("Ask python@example.org or Sql.Team+hr@www.example.org about TypeScript", ["TypeScript"]),
         ("Write to jobs@python.org or see https://example.net/sql", []),
         ("net income", []),
     ],
