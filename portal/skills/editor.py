@@ -31,13 +31,16 @@ _text = partial(forms.CharField, required=False, max_length=fields.MAX_NAME)
 
 
 class Move(forms.Form):
-    """Each of the editor's buttons sends one of these, and the search box sends `q`."""
+    """Each of the editor's buttons sends one of these, and the search box sends `q`.
+
+    In a browser a control hides its form's method of the same name, so none may be called `remove`, which htmx uses.
+    """
 
     tap = _text()  # a suggestion
-    remove = _text()  # a suggestion that is ticked
+    untick = _text()  # a suggestion that is ticked
     add = _text()  # a result of the search, or the person's own words
     drop = _text()  # one of the person's skills
-    title = _text()
+    job_title = _text()
     others = _text()
     q = _text()
 
@@ -107,7 +110,7 @@ def _play(request: HttpRequest, profile: Profile, board: Board, move: Move) -> d
     """
     if name := move.of("tap"):
         return _tap(request, profile, board, name)
-    if name := move.of("remove") or move.of("drop"):
+    if name := move.of("untick") or move.of("drop"):
         profile.remove(name)
         place = board.place_of(name)
         return {"place": place, "dropped": True} if move.of("drop") else {"place": place, "focus": place}
@@ -117,7 +120,7 @@ def _play(request: HttpRequest, profile: Profile, board: Board, move: Move) -> d
         try_adding(request, profile, [entry.name if entry else name], UserSkill.Source.SEARCH)
         added = next((held for held in profile.skills() if held not in before), entry.name if entry else "")
         board.deal(_picked(profile), first=added)
-    elif title := move.of("title"):
+    elif title := move.of("job_title"):
         board.title, board.skipped = title, []
         board.deal(_picked(profile))
     elif move.of("others"):

@@ -83,6 +83,39 @@ def test_a_tap_moves_nothing_that_is_on_offer(page, board, size):
         assert (after[: len(before)], len(after)) == (before, len(before) + 4)
 
 
+def test_new_suggestions_replace_the_old_while_one_is_ticked(page, board):
+    page.goto("/onboarding/")
+    page.locator("#offers [name=tap]").first.click()
+    has_skills(page, 1)
+    page.get_by_role("searchbox").fill("dialysis")
+    page.locator("#found").get_by_role("button", name="Dialysis", exact=True).click()
+    offer(page, "Dialysis").wait_for()
+    expect(page.locator("#editor")).to_have_count(1)
+
+    offer(page, "Dialysis").click()
+    has_skills(page, 1)
+
+    page.get_by_role("searchbox").fill("Chef")
+    page.get_by_role("button", name="Suggest skills for the job title").click()
+    expect(page.locator("#offers-heading")).to_have_text("Suggested for “Chef”")
+
+
+def test_reasons_are_shown_on_request_and_stay_shown(page, board):
+    page.set_viewport_size(PHONE)
+    page.goto("/onboarding/")
+    page.locator("#offers [name=tap]").first.click()
+    reason = page.get_by_text("listed with").first
+    has_skills(page, 1)
+    expect(reason).to_be_hidden()
+
+    page.get_by_label("Why?").check()
+    expect(reason).to_be_visible()
+
+    page.get_by_role("button", name="Show others").click()
+    expect(page.get_by_text("Because you added")).to_have_count(0)
+    expect(page.locator("#offers small").first).to_be_visible()
+
+
 def test_taps_faster_than_the_server_all_count_and_a_visitor_keeps_them(page, board):
     page.goto("/")
     page.locator("#offers [name=tap]").evaluate_all("all => all.slice(0, 4).forEach(button => button.click())")

@@ -56,7 +56,7 @@ def test_show_others_repeats_nothing_until_all_have_been_seen(newcomer, client):
 
 
 def test_a_job_title_gives_the_suggestions_a_start(newcomer, client):
-    assert set(offered(client.post("/onboarding/", {"title": "Chef"}))[:4]) <= set(FIELDS["Chef"])
+    assert set(offered(client.post("/onboarding/", {"job_title": "Chef"}))[:4]) <= set(FIELDS["Chef"])
 
 
 @pytest.mark.parametrize(("typed", "first"), [("phlebotmy", "Phlebotomy"), ("c++", "C++"), ("wou", "Wound Care")])
@@ -132,7 +132,7 @@ def test_a_full_profile_says_so(api, newcomer, client):
     assert len(held(newcomer)) == 500
 
 
-@pytest.mark.parametrize("button", ["tap", "add", "remove", "drop", "title", "q", "board"])
+@pytest.mark.parametrize("button", ["tap", "add", "untick", "drop", "job_title", "q", "board"])
 @pytest.mark.parametrize("value", ["a\0b", "x" * 201, " "], ids=["nul", "long", "blank"])
 def test_an_unfit_move_changes_nothing(newcomer, client, button, value):
     assert client.post("/onboarding/", {button: value}).status_code == 200
