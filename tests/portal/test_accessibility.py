@@ -1,10 +1,16 @@
 """Every page, on a phone in the dark theme and on a desktop in the light one."""
 
+import re
+from types import SimpleNamespace
+from unittest.mock import Mock
 from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.core.exceptions import BadRequest, PermissionDenied
+from django.db import OperationalError
 from django.urls import URLPattern, resolve
+from playwright.sync_api import expect
 
 from accounts.models import User
 from portal import urls
@@ -60,6 +66,9 @@ NOT_PAGES = {
 }
 NOT_PAGES |= {f"job-{action}" for action in ("apply", "save", "unsave", "dismiss", "undismiss")}
 RUN_AXE = "axe.run({resultTypes: ['violations'], preload: false}).then(results => results.violations)"
+# A control called `remove` hides its form's own `remove`, which scripts call.
+FIND_HIDING_CONTROLS = """[...document.forms].flatMap(form => [...form.elements]).flatMap(each => [each.name, each.id])
+    .filter(name => typeof document.createElement("form")[name] === "function")"""
 ODD_JOB = {
     "id": "odd",
     "title": "Long" * 60,
@@ -87,8 +96,10 @@ def lived_in(api, ada, client, with_mail):
     api.post("jobs/", {"id": "chef/0", "status": "closed"})
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(340, "dark"), (1280, "light")])
-def test_every_page_is_accessible_fits_its_screen_and_asks_no_other_host(page, live_server, lived_in, width, scheme):
+@pytest.fixture(params=[(340, "dark"), (1280, "light")], ids=["phone", "desktop"])
+def audit(request, page, live_server):
+    """`audit.inspect()` adds what is wrong with the page in the browser to `audit.faults`."""
+    width, scheme = request.param
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
     page.add_init_script(Axe().axe_script)
@@ -102,32 +113,89 @@ def test_every_page_is_accessible_fits_its_screen_and_asks_no_other_host(page, l
         visited.add(urlsplit(page.url).path)
         grave = [found for found in page.evaluate(RUN_AXE) if found["impact"] in ("serious", "critical")]
         faults.extend((page.url, found["id"], [node["html"] for node in found["nodes"]]) for found in grave)
+        faults.extend((page.url, "has a control called", name) for name in page.evaluate(FIND_HIDING_CONTROLS))
         if page.evaluate("document.documentElement.scrollWidth") > width:
             faults.append((page.url, "is wider than the screen"))
 
+    return SimpleNamespace(inspect=inspect, faults=faults, visited=visited)
+
+
+def test_every_page_is_accessible_fits_its_screen_and_asks_no_other_host(page, audit, lived_in):
     for address in FOR_ANYONE:
         page.goto(address)
-        inspect()
+        audit.inspect()
     sign_in(page)
     for address in FOR_A_USER:
         page.goto(address)
-        inspect()
+        audit.inspect()
 
     page.goto("/onboarding/")
     page.locator("#offers [name=tap]").first.click()
     page.get_by_text("Because you added").wait_for()
+    page.get_by_label("Why?").check()
     page.get_by_role("searchbox").fill("pastr")
     page.get_by_text("in your own words").wait_for()
-    inspect()
+    audit.inspect()
     for address, field, text in (("/accounts/erase/", "password", "wrong"), ("/onboarding/resume/", "paste", "Git")):
         page.goto(address)
-        inspect()
+        audit.inspect()
         page.get_by_label(field).fill(text)
         with page.expect_navigation():
             page.locator(".form button").click()
-        inspect()
+        audit.inspect()
 
-    assert faults == []
-    assert {resolve(path).url_name for path in visited - {"/nowhere/"}} == set(
-        route_names(urls.urlpatterns)
-    ) - NOT_PAGES
+    assert audit.faults == []
+    reached = {resolve(path).url_name for path in audit.visited - {"/nowhere/"}}
+    assert reached == set(route_names(urls.urlpatterns)) - NOT_PAGES
+
+
+def test_the_form_behind_a_reset_link_is_accessible(page, audit, ada, with_mail, mailoutbox):
+    page.goto("/accounts/password/reset/")
+    page.get_by_label("Email").fill(EMAIL)
+    with page.expect_navigation():
+        page.locator(".form button").click()
+
+    page.goto(re.search(r"http://\S+/key/\S+", mailoutbox[0].body)[0])
+    expect(page.locator("[type=password]")).to_have_count(2)
+    audit.inspect()
+
+    assert audit.faults == []
+
+
+def test_every_error_page_is_accessible(page, audit, db, settings, monkeypatch):
+    seen = []
+
+    def note(reply):
+        audit.inspect()
+        seen.append((reply.status, page.locator("h1").inner_text()))
+
+    def send_resume(text="Git", *, with_cookies=True):
+        page.goto("/onboarding/resume/")
+        page.get_by_label("paste").fill(text)
+        if not with_cookies:
+            page.context.clear_cookies()
+        with page.expect_navigation() as navigation:
+            page.locator(".form button").click()
+        return navigation.value
+
+    note(send_resume(with_cookies=False))
+    for fault in (BadRequest, PermissionDenied, KeyError, OperationalError):
+        with monkeypatch.context() as patch:
+            patch.setattr("portal.skills.editor.profile_of", Mock(side_effect=fault))
+            note(page.goto("/onboarding/"))
+    settings.ACCOUNT_RATE_LIMITS = {"resume": "1/m/ip"}
+    send_resume()
+    note(send_resume())
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1000
+    note(send_resume("Git " * 300))
+
+    assert audit.faults == []
+    assert seen == [
+        (403, "That form has expired"),
+        (400, "That request could not be read"),
+        (403, "This is not yours to change"),
+        (500, "Something went wrong"),
+        (503, "Back shortly"),
+        (429, "Too many attempts"),
+        (413, "That file is too large"),
+    ]
