@@ -4,6 +4,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.authentication import AUTHENTICATION_METHODS_SESSION_KEY
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
@@ -18,6 +19,8 @@ _UNSAID = ("account/messages/logged_in.txt",)
 class Adapter(DefaultAccountAdapter):
     def login(self, request: HttpRequest, user: User) -> None:
         super().login(request, user)
+        # django-allauth notes the address here, where an erasure from another device would not reach it.
+        request.session.pop(AUTHENTICATION_METHODS_SESSION_KEY, None)
         adopt_visitor(request.session, user)
 
     def clean_email(self, email: str) -> str:

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.sessions.models import Session
 from django.test import Client
 
 from accounts.models import User
@@ -177,3 +178,14 @@ def test_erasure_needs_the_password_and_takes_everything_at_once(api, ada, clien
     assert not ShownList.objects.exclude(user=None).exists()
     assert other_device.get("/accounts/").status_code == 302
     assert api.post("events/", {"user": ada.ref, "kind": "view", "job": "nurse/1"})["created"] == 0
+
+
+def test_erasure_leaves_the_address_in_no_other_devices_session(db, client):
+    Client().post("/accounts/signup/", {"email": EMAIL, "password1": PASSWORD})
+    for device in (Client(), client):
+        device.post("/accounts/login/", {"login": EMAIL, "password": PASSWORD})
+
+    client.post("/accounts/erase/", {"password": PASSWORD})
+
+    assert not User.objects.exists()
+    assert [EMAIL in str(session.get_decoded()) for session in Session.objects.all()] == [False, False]
