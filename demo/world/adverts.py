@@ -7,7 +7,8 @@ from html import escape
 from random import Random
 
 from demo.world.calendar import timestamps
-from demo.world.market import REMOTE, Field, Level, Market, Record, Role, read
+from demo.world.data_files import read
+from demo.world.market import REMOTE, Field, Level, Market, Record, Role
 from demo.world.vacancies import Vacancies, job_id
 from demo.world.vocabulary import Vocabulary
 

@@ -1,26 +1,18 @@
 """The labour market of `data/`: fields of work, their roles, places and kinds of employment."""
 
-import tomllib
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from demo.world.chance import draw, draw_within
+from demo.world.data_files import DATA, read
 from recommender.engine.arrays import Ints
 
-DATA = Path(__file__).parent / "data"
 REMOTE = 0  # its position among the places
 
 Record = dict[str, Any]
-
-
-@cache
-def read(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @dataclass(frozen=True)

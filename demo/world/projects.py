@@ -10,7 +10,8 @@ from numpy.random import Generator
 from demo.world.chance import draw
 from demo.world.circuits.saving import save
 from demo.world.circuits.sheet import Sheet
-from demo.world.market import Record, read
+from demo.world.data_files import read
+from demo.world.market import Record
 from demo.world.people import user_id
 from recommender.engine.arrays import Floats, Ints
 

@@ -11,7 +11,8 @@ from numpy.random import Generator
 from scipy.sparse import csr_array
 
 from demo.world.chance import draw_within, long_tail
-from demo.world.market import Market, Record, read
+from demo.world.data_files import read
+from demo.world.market import Market, Record
 from recommender.engine.arrays import Ints
 
 FADE = 0.87  # each of a role's skills is this much as likely as the one before it

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from demo.world.market import read
+from demo.world.data_files import read
 
 SUBCIRCUIT_WIDTH = 100
 PITCH = 20  # between a sub-circuit's pins

@@ -9,7 +9,7 @@ import pytest
 from demo.world.circuits import combinational
 from demo.world.circuits.saving import save
 from demo.world.circuits.sheet import Sheet
-from demo.world.market import read
+from demo.world.data_files import read
 
 GATES = {
     "AndGate": lambda a, b: a & b,
