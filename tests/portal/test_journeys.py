@@ -100,6 +100,21 @@ def test_new_suggestions_replace_the_old_while_one_is_ticked(page, board):
     expect(page.locator("#offers-heading")).to_have_text("Suggested for “Chef”")
 
 
+def test_a_result_is_added_though_a_later_search_is_answered_first(page, board):
+    page.goto("/onboarding/")
+    page.get_by_role("searchbox").fill("dial")
+    moves = []
+    page.route("**/onboarding/", lambda move: moves.append(move))
+    page.locator("#found").get_by_role("button", name="Dialysis", exact=True).click()
+    page.evaluate("document.addEventListener('htmx:afterRequest', () => (window.searched = true))")
+    page.get_by_role("searchbox").fill("dialy")
+    page.wait_for_function("() => window.searched")
+
+    moves[0].continue_()
+
+    has_skills(page, 1)
+
+
 def test_reasons_are_shown_on_request_and_stay_shown(page, board):
     page.set_viewport_size(PHONE)
     page.goto("/onboarding/")

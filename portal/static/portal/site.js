@@ -8,6 +8,11 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
 }
 
+// A late search must not redraw a result that has been tapped: htmx loses the reply to a button that has gone.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.matches("#found:has(.htmx-request)")) detail.shouldSwap = false;
+});
+
 // A double click sends a form once.
 const lastSent = new WeakMap();
 document.addEventListener("submit", (event) => {
