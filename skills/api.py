@@ -16,11 +16,10 @@ from accounts.records.params import documented, read_params
 from accounts.records.wire import JsonParser, TooLarge
 from skills import vocabulary
 from skills.records import SKILLS
-from skills.resumes import MAX_CHARACTERS, UnreadableResume, read_resume
+from skills.resumes import MAX_CHARACTERS, UnreadableResume, pasted_text, read_resume
 from skills.search import search_skills
 
 _SEARCH_PARAMS = {"q": QUERY, **PAGE_PARAMS}
-_TEXT = fields.description(MAX_CHARACTERS)
 
 
 @collection_schema(SKILLS)
@@ -75,14 +74,14 @@ def _text_of(request: Request) -> str:
     # Django would spool an upload of any size to disk before anything could refuse it.
     length, limit = request.headers.get("Content-Length", ""), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if length.isdecimal() and int(length) > limit:
-        raise TooLarge(f"The body is larger than {limit // 2**20} MB.")
+        raise TooLarge(limit)
     text = request.data.get("text") if isinstance(request.data, dict) else None
     try:
         if files := request.FILES.getlist("file"):
             return read_resume(files[0])
         if not isinstance(text, str):
             raise ParseError("Send a string as `text`, or upload a PDF, DOCX or text file as `file`.")
-        return str(_TEXT(text))
+        return str(pasted_text(text))
     except UnreadableResume as refusal:
         raise ParseError(str(refusal)) from None
     except fields.Invalid as cause:

@@ -56,7 +56,7 @@ def test_show_others_repeats_nothing_until_all_have_been_seen(newcomer, client):
 
 
 def test_a_job_title_gives_the_suggestions_a_start(newcomer, client):
-    assert set(offered(client.post("/onboarding/", {"title": "Chef"}))[:4]) <= set(FIELDS["Chef"])
+    assert set(offered(client.post("/onboarding/", {"job_title": "Chef"}))[:4]) <= set(FIELDS["Chef"])
 
 
 @pytest.mark.parametrize(("typed", "first"), [("phlebotmy", "Phlebotomy"), ("c++", "C++"), ("wou", "Wound Care")])
@@ -132,7 +132,7 @@ def test_a_full_profile_says_so(api, newcomer, client):
     assert len(held(newcomer)) == 500
 
 
-@pytest.mark.parametrize("button", ["tap", "add", "remove", "drop", "title", "q", "board"])
+@pytest.mark.parametrize("button", ["tap", "add", "untick", "drop", "job_title", "q", "board"])
 @pytest.mark.parametrize("value", ["a\0b", "x" * 201, " "], ids=["nul", "long", "blank"])
 def test_an_unfit_move_changes_nothing(newcomer, client, button, value):
     assert client.post("/onboarding/", {button: value}).status_code == 200
@@ -168,6 +168,10 @@ def test_an_oversized_resume_is_refused(board, client, settings):
     assert "larger than 10 MB" in words(client.post("/onboarding/resume/", {"file": large}))
     reply = client.post("/onboarding/resume/", {}, CONTENT_LENGTH=str(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1))
     assert (reply.status_code, "too large" in words(reply)) == (413, True)
+
+
+def test_pasted_text_has_the_limit_on_tags_that_a_file_has(board, client):
+    assert "more than 5,000 HTML tags" in words(client.post("/onboarding/resume/", {"text": "<div>" * 5001 + "Git"}))
 
 
 def test_reading_resumes_is_rate_limited(board, client):
