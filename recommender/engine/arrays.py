@@ -20,6 +20,12 @@ def top(scores: Floats, limit: int) -> Ints:
     return kept.take((-scores.take(kept)).argsort(kind="stable")[:limit])
 
 
+def ascending(values: Ints) -> Ints:
+    """The distinct values in order. `np.unique` hashes them first, which takes several times as long."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
 def rows_of(ids: Ints, wanted: ArrayLike) -> Ints:
     """The position of each wanted id among the ascending `ids`, or -1 where it is not there."""
     sought = np.asarray(wanted, np.int64)

@@ -14,10 +14,11 @@ from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, Mask, rows_of
 from recommender.engine.jobs.data import Events, Filters, JobTable
-from recommender.engine.jobs.terms import TERMS, TermsConfig, rarity, unit_rows, vectorise, words
+from recommender.engine.jobs.terms import TERMS, TermsConfig, vectorise
 from recommender.engine.jobs.text_column import TextColumn, patched
 from recommender.engine.jobs.vectors import LiveVectors, Overlay, Vectors
 from recommender.engine.ragged import places_of
+from recommender.engine.text import rarity, unit_rows, words
 
 TITLE_BITS = 31
 _CACHED_FILTERS = 256

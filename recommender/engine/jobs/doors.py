@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.arrays import Ints, top
+from recommender.engine.arrays import Ints, ascending, top
 from recommender.engine.config import setting
+from recommender.engine.jobs.catalogue import Catalogue
 from recommender.engine.jobs.query import Query
-from recommender.engine.ragged import distinct
+from recommender.engine.ragged import distinct, places_of
 
 
 @dataclass(frozen=True)
@@ -32,24 +33,24 @@ def doors(query: Query, config: MatchConfig) -> list[tuple[int, int]]:
     matched = np.zeros(catalogue.advert_count, bool)
     matched[adverts[rows[short <= 0]]] = True
     near = rows[(short == 1) & ~matched[adverts[rows]]]
-    asked = catalogue.skills.of(near)
-    asked = asked.where(~np.isin(asked.columns, query.skills))
     # A job that asks for very few skills is opened by one of them alone.
-    untouched = np.ones(len(catalogue), bool)
-    untouched[rows] = False
-    small = catalogue.newest[_needed(catalogue.columns.skill_counts[catalogue.newest], config) == 1]
-    small = small[untouched[small] & query.allows(small) & ~matched[adverts[small]]]
-    alone = catalogue.skills.of(small)
+    small = _opened_by_one(catalogue, config)
+    small = small[(places_of(rows, small) < 0) & query.allows(small) & ~matched[adverts[small]]]
+    asked, alone = catalogue.skills.of(near), catalogue.skills.of(small)
+    asked = asked.where(places_of(query.skills, asked.columns) < 0)
     if len(asked.columns):
-        alone = alone.where(np.isin(alone.columns, asked.columns))
+        alone = alone.where(places_of(distinct(asked.columns)[0], alone.columns) >= 0)
     skills = np.concatenate([asked.columns, alone.columns])
-    opened = adverts[np.concatenate([near[asked.owners], small[alone.owners]])]
-    counts = np.bincount(np.unique(skills << 32 | opened) >> 32)
-    return [
-        (skill, counts.item(skill))
-        for skill in top(counts.astype(float), query.request.limit).tolist()
-        if counts[skill]
-    ]
+    opened = np.concatenate([adverts[near].take(asked.owners), adverts[small].take(alone.owners)])
+    counts = np.bincount(ascending(skills << 32 | opened) >> 32)
+    offered = counts.nonzero()[0]
+    return [(skill, counts.item(skill)) for skill in offered[top(counts[offered] * 1.0, query.request.limit)].tolist()]
+
+
+def _opened_by_one(catalogue: Catalogue, config: MatchConfig) -> Ints:
+    counts = catalogue.columns.skill_counts
+    most = np.count_nonzero(_needed(np.arange(counts.max(initial=0) + 1), config) == 1)
+    return ((counts > 0) & (counts <= most)).nonzero()[0]
 
 
 def _shortfalls(query: Query, config: MatchConfig) -> tuple[Ints, Ints]:

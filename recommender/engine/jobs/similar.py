@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.arrays import Ints, top
+from recommender.engine.arrays import Ints, ascending, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import Why
 from recommender.engine.jobs.query import CROWD, Choice, Query
@@ -31,7 +31,7 @@ def similar(terms: Entries, own: Ints, query: Query, ranker: RankerModel, config
     reach = Walker(ranker.graph, query.person.id, lens.walks).from_jobs(own, np.ones(len(own)))
     sources = look_up(query.catalogue, probe.scaled(_AS_SIMILAR), lens.evidence.postings), (reach.rows, reach.walk)
     count = max(lens.candidates, query.request.limit)
-    rows = np.unique(np.concatenate([rows[top(scores * query.allows(rows), count)] for rows, scores in sources]))
+    rows = ascending(np.concatenate([rows[top(scores * query.allows(rows), count)] for rows, scores in sources]))
     rows = rows[query.allows(rows)]
     if not len(rows):
         return

@@ -4,11 +4,9 @@ Terms are hashed, so a job that arrives after the build needs no vocabulary. Eac
 a range of columns to itself, and a vector has length 1 within each field.
 """
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix, diags, hstack, vstack
@@ -17,12 +15,12 @@ from sparse_dot_topn import sp_matmul_topn
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import JobTable
-from recommender.engine.jobs.text_column import coded
+from recommender.engine.text import HASH_BITS, coded, hashed, letter_runs, rarity, unit_rows, words
 
 
 class Field(IntEnum):
     TITLE = 0
-    SPELLING = 1  # the title's runs of letters, which survive inflection, typos and scripts without spaces
+    SPELLING = 1  # the title's runs of letters
     SKILLS = 2
     TEXT = 3
     COMPANY = 4
@@ -30,11 +28,9 @@ class Field(IntEnum):
     KIND = 6
 
 
-FIELD_BITS = 17
+FIELD_BITS = HASH_BITS
 FIELD_WIDTH = 1 << FIELD_BITS
 TERMS = len(Field) * FIELD_WIDTH
-_WORD = re.compile(r"\w[\w#+]*")
-_RUN = 4
 _TEXTS_AT_ONCE = 5000
 
 
@@ -43,15 +39,6 @@ class TermsConfig:
     read_letters: int = setting(4000, "How much of a description is read. More slows a build.", low=0, high=100_000)
     kept_terms: int = setting(48, "The most telling terms kept of each field. More slows a list.", low=4, high=500)
     mention_weight: float = setting(0.2, "What a skill named in the text counts beside a tagged one.", low=0.01, high=2)
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
-
-
-def _letter_runs(text: str) -> list[str]:
-    padded = [f" {word} " for word in words(text)]
-    return [word[start : start + _RUN] for word in padded for start in range(max(1, len(word) - _RUN + 1))]
 
 
 def _whole(text: str) -> list[str]:
@@ -68,7 +55,7 @@ def _labels(text: str) -> list[str]:
 
 _READERS: dict[Field, Callable[[str], list[str]]] = {
     Field.TITLE: words,
-    Field.SPELLING: _letter_runs,
+    Field.SPELLING: letter_runs,
     Field.TEXT: words,
     Field.COMPANY: _whole,
     Field.PLACE: _words_and_whole,
@@ -76,28 +63,13 @@ _READERS: dict[Field, Callable[[str], list[str]]] = {
 }
 
 
-def _hashed(field: Field, text: str) -> Ints:
-    return np.fromiter(map(crc32, map(str.encode, _READERS[field](text))), np.int64) % FIELD_WIDTH
-
-
 def terms_of(field: Field, text: str) -> Ints:
     """The columns that the text fills in that field, with repeats."""
-    return _hashed(field, text) + field * FIELD_WIDTH
+    return hashed(_READERS[field](text)) + field * FIELD_WIDTH
 
 
 def skill_terms(skills: Iterable[int]) -> Ints:
     return np.fromiter(skills, np.int64) % FIELD_WIDTH + Field.SKILLS * FIELD_WIDTH
-
-
-def rarity(holders: Floats | Ints, total: int) -> Floats:
-    """The smoothed inverse document frequency of terms that `holders` of `total` jobs have."""
-    return (np.log((1 + total) / (1 + holders)) + 1).astype(np.float32)
-
-
-def unit_rows(matrix: csr_array) -> csr_array:
-    """Scales each row to length 1, in place."""
-    matrix.data /= np.sqrt(matrix.power(2).sum(axis=1)).repeat(np.diff(matrix.indptr))
-    return matrix
 
 
 def vectorise(jobs: JobTable, config: TermsConfig, holders: Ints, total: int) -> tuple[csr_array, Ints]:
@@ -134,7 +106,7 @@ def _counts(jobs: JobTable, field: Field, config: TermsConfig) -> csr_array:
 
 def _read(texts: Sequence[str], field: Field, config: TermsConfig) -> csr_array:
     rows: list[Ints] = [np.empty(0, np.int64)]
-    rows += [_hashed(field, text[: config.read_letters] if field is Field.TEXT else text) for text in texts]
+    rows += [hashed(_READERS[field](text[: config.read_letters] if field is Field.TEXT else text)) for text in texts]
     columns = np.concatenate(rows)
     counts = _matrix(np.ones(len(columns)), columns, np.cumsum([len(row) for row in rows]))
     counts.data = 1 + np.log(counts.data)

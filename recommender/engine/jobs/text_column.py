@@ -7,13 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Ints, Mask
-
-
-def coded(texts: Sequence[str]) -> tuple[list[str], Ints]:
-    """The distinct texts, and each text's position among them."""
-    seen: dict[str, int] = {}
-    codes = np.array([seen.setdefault(text, len(seen)) for text in texts], np.int32)
-    return list(seen), codes
+from recommender.engine.text import coded
 
 
 @dataclass(frozen=True)

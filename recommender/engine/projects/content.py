@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, rows_of, top
+from recommender.engine.arrays import Floats, Ints, ascending, rows_of, top
 from recommender.engine.config import setting
 from recommender.engine.projects.data import Document, Pick, Query, designs_of, ids_of, popularity
 from recommender.engine.projects.evidence import Evidence
@@ -142,7 +142,7 @@ class Content:
         ]
         if probe.author:
             offers.append(np.flatnonzero(self.rows.authors == probe.author)[-count:])
-        return np.unique(np.concatenate(offers))
+        return ascending(np.concatenate(offers))
 
 
 def _rows(documents: Sequence[Document], vectors: Vectors, subjects: Space, star_views: float) -> ContentRows:
@@ -154,7 +154,7 @@ def _rows(documents: Sequence[Document], vectors: Vectors, subjects: Space, star
 def _probe(asked: ContentRows, config: ContentConfig) -> Probe:
     vectors = asked.vectors
     weights = np.array([config.words, config.spelling, config.parts, config.wiring, config.functions], np.float32)
-    total = float(weights[np.unique(vectors.channels)].sum()) + config.subject * bool(asked.subjects.any()) or 1.0
+    total = float(weights[ascending(vectors.channels)].sum()) + config.subject * bool(asked.subjects.any()) or 1.0
     values = vectors.dense(vectors.keys[vectors.matrix.indices], vectors.matrix.data) * weights[vectors.channels]
     # Any two circuits have something in common, so beside a circuit the author would lift unrelated work.
     author = 0 if (vectors.channels >= Channel.PARTS).any() else int(asked.authors[0])

@@ -18,7 +18,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from projects import words
-from recommender.engine.arrays import Floats, Ints, rows_of
+from recommender.engine.arrays import Floats, Ints, ascending, rows_of
 from recommender.engine.projects.data import Document
 
 HASH_BITS = 32
@@ -48,7 +48,7 @@ class Vectors:
             keys.extend(found)
             counts.extend(found.values())
             ends.append(len(keys))
-        known = np.unique(keys)
+        known = ascending(np.asarray(keys))
         columns = np.searchsorted(known, keys).astype(np.int32)
         parts = (np.asarray(counts), columns, np.array(ends, np.int32))
         return cls(known, csr_array(parts, shape=(len(documents), len(known))))

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, rows_of, top
-from recommender.engine.jobs.terms import Field, rarity, terms_of, unit_rows
-from recommender.engine.jobs.text_column import coded
+from recommender.engine.arrays import Floats, Ints, ascending, rows_of, top
 from recommender.engine.ragged import gather, indicator
+from recommender.engine.text import coded, rarity, spelling_terms, unit_rows
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Wording:
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Wording":
         distinct, codes = coded(texts)
-        runs = [terms_of(Field.SPELLING, text) for text in distinct]
+        runs = [spelling_terms(text) for text in distinct]
         terms, columns = np.unique(np.concatenate([np.empty(0, np.int64), *runs]), return_inverse=True)
         rows = np.arange(len(runs)).repeat([len(run) for run in runs])
         vectors = indicator(rows, columns, (len(runs), len(terms)))[codes]
@@ -33,7 +32,7 @@ class Wording:
 
     def like(self, text: str, *, least: float, limit: int) -> tuple[Ints, Floats]:
         """The positions of the closest texts, best first, and their cosines, which reach `least`."""
-        places = rows_of(self.terms, np.unique(terms_of(Field.SPELLING, text)))
+        places = rows_of(self.terms, ascending(spelling_terms(text)))
         known = places[places >= 0]
         if not len(known):
             return known, np.empty(0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints
+from recommender.engine.arrays import Floats, Ints, ascending
 from recommender.engine.jobs.data import DAY, Kind
 from recommender.engine.jobs.ranker.evidence import Evidence
 from recommender.engine.jobs.ranker.pulse import EVER
@@ -30,7 +30,7 @@ def habits(evidence: Evidence, rows: Ints, ages: Floats, fames: Floats) -> Float
         _salary_gaps(columns.salaries[own], columns.salaries[rows]),
         np.log1p(np.abs(ages - own_ages[:, None]).min(axis=0)),
         # On how many days the person was here while the job was up, and did not open it.
-        np.log1p(np.unique(days.astype(int)).searchsorted(ages)),
+        np.log1p(ascending(days.astype(int)).searchsorted(ages)),
     ]
     counts = np.log1p(np.array([len(query.history.rows), days[0], np.count_nonzero(days < _FORTNIGHT)]))
     applied = np.count_nonzero(query.history.kinds == Kind.APPLY) / len(query.history.rows)
