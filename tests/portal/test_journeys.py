@@ -146,6 +146,17 @@ def test_taps_faster_than_the_server_all_count_and_a_visitor_keeps_them(page, bo
     expect(page.locator("#held button")).to_have_text(picked)
 
 
+def test_removals_faster_than_the_server_all_count(page, board):
+    page.goto("/onboarding/")
+    page.locator("#offers [name=tap]").evaluate_all("all => all.slice(0, 4).forEach(button => button.click())")
+    has_skills(page, 4)
+    last = page.locator("#held button").last.inner_text()
+
+    page.locator("#held button").evaluate_all("all => all.slice(0, 3).forEach(button => button.click())")
+
+    expect(page.locator("#held button")).to_have_text([last])
+
+
 def tab_to(page, target):
     for _ in range(80):
         if target.evaluate("element => element === document.activeElement"):

@@ -13,6 +13,15 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target.matches("#found:has(.htmx-request)")) detail.shouldSwap = false;
 });
 
+// Each reply redraws the held skills, and htmx forgets a queued request whose button has gone. So their section's
+// parent, which stays, sends it.
+document.addEventListener("htmx:confirm", (event) => {
+  const { elt, path } = event.detail;
+  if (!elt.matches("#held button")) return;
+  event.preventDefault();
+  htmx.ajax("POST", path, { source: elt.closest("#held").parentElement, values: { [elt.name]: elt.value } });
+});
+
 // A double click sends a form once.
 const lastSent = new WeakMap();
 document.addEventListener("submit", (event) => {
