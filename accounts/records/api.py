@@ -27,6 +27,12 @@ PAGE_PARAMS = {
 }
 
 
+def _ignored(kind: RecordKind, raws: Sequence[Any]) -> dict[str, list[str]]:
+    """What a reply says of unknown fields. A misspelt one would otherwise be lost without a word."""
+    unknown = {name for raw in raws if isinstance(raw, dict) for name in raw} - kind.fields.keys()
+    return {"ignored": sorted(unknown)[:MOST_IGNORED]} if unknown else {}
+
+
 class Collection(APIView):
     """POST takes one record or a list. A subclass adds GET."""
 
@@ -39,11 +45,7 @@ class Collection(APIView):
         if len(raws) > BATCH_SIZE:
             raise ParseError(f"The batch has {len(raws):,} records, and the limit is {BATCH_SIZE:,}.")
         tally, problems = write(self.kind, raws, skip_invalid=params["skip_invalid"])
-        reply = vars(tally) | {"errors": described(problems)}
-        # A misspelt field would otherwise be lost without a word.
-        if unknown := {name for raw in raws if isinstance(raw, dict) for name in raw} - self.kind.fields.keys():
-            reply["ignored"] = sorted(unknown)[:MOST_IGNORED]
-        return Response(reply)
+        return Response(vars(tally) | {"errors": described(problems)} | _ignored(self.kind, raws))
 
 
 class Single(APIView):
@@ -84,7 +86,7 @@ class Single(APIView):
         if isinstance(given, list | dict) or str(given) != ref:
             raise ParseError("A record's id cannot be changed.")
         write(self.kind, [{**changes, "id": ref}])
-        return self.get(request, id=ref)
+        return Response(self.show(self._found(ref)) | _ignored(self.kind, [changes]))
 
     def delete(self, request: Request, **path: str) -> Response:
         self.remove(self._found(path["id"]))
@@ -122,7 +124,7 @@ def single_schema(kind: RecordKind, noun: str, **extra: schemas.Schema) -> Calla
             operation_id=f"change_{noun}",
             summary=f"Change some of a {noun}'s fields",
             request={"application/json": schemas.record(kind)},
-            responses=schemas.replies(stored, 404, 413, 415),
+            responses=schemas.replies(schemas.record(kind, **extra, ignored=schemas.NAMES), 404, 413, 415),
         ),
         delete=extend_schema(
             operation_id=f"delete_{noun}", summary=f"Delete a {noun}", responses=schemas.replies(None, 404)

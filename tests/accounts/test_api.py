@@ -136,3 +136,9 @@ def test_empty_user_id_gets_nobodys_events(api):
     api.post("events/", {"user": "ann", "kind": "search", "query": "nurse"})
 
     assert [len(api.get("events/", **query)["results"]) for query in ({}, {"user": "ann"}, {"user": ""})] == [1, 1, 0]
+
+
+def test_change_names_the_fields_that_it_ignored(api):
+    api.post("users/", {"id": "ann"})
+    assert api.ok("PATCH", "users/ann/", {"personalize": False})["ignored"] == ["personalize"]
+    assert "ignored" not in api.ok("PATCH", "users/ann/", {"personalise": False})
