@@ -12,3 +12,4 @@ application = reading_chunks(get_wsgi_application())
 import_module("config.urls")
 # What is loaded by now stays for good, and a collection that looked through it would hold up some request.
 gc.freeze()
+gc.set_threshold(20_000)  # more than a request makes, and nearly all of that is freed without a collection

@@ -38,6 +38,7 @@ def learn(postings: Iterable[tuple[str, Collection[int]]], *, jobs: int) -> None
 
 
 def _shares_of_profiles() -> dict[int, float]:
-    profiles = UserSkill.objects.values("user").distinct().count()
-    holders = UserSkill.objects.values_list("skill").annotate(Count("pk"))
+    held = UserSkill.objects.filter(user__personalise=True)
+    profiles = held.values("user").distinct().count()
+    holders = held.values_list("skill").annotate(Count("pk"))
     return {skill: count / profiles for skill, count in holders if count >= vocabulary.HOLDERS_TO_APPROVE}

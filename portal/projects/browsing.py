@@ -17,6 +17,7 @@ from accounts.records import fields
 from portal.interest import is_a_person
 from portal.paging import paged
 from portal.projects.cards import cards, neighbour_cards
+from portal.visitors import is_partial
 from projects.circuits import read_circuit
 from projects.interest import count_view, set_star
 from projects.makeup import bit_widths
@@ -114,7 +115,7 @@ def star(request: HttpRequest, ref: str) -> HttpResponse:
     project = found_or_404(Project.objects.readable_by(request.user), ref)
     starred = request.POST.get("starred") == "yes"
     set_star(user=request.user, project=project, starred=starred)
-    if "HX-Request" not in request.headers:
+    if not is_partial(request):
         return redirect("project", ref)
     project.refresh_from_db(fields=["stars"])
     return render(request, "portal/projects/_star.html", {"project": project, "starred": starred})

@@ -23,17 +23,22 @@ VIEWS_KEPT = 20
 class UserProfile:
     def __init__(self, user: User) -> None:
         self.user = user
+        self._skills: dict[int, str] | None = None  # once they have been read
 
     def skills(self) -> dict[str, int | None]:
         """Ids by name, oldest first."""
-        return {name: pk for pk, name in profiles.skills_of(self.user.pk).items()}
+        if self._skills is None:
+            self._skills = profiles.skills_of(self.user.pk)
+        return {name: pk for pk, name in self._skills.items()}
 
     def add(self, names: Sequence[str], source: UserSkill.Source) -> None:
         profiles.add_skills(self.user, names, source)
+        self._skills = None
 
     def remove(self, name: str) -> None:
         if pk := self.skills().get(name):
             profiles.remove_skill(self.user, pk)
+            self._skills = None
 
     def start(self, at: datetime | None = None) -> None:
         """Starts the clock on onboarding, once."""

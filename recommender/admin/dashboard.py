@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from recommender.admin import results
 from recommender.admin.alerts import alerts_for
 from recommender.admin.figures import NOTHING, Cell, Table, chart, count, line, percent, share_cell
-from recommender.builds.kinds import engine_of, switched_on
+from recommender.builds.kinds import switched_on
 from recommender.builds.models import Evaluation, Recommender
 from recommender.experiments.figures import funnels, total
 from recommender.experiments.models import DailyFigure, Experiment, Ledger
@@ -90,7 +90,7 @@ def _recommenders() -> Table:
 
 
 def _recommender(site: Recommender) -> list[Cell]:
-    model = site.default_model or engine_of(site.name).default_model
+    model = site.serving_model
     built = [Cell(_("None yet")), Cell(NOTHING)]
     if (build := site.live) and build.finished_at:
         took = (build.finished_at - build.started_at).total_seconds()

@@ -21,7 +21,7 @@ from accounts.records.owed import nudge
 from recommender.admin.arm_forms import ArmForm, ArmFormSet, can_test
 from recommender.admin.experiment_page import page_context
 from recommender.admin.figures import Cell, Table
-from recommender.builds.kinds import engine_of, switched_on
+from recommender.builds.kinds import switched_on
 from recommender.builds.models import Name, Recommender
 from recommender.builds.settings import settings_with
 from recommender.engine.config import described
@@ -96,7 +96,7 @@ class ExperimentAdmin(ModelAdmin):
         return [ArmInline] if obj is None or obj.status == Experiment.Status.DRAFT else []
 
     def get_formset_kwargs(self, request: HttpRequest, obj: Experiment, inline: Any, prefix: str) -> dict[str, Any]:
-        model = Recommender.named(Name.JOBS).default_model or engine_of(Name.JOBS).default_model
+        model = Recommender.named(Name.JOBS).serving_model
         first = [{"name": name, "model": model} for name in (_("Control"), _("Challenger"))]
         return super().get_formset_kwargs(request, obj, inline, prefix) | {"initial": [] if obj.pk else first}
 

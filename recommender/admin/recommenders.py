@@ -18,7 +18,7 @@ from recommender.admin.figures import Cell, Table
 from recommender.admin.inspector import inspect
 from recommender.admin.settings_form import SettingsForm
 from recommender.builds import pointer
-from recommender.builds.kinds import engine_of, switched_on
+from recommender.builds.kinds import switched_on
 from recommender.builds.models import Build, Evaluation, Recommender
 from recommender.builds.owed import owe_rebuild
 from recommender.training.evaluation import EVALUATED, score_table
@@ -102,7 +102,7 @@ def _panel(recommender: Recommender) -> dict[str, Any]:
         steps["release"] = _("Release")
     return {
         "recommender": recommender,
-        "model": recommender.default_model or engine_of(name).default_model,
+        "model": recommender.serving_model,
         "latest": Build.objects.filter(recommender=name, variant="").order_by("-pk").first(),
         "summary": {
             key.replace("_", " "): value

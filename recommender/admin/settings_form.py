@@ -25,7 +25,7 @@ class SettingsForm(forms.Form):
         self.name, engine = recommender.name, engine_of(recommender.name)
         self.defaults = described(engine.defaults)
         self.fields["default_model"].choices = [(model, model) for model in engine.models]  # type: ignore[attr-defined]
-        self.initial = {"default_model": recommender.default_model or engine.default_model}
+        self.initial = {"default_model": recommender.serving_model}
         for key, setting in described(settings_with(self.name, recommender.overrides)).items():
             self.fields[key] = _field(key, self.defaults[key])
             self.initial[key] = None if setting == self.defaults[key] else setting.value

@@ -10,7 +10,6 @@ from typing import Any
 from accounts.records import revisions
 from accounts.records.held import Held
 from recommender.builds import files
-from recommender.builds.kinds import engine_of
 from recommender.builds.models import Build, Recommender
 from recommender.builds.owed import owe_rebuild
 from recommender.builds.pointer import builds_before_live
@@ -63,8 +62,8 @@ def live(name: str, revs: Mapping[str, int] | None = None) -> Live:
     def load(previous: Live | None) -> Live:
         recommender = Recommender.objects.select_related("live").filter(name=name).first() or Recommender(name=name)
         builds = [recommender.live, *builds_before_live(recommender)] if recommender.live else []
-        default_model = recommender.default_model or engine_of(name).default_model
-        unbuilt = Live(None, None, settings_with(name, recommender.overrides), recommender.overrides, default_model)
+        overrides = recommender.overrides
+        unbuilt = Live(None, None, settings_with(name, overrides), overrides, recommender.serving_model)
         if not builds:
             owe_rebuild(name)
         return _first_readable(builds, unbuilt, previous)

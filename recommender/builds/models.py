@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from recommender.builds.kinds import engine_of
+
 
 class Name(models.TextChoices):
     SKILLS = "skills", _("Skills")
@@ -50,6 +52,11 @@ class Recommender(models.Model):
 
     def __str__(self) -> str:
         return self.get_name_display()
+
+    @property
+    def serving_model(self) -> str:
+        """The model that answers when a request names none."""
+        return self.default_model or engine_of(self.name).default_model
 
     @classmethod
     def named(cls, name: str, *, lock: bool = False) -> "Recommender":
