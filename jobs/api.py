@@ -11,7 +11,6 @@ from rest_framework.response import Response
 from accounts.records import fields, schemas
 from accounts.records.api import PAGE_PARAMS, QUERY, Collection, Single, collection_schema, paged, single_schema
 from accounts.records.batch import Record
-from accounts.records.fulltext import ids_of
 from accounts.records.params import Param, documented, read_params
 from jobs.events import EVENTS, event_records
 from jobs.filters import JobFilters
@@ -49,8 +48,12 @@ class Jobs(Collection):
     )
     def get(self, request: Request) -> Response:
         params = read_params(request.query_params, _JOB_PARAMS)
-        found = search_jobs(params["q"], Job.objects.open().filter(filters_from(params).condition()))
-        return paged(request, params, lambda start, stop: job_records(Job.objects.in_order(ids_of(found, stop, start))))
+        among = Job.objects.open().filter(filters_from(params).condition())
+
+        def found(start: int, stop: int) -> list[Record]:
+            return job_records(Job.objects.in_order(search_jobs(params["q"], among, stop)[start:]))
+
+        return paged(request, params, found)
 
 
 @single_schema(JOBS, "job", extracted_skills=schemas.NAMES)

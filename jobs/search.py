@@ -11,14 +11,17 @@ from collections.abc import Iterable, Sequence
 from django.db.models import QuerySet
 
 from accounts.records import sql
-from accounts.records.fulltext import Part, SearchIndex
+from accounts.records.fulltext import Part, SearchIndex, ids_of
 from accounts.records.text import fold, fold_words, plain_text
 from jobs.models import Job
 from skills import vocabulary
 
 MAX_WORDS = 12
 _PARTS = Part("title", 10, "A"), Part("skills", 4, "B"), Part("company", 2, "C"), Part("description", 1, "D")
-_INDEX = SearchIndex("jobs_search", "job_id", "kindred", _PARTS)
+_ADVERTS = SearchIndex("jobs_search", "job_id", "kindred", _PARTS)
+# All but the description. It is several times quicker to rank by, and nearly always fills the page.
+_HEADLINES = SearchIndex("jobs_headline", "job_id", "kindred", _PARTS[:-1])
+_NEWEST = "-posted_at", "-id"
 _SIGNED_NAME = re.compile(r"(?<=[a-z])(\+\+|#)|(?<![a-z0-9])\.(?=net\b)")
 _SIGNS = {"++": "plusplus", "#": "sharp", ".": "dot"}
 _WORD = re.compile(r"\w")
@@ -45,7 +48,9 @@ def index(jobs: Sequence[Job]) -> None:
         job.pk: (job.title, " ".join(skills[job.pk]), f"{job.company} {job.location}", plain_text(job.description))
         for job in jobs
     }
-    _INDEX.store([(pk, *map(_words, parts)) for pk, parts in texts.items()])
+    rows = [(pk, *map(_words, parts)) for pk, parts in texts.items()]
+    _ADVERTS.store(rows)
+    _HEADLINES.store([row[:-1] for row in rows])
 
 
 def index_by_id(job_ids: Iterable[int]) -> None:
@@ -53,15 +58,21 @@ def index_by_id(job_ids: Iterable[int]) -> None:
         index(list(Job.objects.filter(pk__in=chunk)))
 
 
-def search_jobs(query: str, among: QuerySet[Job]) -> QuerySet[Job]:
-    """Those of `among` that hold every word, or the skill that the query names: best first, else newest first."""
+def search_jobs(query: str, among: QuerySet[Job], limit: int) -> list[int]:
+    """The ids of those of `among` that hold every word, or the skill that the query names: best first, else newest.
+
+    A job that takes its description to match comes after all that do not.
+    """
     if not query.strip():
-        return among.order_by("-posted_at", "-id")
+        return ids_of(among.order_by(*_NEWEST), limit)
     words = [word for word in _words(query).split() if _WORD.search(word)][:MAX_WORDS]
     skill = vocabulary.current().find(query)
     ways = [way for way in (words, [_skill_word(skill.id)] if skill else []) if way]
     if not ways:
-        return among.none()
-    found = _INDEX.with_phrase(_INDEX.matching(among, ways), ways[0])
-    # Weights alone let a long advert that repeats the words pass one whose title is the query.
-    return found.order_by("-has_phrase", "-rank", "-posted_at", "-id")
+        return []
+    # Weights alone let a job that repeats the words pass one whose title is the query.
+    headlined = _HEADLINES.with_phrase(_HEADLINES.matching(among, ways), ways[0])
+    found = ids_of(headlined.order_by("-has_phrase", "-rank", *_NEWEST), limit)
+    if len(found) < limit:
+        found += ids_of(_ADVERTS.matching(among, ways).order_by("-rank", *_NEWEST), limit)
+    return list(dict.fromkeys(found))[:limit]

@@ -14,6 +14,7 @@ from accounts.admin.fields import AddressField, LinesField
 from accounts.admin.lists import searched
 from accounts.admin.records import RecordAdmin, RecordForm
 from accounts.records.batch import Record
+from accounts.records.fulltext import ids_of
 from projects.forms import CircuitField, with_circuit_settled
 from projects.models import Project, ProjectQuerySet
 from projects.parts import counted_parts
@@ -60,7 +61,7 @@ class ProjectAdmin(RecordAdmin):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if not (term := searched(search_term)):
             return queryset, False
-        found = [project.pk for project in search_projects(term, Project.objects.only("pk"))[:MOST_FOUND]]
+        found = ids_of(search_projects(term, Project.objects.all()), MOST_FOUND)
         return queryset.filter(Q(pk__in=found) | Q(ref=term) | Q(author=term)), False
 
     def delete_model(self, request: HttpRequest, obj: Project) -> None:

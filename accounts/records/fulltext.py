@@ -82,6 +82,6 @@ class SearchIndex:
         return f"to_tsquery('{self.language}', %s)"
 
 
-def ids_of(found: QuerySet[Any], stop: int, start: int = 0) -> list[int]:
-    """The ids at those places in a search. Every match is sorted, so it pays to read the rows themselves afterwards."""
-    return [row[0] for row in found.values_list("pk", *found.query.extra_select)[start:stop]]
+def ids_of(found: QuerySet[Any], limit: int) -> list[int]:
+    """The first ids of a search. Every match is sorted, so it pays to read the rows themselves afterwards."""
+    return [row[0] for row in found.values_list("pk", *found.query.extra_select)[:limit]]

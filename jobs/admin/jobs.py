@@ -81,7 +81,7 @@ class JobAdmin(RecordAdmin):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if not (term := searched(search_term)):
             return queryset, False
-        found = [job.pk for job in search_jobs(term, Job.objects.only("pk"))[:MOST_FOUND]]
+        found = search_jobs(term, Job.objects.all(), MOST_FOUND)
         return queryset.filter(Q(pk__in=found) | Q(ref=term)), False
 
     def get_deleted_objects(

@@ -23,6 +23,11 @@ class Card(NamedTuple):
     matched: Sequence[str] = ()
     missing: Sequence[str] = ()
 
+    @property
+    def key(self) -> str:
+        """For the ids of its buttons. A template would write a number as people read it."""
+        return str(self.job.pk)
+
 
 def standing_for(user: User | None) -> Standing:
     return standing_of(user.pk) if user else standing_from([])

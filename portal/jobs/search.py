@@ -1,5 +1,6 @@
 """The search page. Its whole state is in its address."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -19,12 +20,12 @@ from jobs.search import search_jobs
 from portal.jobs.cards import standing_for, with_skills
 from portal.jobs.facets import choices, facets
 from portal.jobs.interest import note_interest
-from portal.paging import paged
+from portal.paging import page_of
 from portal.skills.profile import profile_of
 from skills.search import search_skills
 
 PAGE = 20
-MOST_COUNTED = 1_000
+MOST_COUNTED = 200
 
 
 class _Select(forms.Select):
@@ -68,7 +69,8 @@ def search(request: HttpRequest) -> HttpResponse:
     query, filters = form.cleaned_data.get("q", ""), form.filters()
     names = {name: [value] for name, value in filters.items() if name != "salary_min"}
     asked = JobFilters.of(**names, salary_min=filters.get("salary_min"))
-    page, more_than = paged(request, search_jobs(query, among.filter(asked.condition())), PAGE, counting=MOST_COUNTED)
+    found = partial(search_jobs, query, among.filter(asked.condition()))
+    page, more_than = page_of(request, found, PAGE, counting=MOST_COUNTED)
     if query and page.number == 1:
         note_interest(request, Event.Kind.SEARCH, query=query)
     context = {

@@ -1,5 +1,6 @@
 """Reading projects: the list, a project's page, its file and its star."""
 
+from functools import partial
 from typing import Any
 
 from allauth.account.adapter import get_adapter
@@ -14,8 +15,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from accounts.records import fields
+from accounts.records.fulltext import ids_of
 from portal.interest import is_a_person
-from portal.paging import paged
+from portal.paging import page_of
 from portal.projects.cards import cards, neighbour_cards
 from portal.visitors import is_partial
 from projects.circuits import read_circuit
@@ -47,7 +49,7 @@ def browse(request: HttpRequest) -> HttpResponse:
     found = search_projects(query, _shelf(request, show, searching=bool(query)))
     if show in ("new", "mine"):
         found = found.order_by("-id")
-    page, more_than = paged(request, found, PER_PAGE)
+    page, more_than = page_of(request, partial(ids_of, found), PER_PAGE)
     context = {"query": query, "show": show, "page": page, "more_than": more_than, "cards": cards(list(page))}
     return render(request, "portal/projects/browse.html", context)
 

@@ -72,6 +72,6 @@ def host(address: str) -> str:
 
 
 @register.filter
-def hue(name: str) -> int:
+def hue(name: str) -> str:
     """A company's own colour, in place of a logo."""
-    return zlib.crc32(name.encode()) % HUES
+    return str(zlib.crc32(name.encode()) % HUES)

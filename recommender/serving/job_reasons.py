@@ -1,6 +1,7 @@
 """Puts into words the evidence that placed a job."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from django.utils.translation import gettext, gettext_noop, ngettext
 
@@ -23,6 +24,7 @@ _SENTENCES = {
     Why.NEW: gettext_noop("Recently posted"),
     Why.OPEN: gettext_noop("Open for applications"),
 }
+_SOME_SKILLS = gettext_noop("You have %(matched)d of its %(total)d skills")
 _NAMING_A_JOB = {
     Why.LIKE_APPLIED: gettext_noop("Like “%(title)s”, which you applied for"),
     Why.LIKE_SAVED: gettext_noop("Like “%(title)s”, which you saved"),
@@ -30,6 +32,8 @@ _NAMING_A_JOB = {
     Why.SAME_COMPANY: gettext_noop("From the same employer as “%(title)s”"),
     Why.SAME_PLACE: gettext_noop("In the same place as “%(title)s”"),
 }
+# A site has one language, and a look-up goes through every app's catalogue.
+_translated = cache(gettext)
 
 
 def reason_for(pick: Pick, matched: Sequence[str], missing: Sequence[str], like_title: str) -> str:
@@ -40,7 +44,7 @@ def reason_for(pick: Pick, matched: Sequence[str], missing: Sequence[str], like_
                 ngettext("You have the skill it asks for", "You have all %(total)d of its skills", len(matched))
                 % counts
             )
-        return gettext("You have %(matched)d of its %(total)d skills") % counts
+        return _translated(_SOME_SKILLS) % counts
     why = Why.RELATED_SKILLS if pick.why == Why.SKILLS else pick.why
     sentence = _NAMING_A_JOB[why] if like_title and why in _NAMING_A_JOB else _SENTENCES[why]
-    return gettext(sentence) % {"title": like_title, "query": pick.query}
+    return _translated(sentence) % {"title": like_title, "query": pick.query}

@@ -8,7 +8,6 @@ from functools import cache
 
 from django.db.models import Count
 
-from accounts.records.fulltext import ids_of
 from accounts.records.held import Held
 from jobs.filters import JobFilters
 from jobs.models import Job, JobSkill
@@ -95,7 +94,7 @@ def _candidates(
     sharing = JobSkill.objects.filter(skill__in=wanted, job__in=eligible).values("job").annotate(shared=Count("pk"))
     found = set(sharing.order_by("-shared", "-job").values_list("job", flat=True)[:FROM_AN_INDEX])
     for title in Job.objects.filter(pk__in=followed).values_list("title", flat=True):
-        found.update(ids_of(search_jobs(title, eligible), FROM_AN_INDEX // len(followed)))
+        found.update(search_jobs(title, eligible, FROM_AN_INDEX // len(followed)))
     # Enough different adverts for the longest list, however often the newest were posted.
     adverts: dict[int, int] = {}
     for pk, advert in eligible.order_by("-posted_at", "-id").values_list("pk", "advert").iterator(500):

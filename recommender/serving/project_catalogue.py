@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from accounts.records import revisions
+from accounts.records.fulltext import ids_of
 from accounts.records.held import Held
 from projects.models import Project
 from projects.search import search_projects
@@ -31,8 +32,8 @@ class Source:
         if self.unheld_up_to is None or not text.strip():
             return []
         unheld = Project.objects.listable().filter(revision__range=(self.built_at + 1, self.unheld_up_to))
-        found = search_projects(text, unheld, any_word=True).only("pk")[:SEARCHED]
-        return documents_by_id([project.pk for project in found if project.pk not in self.held])
+        found = ids_of(search_projects(text, unheld, any_word=True), SEARCHED)
+        return documents_by_id([pk for pk in found if pk not in self.held])
 
 
 _held: Held[Source] = Held()

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from django.utils.text import get_text_list
-from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.records.text import fold_words
 from projects.parts import part_name
@@ -34,11 +34,11 @@ class Reasons:
 
     def of(self, pick: Pick) -> str:
         spelled = tuple(self._spellings.get(one, one) for one in pick.shared) if pick.why == Why.WORDS else pick.shared
-        return _reason(get_language(), pick.why, spelled, pick.same_author)
+        return _reason(pick.why, spelled, pick.same_author)
 
 
-@lru_cache(maxsize=5_000)  # translating is slow, and neighbours tend to share their reasons
-def _reason(language: str, why: Why, shared: tuple[str, ...], same_author: bool) -> str:
+@lru_cache(maxsize=5_000)  # translating is slow, neighbours share their reasons, and a site has one language
+def _reason(why: Why, shared: tuple[str, ...], same_author: bool) -> str:
     ground = _ground(why, shared)
     return _("%(reason)s, by the same author") % {"reason": ground} if same_author else ground
 

@@ -44,6 +44,14 @@ def test_search_operators_are_only_text(found, query):
     assert found(query) == []
 
 
+def test_pages_run_on_from_headlines_into_descriptions(api, found):
+    api.post("jobs/", [{"id": f"lead{n}", "title": "Lead", "company": "Welders Ltd"} for n in range(2)])
+
+    pages = [found("welder", limit=1, offset=offset) for offset in range(5)]
+
+    assert pages == [["title"], ["lead1"], ["lead0"], ["text"], []]
+
+
 def test_edit_reaches_the_index_and_filters_narrow_it(api, found):
     api.ok("PATCH", "jobs/text/", {"description": "Pipes.", "location": "Hull"})
 

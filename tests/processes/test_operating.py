@@ -114,3 +114,17 @@ def test_host_to_listen_on_may_be_a_name(instance):
 
     eventually(lambda: server.poll() is not None or ("Serving" in instance.log() and listens(instance.port)))
     assert instance.call("GET", "/healthz")[0] == 200
+
+
+def test_jobs_stored_before_the_headline_index_are_found_by_it(instance):
+    (instance.folder / "jobs.csv").write_text(
+        "id,title,company,description\nnamed,Fitter,Welders Ltd,\ntold,Fitter,Acme,welder welder welder welder welder\n"
+    )
+    instance.run("ingest", "jobs", "jobs.csv")
+    instance.run("migrate", "jobs", "0002")
+
+    instance.run("migrate")
+
+    assert instance.sql("SELECT count(*) FROM jobs_headline") == [(2,)]
+    instance.serve("web")
+    assert [job["id"] for job in instance.api("GET", "jobs/", q="welder")["results"]] == ["named", "told"]

@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.db import migrations
+
+STATEMENTS = {
+    "sqlite": [
+        "CREATE VIRTUAL TABLE jobs_headline USING fts5(title, skills, company, tokenize='porter unicode61')",
+        "INSERT INTO jobs_headline (rowid, title, skills, company) SELECT rowid, title, skills, company FROM jobs_search",
+    ],
+    "postgresql": [
+        "CREATE TABLE jobs_headline (job_id bigint PRIMARY KEY, document tsvector NOT NULL)",
+        "INSERT INTO jobs_headline SELECT job_id, ts_filter(document, '{a,b,c}') FROM jobs_search",
+        "CREATE INDEX jobs_headline_document ON jobs_headline USING gin (document)",
+        "ANALYZE jobs_headline",
+    ],
+}
+
+
+def create_index(apps: Any, schema_editor: Any) -> None:
+    for statement in STATEMENTS[schema_editor.connection.vendor]:
+        schema_editor.execute(statement)
+
+
+def drop_index(apps: Any, schema_editor: Any) -> None:
+    schema_editor.execute("DROP TABLE jobs_headline")
+
+
+class Migration(migrations.Migration):
+    dependencies = [("jobs", "0003_search_by_index")]
+    operations = [migrations.RunPython(create_index, drop_index)]
