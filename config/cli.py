@@ -1,5 +1,6 @@
 """`kindred COMMAND` and `python manage.py COMMAND`."""
 
+import gc
 import os
 import sys
 
@@ -10,6 +11,8 @@ from django.db import Error as DatabaseError
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    # Imports and loads make millions of objects and hardly any cycles, so frequent collections find nothing.
+    gc.set_threshold(50_000)
     try:
         execute_from_command_line()
     except ImproperlyConfigured as error:

@@ -39,21 +39,29 @@ def is_told_apart_by_arrival(record: Record) -> bool:
     return str(record.get("kind")).strip().lower() not in ("apply", *_DAILY)
 
 
-def _key(record: Record, now: datetime) -> str:
+def event_key(record: Record, now: datetime) -> str:
+    """Equal for events that are the same."""
     kind = record["kind"]
     what = f"{record['user']}\0{kind}\0{record.get('job') or ''}"
     if kind == "apply":
-        same = what
-    elif record.get("id"):
-        same = record["id"]
-    elif record.get("at"):
-        same = f"{what}\0{record.get('query', '')}\0{record['at'].timestamp()}"
-    elif kind in _DAILY:
-        same = f"{what}\0{record.get('query', '')}\0{now.date()}"
-    else:
-        # Save, unsave and save again are three events, however quickly they come.
-        return secrets.token_hex(16)
-    return hashlib.blake2b(same.encode(), digest_size=16).hexdigest()
+        return _digest(what)
+    if record.get("id"):
+        return _digest(record["id"])
+    if at := record.get("at"):
+        return _dated(at, _digest(f"{what}\0{record.get('query', '')}\0{at.timestamp()}"))
+    if kind in _DAILY:
+        return _dated(now, _digest(f"{what}\0{record.get('query', '')}\0{now.date()}"))
+    # Save, unsave and save again are three events, however quickly they come.
+    return _dated(now, secrets.token_hex(16))
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def _dated(at: datetime, key: str) -> str:
+    """A day's keys lie together in their index. Scattered, each event would rewrite a page of its own."""
+    return f"{(at - fields.EARLIEST).days:04x}{key[4:]}"
 
 
 def save_events(records: Sequence[Record]) -> Tally:
@@ -72,7 +80,7 @@ def save_events(records: Sequence[Record]) -> Tally:
             sql.moment(record.get("at") or now),
             list_id.hex if (list_id := record.get("list")) else None,
             record.get("id", ""),
-            _key(record, now),
+            event_key(record, now),
         )
         for record in records
         if record["user"] in users

@@ -7,20 +7,20 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from statistics import median
-from typing import Any
-from uuid import uuid4
+from uuid import UUID
 
 import orjson
 from django.db import connection
 
-from accounts.records.batch import BATCH_SIZE
+from accounts.records.batch import BATCH_SIZE, Record
 from benchmarks.speed.commands import run, timed
 from benchmarks.speed.plan import Plan, Result
 from benchmarks.speed.site import MANAGE, default_environment, free_port, running
 from benchmarks.speed.web import wait_for_server
 from demo.world import World
+from jobs.events import event_key
 from jobs.models import Event, Job
 
 MOST_DEMO_SECONDS = 60
@@ -29,8 +29,7 @@ MOST_DEMO_SECONDS = 60
 def ingest_events(plan: Plan) -> list[Result]:
     """Both add the same events to the full table. Whoever goes second finds the pages in memory, so they take turns."""
     count = plan.scale.events
-    latest = Event.objects.filter(kind="view").order_by("-at")[: 2 * count]
-    views = list(latest.values_list("user_id", "job_id", "user__ref", "job__ref", "at"))[::-1]
+    views = _views_made_again(2 * count)
     seconds = {_ingested: 0.0, _bulk_created: 0.0}
     for some, order in ((views[:count], (_ingested, _bulk_created)), (views[count:], (_bulk_created, _ingested))):
         for load in order:
@@ -41,23 +40,28 @@ def ingest_events(plan: Plan) -> list[Result]:
     return [Result(f"ingest events, {count:,}", ours, "s", theirs, "bulk_create", 1, details=details)]
 
 
-def _ingested(views: list[Any], plan: Plan) -> float:
-    """Each view as if it were made again a moment later."""
+def _ingested(views: list[Record], plan: Plan) -> float:
     file = plan.folder / "events.csv"
     with file.open("w", newline="") as text:
-        rows = [(user, job, "view", _later(at, place).isoformat()) for place, (*_, user, job, at) in enumerate(views)]
+        rows = [(view["user"], view["job"], view["kind"], view["at"].isoformat()) for view in views]
         csv.writer(text).writerows([("user", "job", "kind", "at"), *rows])
     return run("ingest", "events", file).seconds
 
 
-def _bulk_created(views: list[Any], plan: Plan) -> float:
-    ready = [Event(user_id=user, job_id=job, kind="view", at=at, key=uuid4()) for user, job, *_, at in views]
+def _bulk_created(views: list[Record], plan: Plan) -> float:
+    ready = [Event(**view["ids"], kind="view", at=view["at"], key=UUID(event_key(view, view["at"]))) for view in views]
     return timed(lambda: Event.objects.bulk_create(ready, BATCH_SIZE)).seconds
 
 
-def _later(at: datetime, place: int) -> datetime:
-    """Generated times stop at milliseconds, so this makes an event that is not stored yet."""
-    return at + timedelta(microseconds=1 + place % 999)
+def _views_made_again(count: int) -> list[Record]:
+    """The latest views, oldest first. Generated times stop at milliseconds, so a little later each is a new event."""
+    latest = Event.objects.filter(kind="view").order_by("-at")[:count]
+    rows = list(latest.values_list("user_id", "job_id", "user__ref", "job__ref", "at"))[::-1]
+    return [
+        {"user": user, "job": job, "kind": "view", "at": at + timedelta(microseconds=1 + place % 999)}
+        | {"ids": {"user_id": user_id, "job_id": job_id}}
+        for place, (user_id, job_id, user, job, at) in enumerate(rows)
+    ]
 
 
 def ingest_jobs(plan: Plan) -> list[Result]:

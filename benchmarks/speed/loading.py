@@ -22,7 +22,7 @@ from accounts.records.batch import BATCH_SIZE, Record, RecordKind, write
 from benchmarks.speed.plan import Plan
 from demo.world import World
 from demo.world.behaviour import KINDS, NONE, search_terms
-from demo.world.calendar import timestamps
+from demo.world.calendar import DAY, timestamps
 from demo.world.people import user_id
 from demo.world.vacancies import job_id
 from jobs.models import Event, Job
@@ -112,8 +112,15 @@ def _copy_events(world: World) -> None:
                 kind=kinds[log.kinds].tolist(),
                 query=queries[log.queries].tolist(),
                 at=timestamps(log.at),
-                key=os.urandom(16 * len(log)).hex(" ", 16).split(),  # as scattered as the hashes that they stand for
+                key=_event_keys(log.at, kinds[log.kinds] != "apply"),
             )
+
+
+def _event_keys(at: np.ndarray, dated: np.ndarray) -> list[str]:
+    """Laid out as `event_key` gives them, with random digits for its hashes."""
+    keys = np.frombuffer(bytearray(os.urandom(16 * len(at))), ">u2").reshape(-1, 8)
+    keys[dated, 0] = at[dated] // DAY
+    return keys.tobytes().hex(" ", 16).split()
 
 
 def _keys(table: str, column: str, names: Iterable[str]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Backup and restore, safe defaults, and what a server leaves behind."""
 
 import contextlib
+import hashlib
 import http.client
 import subprocess
 
@@ -128,3 +129,17 @@ def test_jobs_stored_before_the_headline_index_are_found_by_it(instance):
     assert instance.sql("SELECT count(*) FROM jobs_headline") == [(2,)]
     instance.serve("web")
     assert [job["id"] for job in instance.api("GET", "jobs/", q="welder")["results"]] == ["named", "told"]
+
+
+def test_event_stored_before_keys_had_days_is_still_known_when_sent_again(instance):
+    (instance.folder / "jobs.csv").write_text("id,title\nj1,Nurse\n")
+    (instance.folder / "events.csv").write_text("user,job,kind,at\nann,j1,view,2024-05-17T23:59:59.999999Z\n")
+    instance.run("ingest", "jobs", "jobs.csv")
+    instance.run("ingest", "events", "events.csv")
+    instance.run("migrate", "jobs", "0004")
+    undated = hashlib.blake2b(b"ann\0view\0j1\0\0" + b"1715990399.999999", digest_size=16).hexdigest()
+    assert instance.sql(f"UPDATE jobs_event SET key = '{undated}' RETURNING kind") == [("view",)]
+
+    instance.run("migrate")
+
+    assert "0 created, 0 updated, 1 unchanged" in instance.run("ingest", "events", "events.csv").stdout
