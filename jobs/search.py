@@ -71,8 +71,7 @@ def search_jobs(query: str, among: QuerySet[Job], limit: int) -> list[int]:
     if not ways:
         return []
     # Weights alone let a job that repeats the words pass one whose title is the query.
-    headlined = _HEADLINES.with_phrase(_HEADLINES.matching(among, ways), ways[0])
-    found = ids_of(headlined.order_by("-has_phrase", "-rank", *_NEWEST), limit)
+    found = ids_of(_HEADLINES.ranked(among, ways, _NEWEST, phrase=ways[0]), limit)
     if len(found) < limit:
-        found += ids_of(_ADVERTS.matching(among, ways).order_by("-rank", *_NEWEST), limit)
+        found += ids_of(_ADVERTS.ranked(among, ways, _NEWEST), limit)
     return list(dict.fromkeys(found))[:limit]

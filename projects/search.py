@@ -42,4 +42,4 @@ def search_projects(query: str, among: ProjectQuerySet, *, any_word: bool = Fals
     if not terms:
         return among.none()
     ways = [[term] for term in terms] if any_word else [terms]
-    return _INDEX.matching(among, ways).order_by("-rank", "-popularity", "-id")
+    return _INDEX.ranked(among, ways, ("-popularity", "-id"))

@@ -6,7 +6,7 @@ then always quoted, and so are never operators.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -20,6 +20,11 @@ class Part(NamedTuple):
     column: str  # in FTS5
     weight: float  # in FTS5
     grade: str  # in PostgreSQL, from A down to D
+
+
+class _Sql(NamedTuple):
+    text: str
+    params: list[str]
 
 
 @dataclass(frozen=True)
@@ -49,29 +54,41 @@ class SearchIndex:
         with connection.cursor() as cursor:
             cursor.execute(f"DELETE FROM {self.table} WHERE {self._id} IN ({', '.join(['%s'] * len(ids))})", ids)
 
-    def matching(self, among: Rows, ways: Sequence[Sequence[str]]) -> Rows:
-        """Those that hold all the words of any one way. They can be ordered by `rank`, which is higher for better."""
+    def ranked(
+        self, among: Rows, ways: Sequence[Sequence[str]], ties: Sequence[str], phrase: Sequence[str] = ()
+    ) -> Rows:
+        """Those that hold all the words of any one way, best first, and then in the order of `ties`.
+
+        Those whose first part has the words of `phrase` in a row come before all others.
+        """
+        record = f"{among.model._meta.db_table}.id"
+        match, rank = self._match_and_rank(ways)
+        keys = ({"has_phrase": self._has_phrase(record, phrase)} if phrase else {}) | {"rank": rank}
+        found = among.extra(
+            select={name: key.text for name, key in keys.items()},
+            select_params=[param for key in keys.values() for param in key.params],
+            tables=[self.table],
+            where=[f"{self.table}.{self._id} = {record}", match.text],
+            params=match.params,
+        )
+        return cast(Rows, found.order_by(*(f"-{name}" for name in keys), *ties))
+
+    def _match_and_rank(self, ways: Sequence[Sequence[str]]) -> tuple[_Sql, _Sql]:
         if connection.vendor == "sqlite":
             asked = " OR ".join("(" + " AND ".join(f'"{word}"' for word in way) + ")" for way in ways)
-            match = f"{self.table} MATCH %s"
-            rank, rank_params = f"-bm25({self.table}, {', '.join(str(part.weight) for part in self.parts)})", []
-        else:
-            asked = " | ".join("(" + " & ".join(f"'{word}'" for word in way) + ")" for way in ways)
-            match = f"{self.table}.document @@ {self._query}"
-            rank, rank_params = f"ts_rank({self.table}.document, {self._query})", [asked]
-        where = [f"{self.table}.{self._id} = {among.model._meta.db_table}.id", match]
-        return among.extra({"rank": rank}, where, [asked], [self.table], select_params=rank_params)
+            weights = ", ".join(str(part.weight) for part in self.parts)
+            return _Sql(f"{self.table} MATCH %s", [asked]), _Sql(f"-bm25({self.table}, {weights})", [])
+        asked = " | ".join("(" + " & ".join(f"'{word}'" for word in way) + ")" for way in ways)
+        document = f"{self.table}.document"
+        return _Sql(f"{document} @@ {self._query}", [asked]), _Sql(f"ts_rank({document}, {self._query})", [asked])
 
-    def with_phrase(self, matches: Rows, words: Sequence[str]) -> Rows:
-        """The matches, which can now be ordered by `has_phrase`: whether their first part has those words in a row."""
+    def _has_phrase(self, record: str, words: Sequence[str]) -> _Sql:
         first = self.parts[0]
         if connection.vendor == "sqlite":
             holders = f"SELECT rowid FROM {self.table} WHERE {self.table} MATCH %s"
-            test, phrase = f"{matches.model._meta.db_table}.id IN ({holders})", f'{first.column}:"{" ".join(words)}"'
-        else:
-            test = f"{self.table}.document @@ {self._query}"
-            phrase = " <-> ".join(f"'{word}':{first.grade}" for word in words)
-        return matches.extra({"has_phrase": test}, select_params=[phrase])
+            return _Sql(f"{record} IN ({holders})", [f'{first.column}:"{" ".join(words)}"'])
+        in_a_row = " <-> ".join(f"'{word}':{first.grade}" for word in words)
+        return _Sql(f"{self.table}.document @@ {self._query}", [in_a_row])
 
     @property
     def _id(self) -> str:
