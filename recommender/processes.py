@@ -46,6 +46,9 @@ def _web_environment(host: str, metrics: Path) -> dict[str, str]:
         # Requests run side by side already, and threads inside a small sum only cost time.
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
+        # glibc would hand a request's arrays back to the system, and fault them in again for the next.
+        "MALLOC_MMAP_THRESHOLD_": str(16 * 2**20),
+        "MALLOC_TOP_PAD_": str(16 * 2**20),
         "PROMETHEUS_MULTIPROC_DIR": str(metrics),
         "KINDRED_HOSTS": ",".join([*settings.ALLOWED_HOSTS, host]),
     }

@@ -47,7 +47,7 @@ class UserProfile:
             self.user.save(update_fields=["onboarding_started_at"])
 
     def seeker(self) -> Seeker:
-        return Seeker.of(self.user)
+        return Seeker.of(self.user, filter(None, self.skills().values()))
 
 
 class VisitorProfile:
@@ -88,7 +88,7 @@ class VisitorProfile:
             self.session["viewed"] = [*earlier, job_id][-VIEWS_KEPT:]
 
     def seeker(self) -> Seeker:
-        return Seeker.of(None, {pk: name for name, pk in self.skills().items() if pk}, self.session.get("viewed", ()))
+        return Seeker(None, {pk: name for name, pk in self.skills().items() if pk}, self.session.get("viewed", ()))
 
 
 Profile = UserProfile | VisitorProfile

@@ -86,7 +86,7 @@ def _findings(user: User, job: Job | None, filters: JobFilters) -> dict[str, Any
     # Every command loads the admin, and most need none of the models' libraries.
     from recommender.serving.jobs import Lister, jobs_for, place_of
 
-    seeker = Seeker.of(user)
+    seeker = Seeker.of(user, skills_of(user.pk))
     columns = [
         {
             "model": model,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, Mask, top
@@ -11,7 +12,8 @@ from recommender.engine.arrays import Floats, Ints, Mask, top
 _FIRST_BATCH = 600
 _GROWTH = 8
 _COUNTED = np.arange(2**16)
-_COUNTED.flags.writeable = False
+_SHORT = _COUNTED.astype(np.uint16)
+_COUNTED.flags.writeable = _SHORT.flags.writeable = False
 
 
 class Entries(NamedTuple):
@@ -67,16 +69,18 @@ def weighted_sum(matrix: csr_array, rows: Ints, weights: Floats, most: int | Non
     return totals(matrix.indices.take(places).astype(np.intp), weights.repeat(lengths) * matrix.data.take(places))
 
 
-def _table_for(*keys: Ints) -> Ints:
+def _table_for(*keys: Ints, kind: DTypeLike = np.int32) -> Ints:
     """Room for a number under each key. Only the places that are written to are ever touched."""
-    return np.empty(max((some[some.argmax()] for some in keys if len(some)), default=0) + 1, np.int32)
+    return np.empty(max((some[some.argmax()] for some in keys if len(some)), default=0) + 1, kind)
 
 
 def _leaders(keys: Ints) -> tuple[Ints, Ints]:
     """For each key, one position that stands for all its equals; and those positions. Nothing is sorted."""
-    places, table = _count_to(len(keys)), _table_for(keys)
+    # Most of the time goes in reaching the table, so it is kept as small as can be.
+    places = _SHORT[: len(keys)] if len(keys) <= len(_SHORT) else np.arange(len(keys), dtype=np.int32)
+    table = _table_for(keys, kind=places.dtype)
     table[keys] = places
-    leaders = table.take(keys).astype(np.intp)
+    leaders = table.take(keys)
     return leaders, (leaders == places).nonzero()[0]
 
 

@@ -12,6 +12,7 @@ from django.core import signing
 
 # Keeps a cursor within the length of address that proxies take.
 MOST_SHOWN = 1_000
+_WORTH_PACKING = 20
 _signer = signing.Signer(salt="job list cursor")
 
 
@@ -22,7 +23,7 @@ class BadCursor(Exception):
 def pack_cursor(shown: Sequence[int], request: Any) -> str:
     """`request` is any JSON value that the next page needs."""
     gaps = [later - earlier for earlier, later in pairwise([0, *sorted(shown)])]
-    return _signer.sign_object([gaps, request], compress=True)
+    return _signer.sign_object([gaps, request], compress=len(shown) > _WORTH_PACKING)
 
 
 def unpack_cursor(cursor: str) -> tuple[list[int], Any]:

@@ -11,6 +11,7 @@ from recommender.serving.cores import cores_to_use, spread
 from recommender.serving.job_cards import JobCard, cards_of
 from recommender.serving.jobs import Lister, result_record
 from recommender.serving.seekers import Seeker, accounts_where, known_together
+from skills import vocabulary
 
 USERS_AT_ONCE = 250
 # Starting a process costs about as much as this many lists.
@@ -50,7 +51,8 @@ def _lists_between(ids: tuple[int, int], limit: int) -> list[dict[str, object]]:
     cards = _cards.get(revs[revisions.JOBS], lambda _: _Cards())
     listers = [replace(Lister.of(Seeker(account), revs=revs), cards=cards) for account in accounts]
     latest = [lister.live.settings.history.latest for lister in listers]
+    everyone = known_together(accounts, latest, vocabulary.current(revs[revisions.VOCABULARY]))
     return [
         {"user": account.ref, "model": lister.model, "results": list(map(result_record, lister.listed(known, limit)))}
-        for account, lister, known in zip(accounts, listers, known_together(accounts, latest), strict=True)
+        for account, lister, known in zip(accounts, listers, everyone, strict=True)
     ]

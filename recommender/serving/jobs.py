@@ -81,7 +81,7 @@ class Lister:
         return cls(arm.model if arm else model or serving.default_model, serving, stock, words, arm.id if arm else None)
 
     def read(self, seeker: Seeker) -> Known:
-        return seeker.known(self.live.settings.history.latest)
+        return seeker.known(self.live.settings.history.latest, self.words)
 
     def prepare(
         self,

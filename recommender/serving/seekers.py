@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -14,6 +14,7 @@ from accounts.records import sql
 from jobs.standing import Standing, standing_from, standing_of
 from recommender.builds.job_rows import KIND_CODES, wishes_of
 from recommender.engine.jobs.data import Events, Filters, Kind, Person, Searches
+from skills.vocabulary import Vocabulary
 
 LATEST_SEARCHES = 20
 
@@ -23,6 +24,7 @@ class Account(NamedTuple):
     ref: str
     personalise: bool
     wishes: Filters
+    skills: list[int]
 
 
 class Known(NamedTuple):
@@ -31,12 +33,12 @@ class Known(NamedTuple):
 
 
 def accounts_where(condition: str, params: Sequence[Any]) -> list[Account]:
-    columns = f"id, ref, personalise, {sql.document('locations')}, {sql.document('employment_types')}"
+    held = sql.spaced("skill_id", "skills_userskill WHERE user_id = u.id ORDER BY id")
+    columns = f"id, ref, personalise, {sql.document('locations')}, {sql.document('employment_types')}, {held}"
+    found = sql.rows(f"SELECT {columns} FROM accounts_user u WHERE {condition}", params)
     return [
-        Account(pk, ref, bool(personalise), wishes_of(orjson.loads(places), orjson.loads(types)))
-        for pk, ref, personalise, places, types in sql.rows(
-            f"SELECT {columns} FROM accounts_user WHERE {condition}", params
-        )
+        Account(pk, ref, bool(followed), wishes_of(*map(orjson.loads, wishes)), list(map(int, skills.split())))
+        for pk, ref, followed, *wishes, skills in found
     ]
 
 
@@ -50,24 +52,23 @@ class Seeker:
     _read: dict[int, Known] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
-    def of(cls, user: User | None, skills: Mapping[int, str] | None = None, viewed: Sequence[int] = ()) -> Self:
-        if user is None:
-            return cls(None, skills or {}, viewed)
-        account = Account(user.pk, user.ref, user.personalise, wishes_of(user.locations, user.employment_types))
-        return cls(account, skills or {}, viewed)
+    def of(cls, user: User, skills: Iterable[int]) -> Self:
+        """A user who has been read already, with the skills that they hold."""
+        wishes = wishes_of(user.locations, user.employment_types)
+        return cls(Account(user.pk, user.ref, user.personalise, wishes, list(skills)))
 
     @property
     def followed(self) -> Account | None:
         """The account, if what it does may shape lists and be measured."""
         return self.account if self.account and self.account.personalise else None
 
-    def known(self, latest: int) -> Known:
+    def known(self, latest: int, words: Vocabulary) -> Known:
         """The user's skills and their `latest` events."""
         if latest not in self._read:
-            self._read[latest] = self._from_database(latest)
+            self._read[latest] = self._from_database(latest, words)
         return self._read[latest]
 
-    def _from_database(self, latest: int) -> Known:
+    def _from_database(self, latest: int, words: Vocabulary) -> Known:
         if self.account is None:
             return self.knowing({}, [], standing_from([]), latest)
         user = self.account.id
@@ -77,7 +78,7 @@ class Seeker:
         query = f"SELECT {_event_columns()} FROM jobs_event WHERE user_id = %s ORDER BY at DESC, id DESC LIMIT %s"
         events = sql.rows(query, [user, most])[::-1]
         standing = standing_of(user) if len(events) == most else standing_from(event[:2] for event in events)
-        return self.knowing(_skills_by_user([user])[user], events, standing, latest)
+        return self.knowing(_named(self.account.skills, words), events, standing, latest)
 
     def knowing(self, skills: Mapping[int, str], events: Sequence[Any], standing: Standing, latest: int) -> Known:
         """From rows that have been read already: `events` are (job, kind, time, query), oldest first."""
@@ -110,22 +111,18 @@ def _event_columns() -> str:
     return f"job_id, kind, {sql.epoch('at')}, query"
 
 
-def _skills_by_user(ids: Sequence[int]) -> dict[int, dict[int, str]]:
-    """Names by skill id, less the hidden ones."""
-    # A join would take longer to plan than this takes to run.
-    name = "(SELECT name FROM skills_skill s WHERE s.id = skill_id AND status <> 'hidden')"
-    query = f"SELECT user_id, skill_id, {name} FROM skills_userskill WHERE user_id IN ({{}}) ORDER BY id"
-    skills: dict[int, dict[int, str]] = defaultdict(dict)
-    for user, skill, shown in sql.rows_in(query, ids):
-        if shown:
-            skills[user][skill] = shown
-    return skills
+def _named(skills: Sequence[int], words: Vocabulary) -> dict[int, str]:
+    """Names by id. The vocabulary has most. A pending skill counts for its holder too, and a hidden one does not."""
+    names = {skill: words.entries[skill].name for skill in skills if skill in words.entries}
+    others = [skill for skill in skills if skill not in names]
+    return names | dict(
+        sql.rows_in("SELECT id, name FROM skills_skill WHERE status <> 'hidden' AND id IN ({})", others)
+    )
 
 
-def known_together(accounts: Sequence[Account], latest: Sequence[int]) -> list[Known]:
-    """What `Seeker.known` gives for each account, in two queries for them all."""
+def known_together(accounts: Sequence[Account], latest: Sequence[int], words: Vocabulary) -> list[Known]:
+    """What `Seeker.known` gives for each account, in one query for them all."""
     ids = [account.id for account in accounts]
-    skills = _skills_by_user(ids)
     events: dict[int, list[Any]] = defaultdict(list)
     for user, *event in sql.rows_in(
         f"SELECT user_id, {_event_columns()} FROM jobs_event WHERE user_id IN ({{}}) ORDER BY at, id", ids
@@ -133,7 +130,7 @@ def known_together(accounts: Sequence[Account], latest: Sequence[int]) -> list[K
         events[user].append(event)
     return [
         Seeker(account).knowing(
-            skills[account.id] if account.personalise else {},
+            _named(account.skills, words) if account.personalise else {},
             events[account.id] if account.personalise else [],
             standing_from(event[:2] for event in events[account.id]),
             most,

@@ -84,7 +84,7 @@ class Reasons:
         return Reason(Why.SIMILAR_APPLICANTS if self._fellow_applicants[place] >= CROWD else Why.SIMILAR_VIEWERS)
 
     @cached_property
-    def _fellow_applicants(self) -> Floats:
+    def _fellow_applicants(self) -> Ints:
         rows, _, backers = self._witnesses.applications.scores(self._known.query)
         return np.pad(backers, (0, 1))[places_of(rows, self._seen.rows)]
 
