@@ -15,6 +15,8 @@ from pathlib import Path
 from django.conf import settings
 from django.core.management import CommandError
 
+from recommender.serving.cores import FOR_MAKING_LISTS
+
 PARTS = ("web", "worker", "scheduler")
 # A task that is cut off is owed again, so a stop need not wait for a long one.
 GRACE_SECONDS = 8
@@ -43,12 +45,7 @@ def _environment() -> dict[str, str]:
 
 def _web_environment(host: str, metrics: Path) -> dict[str, str]:
     return _environment() | {
-        # Requests run side by side already, and threads inside a small sum only cost time.
-        "OMP_NUM_THREADS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        # glibc would hand a request's arrays back to the system, and fault them in again for the next.
-        "MALLOC_MMAP_THRESHOLD_": str(16 * 2**20),
-        "MALLOC_TOP_PAD_": str(16 * 2**20),
+        **FOR_MAKING_LISTS,
         "PROMETHEUS_MULTIPROC_DIR": str(metrics),
         "KINDRED_HOSTS": ",".join([*settings.ALLOWED_HOSTS, host]),
     }

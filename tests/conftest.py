@@ -1,5 +1,6 @@
 import os
 import shutil
+from importlib import import_module
 
 import pytest
 from django.db import connection
@@ -18,6 +19,12 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _loaded_admin():
+    """The URLs load the admin, and some tests walk its pages before they ask for any."""
+    import_module("config.urls")
 
 
 @pytest.fixture(autouse=True)

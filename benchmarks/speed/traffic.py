@@ -98,6 +98,7 @@ class Traffic:
         def route(model: type[Model]) -> str:
             return f"{model._meta.app_label}_{model._meta.model_name}"
 
+        admin.autodiscover()
         lists = {model._meta.verbose_name_plural: route(model) for model in admin.site._registry}
         forms = {
             model._meta.verbose_name: (route(model), model.objects.earliest("pk").pk) for model in (User, Job, Project)

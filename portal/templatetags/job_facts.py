@@ -2,13 +2,15 @@
 
 import zlib
 from datetime import date, datetime
-from functools import lru_cache
-from urllib.parse import urlsplit
+from functools import cache, lru_cache
+from urllib.parse import quote, urlsplit
 
 from django import template
 from django.conf import settings
+from django.urls import get_script_prefix, reverse
 from django.utils import timezone
 from django.utils.formats import date_format, number_format
+from django.utils.http import RFC3986_SUBDELIMS
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -67,8 +69,29 @@ def _day(then: date, today: date) -> str:
 
 
 @register.filter
-def host(address: str) -> str:
-    return urlsplit(address).hostname or ""
+def posted(moment: datetime) -> str:
+    return _posted(day(moment))
+
+
+@lru_cache(maxsize=1_000)
+def _posted(when: str) -> str:
+    return _("Posted %(when)s") % {"when": when}
+
+
+@register.filter
+def address(ref: str, route: str) -> str:
+    """What `{% url route ref %}` gives, for a route that ends in a job's id. A page of cards has sixty of them."""
+    return f"{_stem(route, get_script_prefix())}{quote(ref, safe=RFC3986_SUBDELIMS + '/~:@')}/"
+
+
+@cache
+def _stem(route: str, _script_prefix: str) -> str:
+    return reverse(route, args=["id"]).removesuffix("id/")
+
+
+@register.filter
+def host(url: str) -> str:
+    return urlsplit(url).hostname or ""
 
 
 @register.filter

@@ -1,5 +1,6 @@
 """Shares a long batch among the machine's cores. Each process maps the same builds, so it adds little memory."""
 
+import gc
 import os
 import signal
 import threading
@@ -10,13 +11,21 @@ from multiprocessing import connection, get_context, parent_process
 from typing import TypeVar
 
 import django
-from threadpoolctl import threadpool_limits
 
 Part = TypeVar("Part")
 Done = TypeVar("Done")
 
 # Each holds a database connection, and the site needs its own share of those.
 MOST_PROCESSES = 8
+# The environment of a process that makes one list after another, beside others like it.
+FOR_MAKING_LISTS = {
+    # Threads inside a small sum only cost time.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc would hand a list's arrays back to the system, and fault them in again for the next.
+    "MALLOC_MMAP_THRESHOLD_": str(16 * 2**20),
+    "MALLOC_TOP_PAD_": str(16 * 2**20),
+}
 
 
 def cores_to_use() -> int:
@@ -29,7 +38,8 @@ def spread(work: Callable[[Part], Done], parts: Iterable[Part], processes: int) 
     if processes == 1:
         yield from map(work, parts)
         return
-    with ProcessPoolExecutor(processes, get_context("spawn"), _start) as pool:
+    os.environ.update(FOR_MAKING_LISTS)
+    with ProcessPoolExecutor(processes, get_context("spawn"), _start, (gc.get_threshold(),)) as pool:
         ahead: deque[Future[Done]] = deque()
         for part in parts:
             ahead.append(pool.submit(work, part))
@@ -38,12 +48,11 @@ def spread(work: Callable[[Part], Done], parts: Iterable[Part], processes: int) 
         yield from (waiting.result() for waiting in ahead)
 
 
-def _start() -> None:
+def _start(thresholds: tuple[int, int, int]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for libraries that are not loaded yet
-    threadpool_limits(1)
     django.setup()
+    gc.set_threshold(*thresholds)
 
 
 def _end_with_parent() -> None:

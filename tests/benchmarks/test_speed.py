@@ -19,7 +19,7 @@ ROWS = (
     *("Job list", "Job list, p99", "Job list, against scikit-learn", "Skill suggestions", "Skill search"),
     *("Similar projects", "Similar jobs", "A draft's projects", "Job search", "Page: Matches", "Admin: dashboard"),
     *("A web worker's own memory", "export jobs, for each user", "ingest events, 500", "ingest jobs, 30"),
-    "A command's start-up (apikey)",
+    *("Admin: jobs", "A command's start-up (apikey)"),
 )
 
 

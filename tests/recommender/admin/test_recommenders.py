@@ -82,6 +82,11 @@ def test_staff_who_may_only_view_cannot_act_or_inspect(client, db):
     assert client.get(f"{PAGE}inspector/").status_code == 403
 
 
+def test_every_admin_page_passes_djangos_checks():
+    assert Recommender in admin.site._registry
+    assert admin.site.check(None) == []
+
+
 def test_every_list_opens_and_takes_any_search(admin_client, board):
     board.post("events/", [{"user": "ann", "kind": kind, "job": "j1"} for kind in ("view", "apply")])
     rebuild("jobs")
