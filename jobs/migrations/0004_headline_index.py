@@ -10,7 +10,8 @@ STATEMENTS = {
     "postgresql": [
         "CREATE TABLE jobs_headline (job_id bigint PRIMARY KEY, document tsvector NOT NULL)",
         "INSERT INTO jobs_headline SELECT job_id, ts_filter(document, '{a,b,c}') FROM jobs_search",
-        "CREATE INDEX jobs_headline_document ON jobs_headline USING gin (document)",
+        # Every search reads all of an index's pending entries, of which there may be 4 MB unless told otherwise.
+        "CREATE INDEX jobs_headline_document ON jobs_headline USING gin (document) WITH (gin_pending_list_limit = 256)",
         "ANALYZE jobs_headline",
     ],
 }

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from accounts.models import User
 from accounts.records import revisions
 from accounts.records.held import Held
 from recommender.serving.cores import cores_to_use, spread
 from recommender.serving.job_cards import JobCard, cards_of
-from recommender.serving.jobs import Lister, result_record
+from recommender.serving.jobs import Lister, Order, jobs_named_by, result_record
 from recommender.serving.seekers import Seeker, accounts_where, known_together
 from skills import vocabulary
 
@@ -52,7 +53,14 @@ def _lists_between(ids: tuple[int, int], limit: int) -> list[dict[str, object]]:
     listers = [replace(Lister.of(Seeker(account), revs=revs), cards=cards) for account in accounts]
     latest = [lister.live.settings.history.latest for lister in listers]
     everyone = known_together(accounts, latest, vocabulary.current(revs[revisions.VOCABULARY]))
+    order = Order(limit)
+    offers = [lister.picks(known, order) for lister, known in zip(listers, everyone, strict=True)]
+    cards(jobs_named_by(chain.from_iterable(offers)))  # in one query, rather than one for each user
     return [
-        {"user": account.ref, "model": lister.model, "results": list(map(result_record, lister.listed(known, limit)))}
-        for account, lister, known in zip(accounts, listers, everyone, strict=True)
+        {
+            "user": account.ref,
+            "model": lister.model,
+            "results": [*map(result_record, lister.listed(known, order, picks))],
+        }
+        for account, lister, known, picks in zip(accounts, listers, everyone, offers, strict=True)
     ]

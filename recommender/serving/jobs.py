@@ -1,7 +1,7 @@
 """Job lists: scored afresh, checked against the database, explained and recorded."""
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from uuid import UUID, uuid4
@@ -26,6 +26,15 @@ from skills import vocabulary
 
 SIMILAR = "similar"
 NO_FILTERS = JobFilters()
+
+
+class Order(NamedTuple):
+    """The list that is asked for: the person's jobs, or with `like` the jobs that are like that one."""
+
+    limit: int
+    filters: JobFilters = NO_FILTERS
+    shown: Sequence[int] = ()
+    like: int | None = None
 
 
 class Listed(NamedTuple):
@@ -96,28 +105,27 @@ class Lister:
         request = ListRequest(time.time(), limit, engine_filters(filters), barred, self.stock.closed, shares)
         return self.stock.recommender(known.person, filters, barred=barred, like=like), request
 
-    def listed(
-        self,
-        known: Known,
-        limit: int,
-        filters: JobFilters = NO_FILTERS,
-        shown: Sequence[int] = (),
-        like: int | None = None,
-    ) -> list[Listed]:
-        """The person's jobs, or with `like` the jobs that are like that one."""
-        recommender, request = self.prepare(known, limit, filters, shown, [like] if like else [])
-        subject = job_table([like]) if like and not recommender.knows(like) else like
+    def picks(self, known: Known, order: Order, gone: Sequence[int] = ()) -> list[Pick]:
+        """What the model offers, before the database has had its say."""
+        like = order.like
+        recommender, request = self.prepare(known, order.limit, order.filters, order.shown, [like] if like else [])
+        request = replace(request, gone=[*request.gone, *gone]) if gone else request
+        if like is None:
+            return recommender.recommend(self.model, known.person, request, self.live.settings)
+        subject = like if recommender.knows(like) else job_table([like])
+        return recommender.similar(subject, known.person, request, self.live.settings)
+
+    def listed(self, known: Known, order: Order, picks: list[Pick]) -> list[Listed]:
+        """The picks, checked and explained. If jobs have gone, the model is asked for more."""
+        wider, all_gone = order, list[int]()
         while True:
-            if subject is None:
-                picks = recommender.recommend(self.model, known.person, request, self.live.settings)
-            else:
-                picks = recommender.similar(subject, known.person, request, self.live.settings)
-            cards = self.cards({job for pick in picks for job in (pick.job, pick.like) if job})
-            gone = _no_longer_eligible([pick.job for pick in picks], cards, filters)
+            cards = self.cards(jobs_named_by(picks))
+            gone = _no_longer_eligible([pick.job for pick in picks], cards, order.filters)
             kept = [pick for pick in picks if pick.job not in gone]
-            if len(kept) >= limit or not gone:
-                return [self._explained(pick, known, cards) for pick in kept[:limit]]
-            request = replace(request, limit=2 * request.limit, gone=[*request.gone, *gone])
+            if len(kept) >= order.limit or not gone:
+                return [self._explained(pick, known, cards) for pick in kept[: order.limit]]
+            wider, all_gone = wider._replace(limit=2 * wider.limit), [*all_gone, *gone]
+            picks = self.picks(known, wider, all_gone)
 
     def _explained(self, pick: Pick, known: Known, cards: Mapping[int, JobCard]) -> Listed:
         card = cards[pick.job]
@@ -125,6 +133,10 @@ class Lister:
         like = cards.get(pick.like or 0)
         reason = reason_for(pick, matched, missing, like.title if like else "")
         return Listed(card, pick.score, reason, matched, missing, pick.source)
+
+
+def jobs_named_by(picks: Iterable[Pick]) -> set[int]:
+    return {job for pick in picks for job in (pick.job, pick.like) if job}
 
 
 def _no_longer_eligible(jobs: list[int], cards: Mapping[int, JobCard], filters: JobFilters) -> set[int]:
@@ -149,8 +161,8 @@ def jobs_for(
 ) -> JobList:
     """One page of the seeker's jobs, or of the jobs that are `like` one. `shown` are the earlier pages' jobs."""
     lister = Lister.of(seeker, SIMILAR if like else model, enrol=log)
-    known = lister.read(seeker)
-    found = lister.listed(known, limit + 1, filters, shown, like)
+    known, order = lister.read(seeker), Order(limit + 1, filters, shown, like)
+    found = lister.listed(known, order, lister.picks(known, order))
     results, list_id = found[:limit], uuid4()
     jobs = [listed.job.pk for listed in results]
     if log:
