@@ -1,16 +1,19 @@
 """Projects as the cards that pages list."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
-from django.db.models.functions import Left
 from django.utils.safestring import SafeString, mark_safe
 
+from accounts.records import sql
 from accounts.records.text import plain_text
-from projects.models import Project, ProjectQuerySet
 from recommender.serving.projects import Similar
 
 EXCERPT_FROM = 600  # characters, markup included
+_SELECT = (
+    f"SELECT p.id, p.ref, p.name, p.access, p.stars, p.views, substr(p.description, 1, {EXCERPT_FROM}), c.thumbnail "
+    "FROM projects_project p LEFT JOIN projects_storedcircuit c ON c.project_id = p.id"
+)
 
 
 class Card(NamedTuple):
@@ -24,19 +27,23 @@ class Card(NamedTuple):
     reason: str = ""
 
 
-def cards_by_id(projects: ProjectQuerySet) -> dict[int, Card]:
-    """In the projects' order, from one query."""
-    columns = ("pk", "ref", "name", "access", "stars", "views", Left("description", EXCERPT_FROM), "circuit__thumbnail")
+def _by_id(rows: Iterable[Sequence[Any]]) -> dict[int, Card]:
     return {
         # A thumbnail is made of numbers alone: no text of the file reaches it.
         pk: Card(ref, name, access, stars, views, plain_text(text), mark_safe(drawing or ""))
-        for pk, ref, name, access, stars, views, text, drawing in projects.values_list(*columns)
+        for pk, ref, name, access, stars, views, text, drawing in rows
     }
 
 
 def cards(ids: Sequence[int], reasons: Sequence[str] = ()) -> list[Card]:
-    found, why = cards_by_id(Project.objects.filter(pk__in=ids)), dict(zip(ids, reasons, strict=False))
+    """In that order, from one query."""
+    found, why = _by_id(sql.rows_in(f"{_SELECT} WHERE p.id IN ({{}})", ids)), dict(zip(ids, reasons, strict=False))
     return [found[pk]._replace(reason=why.get(pk, "")) for pk in ids if pk in found]
+
+
+def popular_cards(count: int) -> list[Card]:
+    rows = sql.rows(f"{_SELECT} WHERE p.listed ORDER BY p.popularity DESC, p.id DESC LIMIT %s", [count])
+    return list(_by_id(rows).values())
 
 
 def neighbour_cards(similar: Similar | None, *, fillers: bool) -> list[Card]:

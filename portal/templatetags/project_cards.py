@@ -1,11 +1,6 @@
 from django import template
 
-from portal.projects.cards import Card, cards_by_id
-from projects.models import Project
+from portal.projects.cards import popular_cards
 
 register = template.Library()
-
-
-@register.simple_tag
-def popular_projects(count: int) -> list[Card]:
-    return list(cards_by_id(Project.objects.listable().most_popular()[:count]).values())
+register.simple_tag(popular_cards, name="popular_projects")
