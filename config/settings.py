@@ -9,6 +9,7 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from config import services
 from config.home import generated_secret, prepare_home
 from config.variables import address, items, parsed, read_file, text, whole_number
 
@@ -17,7 +18,6 @@ env = environ.Env()
 read_file(Path(".env"))
 
 BASE_DIR = Path(__file__).resolve().parent.parent
-_ADDRESS = "a URL, with any signs in its password percent-encoded"
 
 # Kindred
 
@@ -77,6 +77,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "core",
     "accounts",
     "skills",
     "jobs",
@@ -135,21 +136,7 @@ LOGGING = {
 
 # Database
 
-_database = parsed("DATABASE_URL", "sqlite:///", env.db_url_config, _ADDRESS) | {"CONN_MAX_AGE": 600}
-if _database.get("ENGINE") == "django.db.backends.sqlite3":
-    if not text("DATABASE_URL"):
-        _database["NAME"] = str(KINDRED_HOME / "kindred.sqlite3")
-    _database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000",
-    }
-elif _database.get("ENGINE") == "django.db.backends.postgresql":
-    _database["CONN_HEALTH_CHECKS"] = True
-    _database["OPTIONS"] = {"connect_timeout": 5} | _database.get("OPTIONS", {})
-else:
-    raise ImproperlyConfigured("DATABASE_URL starts with postgres:// or sqlite://.")
-DATABASES = {"default": _database}
+DATABASES = {"default": services.database(KINDRED_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Sign-in limits live in the cache, and must outlast Redis.
 CACHES = {
@@ -162,17 +149,10 @@ CACHES = {
 
 # Files
 
-_storage: dict[str, Any] = {
-    "BACKEND": "django.core.files.storage.FileSystemStorage",
-    "OPTIONS": {"location": Path(text("KINDRED_STORAGE") or KINDRED_HOME / "storage").expanduser()},
+STORAGES = {
+    "default": services.storage(KINDRED_HOME),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if "://" in text("KINDRED_STORAGE"):
-    _bucket = urlsplit(address("KINDRED_STORAGE", "s3"))
-    _storage = {
-        "BACKEND": "storages.backends.s3.S3Storage",
-        "OPTIONS": {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/")},
-    }
-STORAGES = {"default": _storage, "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [folder for folder in [KINDRED_HOME / "static"] if folder.is_dir()]
 WHITENOISE_USE_FINDERS = True
@@ -200,31 +180,13 @@ ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("KINDRED_PROXIES", 1 if KINDRED_URL.s
 LOGIN_REDIRECT_URL = "/"
 
 KINDRED_HAS_MAIL = bool(text("EMAIL_URL"))
-globals().update(parsed("EMAIL_URL", "dummymail://", env.email_url_config, _ADDRESS))
+globals().update(parsed("EMAIL_URL", "dummymail://", env.email_url_config, services.ADDRESS))
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = text("EMAIL_FROM", f"no-reply@{urlsplit(KINDRED_URL).hostname or 'localhost'}")
 
 # Celery
 
-CELERY_BROKER_URL = address("REDIS_URL", "redis", "rediss", "redis+socket") or "filesystem://localhost"
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1, "socket_timeout": 3, "max_retries": 0}
-if CELERY_BROKER_URL == "filesystem://localhost":
-    _queue = KINDRED_HOME / "queue"
-    (_queue / "messages").mkdir(parents=True, exist_ok=True)
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
-        "data_folder_in": str(_queue / "messages"),
-        "data_folder_out": str(_queue / "messages"),
-        "control_folder": str(_queue / "control"),
-        "polling_interval": 0.1,
-    }
-CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
-CELERY_TASK_IGNORE_RESULT = True
-# The database says what is owed, so a message that cannot be sent need not hold up a request.
-CELERY_TASK_PUBLISH_RETRY = False
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+globals().update(services.celery(KINDRED_HOME))
 
 # API and admin
 

@@ -15,7 +15,7 @@ from django.db import connection, transaction
 from numpy.random import Generator
 
 from accounts.records import revisions, sql
-from accounts.records.owed import nudge
+from core.queue import enqueue
 from demo.world import World
 from demo.world.calendar import HOUR
 from recommender.engine.arrays import Floats
@@ -60,7 +60,7 @@ def add(world: World) -> None:
     _read_daily(running, RUNNING_DAYS)
     revisions.advance(revisions.BUILDS)
     for name in ("jobs", "skills"):
-        nudge("recommender.tasks.evaluate", name)  # for the dashboard, once the worker is up
+        enqueue("recommender.tasks.evaluate", name)  # for the dashboard, once the worker is up
 
 
 def _time(seconds: float) -> datetime:

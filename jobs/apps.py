@@ -8,3 +8,4 @@ class JobsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("jobs.reading")  # connects its answer to a merge of skills
+        import_module("jobs.applications")  # registers its outbox

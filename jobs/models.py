@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import MAX_ID, random_ref
 from accounts.records.fields import LATEST
+from core.models import OutboxEntry
 from skills.models import Skill
 
 MAX_LINE = 500
@@ -166,7 +167,7 @@ class Application(Event):
         proxy = True
 
 
-class Delivery(models.Model):
+class Delivery(OutboxEntry):
     """What an applicant wrote on the site, and how it reaches someone. See `jobs.applications`."""
 
     class Route(models.TextChoices):
@@ -178,10 +179,6 @@ class Delivery(models.Model):
     route = models.CharField(max_length=5, choices=Route)
     name = models.CharField(_("applicant's name"), max_length=200, blank=True)
     note = models.TextField(blank=True)
-    due_at = models.DateTimeField(null=True, editable=False)  # set for as long as a mail is owed
-    attempts = models.PositiveSmallIntegerField(default=0, editable=False)
-    sent_at = models.DateTimeField(null=True, editable=False)
-    fault = models.CharField(_("why it was not mailed"), max_length=MAX_LINE, blank=True, editable=False)
 
     class Meta:
         verbose_name_plural = _("deliveries")

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.records import fields, revisions
+from accounts.records import descriptions, fields, revisions
 from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, merged_by_id
 from accounts.records.text import fold, fold_words, plain_text
 from jobs import filters, search
@@ -136,7 +136,7 @@ JOBS = RecordKind(
         "title": Field(fields.line(MAX_LINE), required=True),
         "company": Field(fields.line(MAX_LINE), empty=""),
         "location": Field(fields.line(MAX_LINE), empty=""),
-        "description": Field(fields.description(MAX_DESCRIPTION), empty=""),
+        "description": Field(descriptions.description(MAX_DESCRIPTION), empty=""),
         "skills": Field(fields.names(500), "list"),
         "category": Field(fields.names(50), "list"),
         "employment_type": Field(fields.names(50), "list"),

@@ -10,7 +10,7 @@ import orjson
 from django.db import transaction
 
 from accounts.erasure import erased_among
-from accounts.records import fields, revisions, sql
+from accounts.records import descriptions, fields, revisions, sql
 from accounts.records.batch import BATCH_SIZE, Field, Record, RecordKind, Tally, merged_by_id
 from projects import copies, search
 from projects.circuits import BadCircuit, read_circuit
@@ -115,7 +115,7 @@ PROJECTS = RecordKind(
         "id": Field(fields.identifier, required=True),
         "access": Field(fields.choice(Project.Access.values), required=True),
         "name": Field(fields.line(MAX_NAME), empty=""),
-        "description": Field(fields.description(MAX_DESCRIPTION), empty=""),
+        "description": Field(descriptions.description(MAX_DESCRIPTION), empty=""),
         "author": Field(fields.identifier, empty=""),
         "tags": Field(fields.names(MAX_TAGS), "list"),
         "stars": Field(fields.count, "count", empty=0),

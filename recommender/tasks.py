@@ -7,7 +7,7 @@ from celery import shared_task
 from celery.signals import worker_ready
 from django.core.management import call_command
 
-from jobs.applications import nudge_owed_mail
+from core import outbox
 from jobs.reading import reread, stale_batches
 from jobs.retention import drop_old_events
 from jobs.wording import learn_wording
@@ -83,7 +83,8 @@ def drop_what_is_old() -> None:
 def sweep() -> None:
     """Runs every minute, and when a worker starts."""
     leases.note_worker_alive()
-    nudge_owed_mail()
+    if outbox.is_any_due():
+        outbox.wake_sender()
     uploads.sweep()
     for name in switched_on():
         recover(name)

@@ -22,7 +22,6 @@ from accounts.records.text import fold
 Rule = Callable[[Any], Any]
 
 MAX_NAME = 200
-MAX_TAGS_IN_HTML = 5_000
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -77,19 +76,6 @@ def text(limit: int) -> Rule:
         if _UNSTORABLE.search(cleaned):
             raise Invalid("holds a NUL or half of a Unicode character, which cannot be stored")
         return cleaned.replace("\r\n", "\n").replace("\r", "\n")
-
-    return rule
-
-
-def description(limit: int) -> Rule:
-    """Text or HTML. Parsing takes time in the square of the nesting, so the number of tags has a limit."""
-    as_text = text(limit)
-
-    def rule(value: Any) -> str:
-        cleaned = str(as_text(value))
-        if cleaned.count("<") > MAX_TAGS_IN_HTML:
-            raise Invalid(f"has more than {MAX_TAGS_IN_HTML:,} HTML tags")
-        return cleaned
 
     return rule
 

@@ -17,7 +17,7 @@ from unfold.admin import ModelAdmin, StackedInline
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextareaWidget
 
-from accounts.records.owed import nudge
+from core.queue import enqueue
 from recommender.admin.arm_forms import ArmForm, ArmFormSet, can_test
 from recommender.admin.experiment_page import page_context
 from recommender.admin.figures import Cell, Table
@@ -116,7 +116,7 @@ class ExperimentAdmin(ModelAdmin):
         super().save_related(request, form, *args, **kwargs)
         if form.instance.status == Experiment.Status.DRAFT:
             form.instance.arms.exclude(error="").update(scores=None, error="")  # saving tries a failed arm again
-        nudge(lifecycle.PREPARE_TASK)
+        enqueue(lifecycle.PREPARE_TASK)
 
     def response_post_save_change(self, request: HttpRequest, obj: Experiment) -> HttpResponse:
         return redirect(_PAGE, obj.pk) if self.has_view_permission(request) else redirect("admin:index")

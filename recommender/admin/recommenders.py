@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
 from accounts.models import User
-from accounts.records.owed import nudge
+from core.queue import enqueue
 from recommender.admin.figures import Cell, Table
 from recommender.admin.inspector import inspect
 from recommender.admin.settings_form import SettingsForm
@@ -75,7 +75,7 @@ class RecommenderAdmin(ModelAdmin):
                 request, _("A rebuild is on its way. The live build serves until the new one passes its checks.")
             )
         elif step == "evaluate" and name in EVALUATED:
-            nudge("recommender.tasks.evaluate", name)
+            enqueue("recommender.tasks.evaluate", name)
             messages.success(request, _("The worker will score the models. Look here again in a while."))
         elif step == "roll-back":
             if earlier := pointer.roll_back(name):

@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from accounts.records.owed import nudge
+from core.queue import enqueue
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Recommender
 
@@ -12,4 +12,4 @@ REBUILD_TASK = "recommender.tasks.rebuild_if_owed"
 def owe_rebuild(name: str) -> None:
     if name in switched_on() and Recommender.named(name).owed_at is None:
         Recommender.objects.filter(name=name).update(owed_at=timezone.now())
-        nudge(REBUILD_TASK, name)
+        enqueue(REBUILD_TASK, name)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.records import revisions
-from accounts.records.owed import nudge
+from core.queue import enqueue
 from recommender.builds.models import Name, Recommender
 from recommender.builds.settings import change_settings, needs_own_build
 from recommender.experiments import readings
@@ -42,7 +42,7 @@ def _move(experiment: Experiment, status: Status) -> None:
     experiment.status = status
     experiment.save()
     revisions.advance(revisions.BUILDS)
-    nudge(PREPARE_TASK)
+    enqueue(PREPARE_TASK)
 
 
 def _refuse_beside_another(experiment: Experiment) -> None:

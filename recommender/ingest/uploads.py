@@ -17,7 +17,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import F, Q
 from django.utils import timezone
 
-from accounts.records.owed import nudge
+from core.queue import enqueue
 from recommender.builds import leases
 from recommender.ingest.files.source import scratch_file
 from recommender.ingest.kinds import KINDS
@@ -41,7 +41,7 @@ def submit(upload: Upload, files: Sequence[UploadedFile], options: Options) -> N
     for path, file in zip(upload.paths, files, strict=True):
         default_storage.save(path, file)
     upload.save()
-    nudge(TASK)
+    enqueue(TASK)
 
 
 def sweep() -> None:
@@ -62,7 +62,7 @@ def load_next() -> None:
 
 def _ask_for_more() -> None:
     if Upload.objects.filter(Q(finished_at=None) | Q(holds_files=True)).exists():
-        nudge(TASK)
+        enqueue(TASK)
 
 
 def _remove_loaded_files() -> None:

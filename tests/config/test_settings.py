@@ -85,6 +85,6 @@ def test_manual_lists_exactly_the_variables_that_are_read():
     root = Path(__file__).parents[2]
     readers = r'(?:text|items|parsed|address|whole_number|env\.bool)\("(\w+)"'
 
-    assert set(re.findall(readers, (root / "config/settings.py").read_text())) == set(
+    assert set(re.findall(readers, "".join(map(Path.read_text, root.glob("config/*.py"))))) == set(
         re.findall(r"^\| `(\w+)`", (root / "docs/settings.md").read_text(), re.MULTILINE)
     )

@@ -6,14 +6,15 @@ from django.core.mail.backends.locmem import EmailBackend
 from django.utils import timezone
 
 from accounts.erasure import erase_user
-from jobs.applications import MOST_ATTEMPTS, apply, mail_application
+from core.outbox import MAX_ATTEMPTS, send_due
+from jobs.applications import apply
 from jobs.models import Delivery, Job
 from tests.support.instance import eventually
 from tests.support.site import EMAIL, make_member
 
 APPLY_WITH_NO_QUEUE = """
 from jobs import applications
-applications.nudge = lambda *task: None
+applications.outbox.wake_sender = lambda: None
 job = Job.objects.create(title="Cook", apply_email="hr@example.org")
 applications.apply(user=User.objects.create_user("ada@example.org"), job=job)
 """
@@ -41,7 +42,7 @@ def time_passes():
 
 def test_the_employer_gets_one_mail_however_often_the_task_runs(owed, mailoutbox):
     for _ in range(2):
-        mail_application(owed)
+        send_due()
         time_passes()
     [mail] = mailoutbox
     assert (mail.recipients(), mail.reply_to) == (["hr@example.org"], [EMAIL])
@@ -54,40 +55,40 @@ def test_the_employer_gets_one_mail_however_often_the_task_runs(owed, mailoutbox
 
 def test_a_failed_mail_waits_and_is_tried_again(owed, mailoutbox, monkeypatch):
     failing_with(monkeypatch, ConnectionRefusedError("down"))
-    mail_application(owed)
+    send_due()
     monkeypatch.undo()
-    mail_application(owed)
+    send_due()
     assert mailoutbox == []
     time_passes()
-    mail_application(owed)
+    send_due()
     assert (len(mailoutbox), Delivery.objects.get().fault) == (1, "")
 
 
 @pytest.mark.parametrize(
     ("error", "attempts"),
     [
-        (ConnectionRefusedError("down"), MOST_ATTEMPTS),
-        (smtplib.SMTPRecipientsRefused({"hr@example.org": (450, b"later")}), MOST_ATTEMPTS),
+        (ConnectionRefusedError("down"), MAX_ATTEMPTS),
+        (smtplib.SMTPRecipientsRefused({"hr@example.org": (450, b"later")}), MAX_ATTEMPTS),
         (smtplib.SMTPRecipientsRefused({"hr@example.org": (550, b"nobody")}), 1),
     ],
 )
 def test_what_cannot_be_mailed_goes_to_staff_with_the_reason(owed, monkeypatch, error, attempts):
     failing_with(monkeypatch, error)
-    for _ in range(MOST_ATTEMPTS + 2):
-        mail_application(owed)
+    for _ in range(MAX_ATTEMPTS + 2):
+        send_due()
         time_passes()
     assert Delivery.objects.values_list("route", "attempts", "fault").get() == ("staff", attempts, str(error))
 
 
 def test_an_application_for_a_job_that_was_deleted_goes_to_staff(api, owed, mailoutbox):
     api.ok("DELETE", "jobs/j/1/")
-    mail_application(owed)
+    send_due()
     assert (mailoutbox, Delivery.objects.get().route) == ([], "staff")
 
 
 def test_an_erased_users_application_is_not_sent(owed, mailoutbox):
     erase_user(Delivery.objects.get().application.user)
-    mail_application(owed)
+    send_due()
     assert mailoutbox == []
 
 

@@ -1,4 +1,4 @@
-"""Asking the worker for work that the database already records as owed."""
+"""Asking a worker for work that the database already records as pending."""
 
 import logging
 from typing import Any
@@ -10,7 +10,7 @@ from kombu.exceptions import OperationalError
 logger = logging.getLogger(__name__)
 
 
-def nudge(task: str, *args: Any) -> None:
+def enqueue(task: str, *args: Any) -> None:
     """Sends a task once the transaction commits. If the queue is down, the regular sweep finds the work."""
 
     def send() -> None:

@@ -1,0 +1,33 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+MAX_FAULT = 500
+
+
+class OutboxEntry(models.Model):
+    """A row that stands for one mail. See `core.outbox`."""
+
+    due_at = models.DateTimeField(null=True, editable=False)  # set for as long as the mail is pending
+    attempts = models.PositiveSmallIntegerField(default=0, editable=False)
+    sent_at = models.DateTimeField(null=True, editable=False)
+    fault = models.CharField(_("why it was not mailed"), max_length=MAX_FAULT, blank=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class AccountMail(OutboxEntry):
+    """A mail about someone's account. It may hold a secret link, so it is kept only until it is sent or given up."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    recipient = models.EmailField()
+    subject = models.TextField()
+    body = models.TextField()
+    key = models.UUIDField(editable=False)  # for its Message-ID
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.subject
