@@ -1,5 +1,6 @@
 """Every setting, from the environment or a `.env` file in the working folder. See docs/settings.md."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,7 +10,7 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from config import services
+from config import mail, services
 from config.home import generated_secret, prepare_home
 from config.variables import address, items, parsed, read_file, text, whole_number
 
@@ -36,7 +37,7 @@ if KINDRED_FEATURES - {"jobs", "projects", "pages"} or not KINDRED_FEATURES & {"
     raise ImproperlyConfigured("KINDRED_FEATURES takes jobs, projects and pages, with at least one of the first two.")
 if KINDRED_SALARY_PERIOD not in ("hour", "day", "month", "year"):
     raise ImproperlyConfigured("KINDRED_SALARY_PERIOD is one of hour, day, month and year.")
-if urlsplit(KINDRED_URL).path:
+if KINDRED_URL and not re.fullmatch(r"https?://[^/?#@\s]+", KINDRED_URL):
     raise ImproperlyConfigured("KINDRED_URL is a host's address with no path, such as https://jobs.example.com.")
 
 # Security
@@ -51,6 +52,7 @@ if KINDRED_URL:
 if KINDRED_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(KINDRED_URL).netloc
     # Each host has metrics of its own, so Prometheus goes round the proxy.
     SECURE_REDIRECT_EXEMPT = ["^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -180,9 +182,9 @@ ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("KINDRED_PROXIES", 1 if KINDRED_URL.s
 LOGIN_REDIRECT_URL = "/"
 
 KINDRED_HAS_MAIL = bool(text("EMAIL_URL"))
-globals().update(parsed("EMAIL_URL", "dummymail://", env.email_url_config, services.ADDRESS))
+globals().update(mail.server())
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = text("EMAIL_FROM", f"no-reply@{urlsplit(KINDRED_URL).hostname or 'localhost'}")
+DEFAULT_FROM_EMAIL = mail.sender(KINDRED_URL)
 
 # Celery
 

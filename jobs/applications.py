@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from core import outbox
+from core.links import absolute_url
 from jobs.events import record_event
 from jobs.models import Delivery, Event, Job
 from skills.profiles import skills_of
@@ -46,7 +47,7 @@ def _mail(delivery: Delivery) -> EmailMessage:
         "email": user.email,
         "skills": list(skills_of(user.pk, hidden_too=False).values()),
         "site_name": settings.KINDRED_SITE_NAME,
-        "address": settings.KINDRED_URL and settings.KINDRED_URL + job.get_absolute_url(),
+        "address": absolute_url(job.get_absolute_url()),
     }
     return EmailMessage(
         subject=_("Application for %(title)s") % {"title": job.title},

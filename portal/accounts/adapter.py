@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.authentication import AUTHENTICATION_METHODS_SESSION_KEY
@@ -10,6 +11,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.models import User
+from core.links import absolute_url
 from portal.skills.profile import adopt_visitor
 
 # The page that follows already shows it.
@@ -40,6 +42,9 @@ class Adapter(DefaultAccountAdapter):
         if message_template not in _UNSAID:
             super().add_message(request, level, message_template, *args, **kwargs)
 
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return absolute_url(urlsplit(super().get_reset_password_from_key_url(key)).path, self.request)
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        site = SimpleNamespace(name=settings.KINDRED_SITE_NAME, domain=self.request.get_host())
+        site = SimpleNamespace(name=settings.KINDRED_SITE_NAME, domain=urlsplit(absolute_url("", self.request)).netloc)
         super().send_mail(template_prefix, email, context | {"current_site": site})

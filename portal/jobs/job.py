@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.records import fields
+from core.links import absolute_url
 from jobs.applications import route_of
 from jobs.models import Delivery, Event, Job
 from portal.interest import is_a_person
@@ -56,7 +57,7 @@ def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None
     profile = profile_of(request)
     similar = jobs_for(profile.seeker(), like=job.pk, limit=SIMILAR, log=is_a_person(request))
     [card] = with_skills([job.pk], profile, similar.standing, list_of(request))
-    address = request.build_absolute_uri(job.get_absolute_url())
+    address = absolute_url(job.get_absolute_url(), request)
     context = {
         "job": job,
         "card": card,

@@ -38,6 +38,8 @@ def read(monkeypatch, tmp_path):
         ("KINDRED_URL", "jobs.example.com"),
         ("KINDRED_URL", "https://[jobs.example.com"),
         ("KINDRED_URL", "https://example.com/jobs"),
+        ("KINDRED_URL", "https://example.com?jobs"),
+        ("KINDRED_URL", "https://user@example.com"),
     ],
 )
 def test_wrong_variable_is_refused_by_name(read, name, value):
