@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
@@ -60,7 +59,7 @@ class JobAdmin(RecordAdmin):
     search_fields = ("title",)
     search_help_text = _("Words, or an id")
     actions = ("close",)
-    view_on_site = "pages" in settings.KINDRED_FEATURES
+    view_on_site = staticmethod(Job.get_absolute_url)  # Django's own redirect would take its host from the request
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
         return Job.objects.existing().order_by("-pk")
