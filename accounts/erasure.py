@@ -7,12 +7,13 @@ from collections.abc import Collection
 from django.conf import settings
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db import transaction
 from django.dispatch import Signal
 
+from accounts.locks import Lock, lock_ids
 from accounts.models import ErasedUser, User
+from accounts.records.collisions import atomically
 
-# Sent with `user` inside the transaction, before the rows go, for what a cascade does not reach.
+# Sent with `user` under their lock, before the rows go, for what a cascade does not reach.
 user_erasing = Signal()
 # Sent with `ref`, an id that no user has. A receiver answers True if its records name that id all the same.
 id_sought = Signal()
@@ -28,20 +29,25 @@ def _by_digest(refs: Collection[str]) -> dict[str, str]:
     }
 
 
-@transaction.atomic
 def erase_user(user: User) -> None:
+    """Erasing someone who has just been erased does nothing."""
+    atomically(lambda: _erase(user))
+
+
+def _erase(user: User) -> None:
+    if not lock_ids([user.pk], Lock.ERASE):
+        return
     user_erasing.send(User, user=user)
     ErasedUser.objects.get_or_create(digest=_digest(user.ref, settings.SECRET_KEY))
     LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)).delete()
-    user.delete()
+    User.objects.filter(pk=user.pk).delete()
 
 
-@transaction.atomic
 def erase_if_named(ref: str) -> bool:
     """Erases someone whom only other records name, such as a project's author. False if none does."""
     named = any(answer for _, answer in id_sought.send(User, ref=ref))
     if named:
-        erase_user(User.objects.get_or_create(ref=ref)[0])
+        atomically(lambda: _erase(User.objects.get_or_create(ref=ref)[0]))
     return named
 
 
@@ -53,6 +59,6 @@ def erased_among(refs: Collection[str]) -> set[str]:
 
 
 def readmit(refs: Collection[str]) -> None:
-    """Lets erased ids be used again, as a new profile with the id asks."""
+    """Lets erased ids be used again."""
     if erased := erased_among(refs):
         ErasedUser.objects.filter(pk__in=_by_digest(erased)).delete()

@@ -4,9 +4,11 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from accounts.locks import lock_user
 
 MAX_ID = 200
 
@@ -62,6 +64,13 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def __str__(self) -> str:
         return self.email or self.ref
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Django would insert the row again if the user had been erased since it was read."""
+        with transaction.atomic():
+            if not self._state.adding:
+                lock_user(self)
+            super().save(*args, **kwargs)
 
     def clean(self) -> None:
         self.email = self.email.lower() if self.email else None

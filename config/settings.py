@@ -105,6 +105,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "portal.limits.refuse_large_forms",
+    "portal.erased.ErasedUserMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [

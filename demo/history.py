@@ -22,7 +22,6 @@ from recommender.engine.arrays import Floats
 from recommender.engine.jobs.hybrid import PARTS
 from recommender.experiments import lifecycle, rollup
 from recommender.experiments.assignment import draw
-from recommender.experiments.lists import COLUMNS
 from recommender.experiments.models import Arm, Enrolment, Experiment
 from recommender.experiments.onboarding import WAYS
 
@@ -122,7 +121,8 @@ def _show_lists(rng: Generator, latest_first: list[Experiment]) -> None:
         shown = "similar" if similar else "personal", model, None, arm and arm.pk, 1, sql.moment(_time(visit.at))
         sources = _sources(rng, model, len(page))
         lists.append((list_id, visit.user, *shown, False, " ".join(map(str, page)), " ".join(sources)))
-    sql.insert_new("experiments_shownlist", COLUMNS, lists)
+    columns = "list_id user_id kind model build_id arm_id first_place at counted jobs sources"
+    sql.insert_new("experiments_shownlist", columns.split(), lists)
     Enrolment.objects.bulk_create(joined.values())
     _update("UPDATE jobs_event SET list_id = %s WHERE id = %s", named)
 

@@ -8,18 +8,20 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from accounts.erasure import erased_among
+from accounts.locks import Lock, lock_refs
 from accounts.models import User
 from accounts.records import bulk, fields, revisions, sql
 from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, write
 from accounts.records.held import Held
-from accounts.users import create_users, user_ids
+from accounts.users import create_users
 from jobs.models import MAX_LINE, Event, Job
 
 # Clocks differ, and a local time may be sent without its zone.
 FUTURE_ALLOWANCE = timedelta(days=1)
 _COLUMNS = ("user_id", "job_id", "kind", "query", "at", "list_id", "ref", "key")
 _DAILY = ("view", "search", "hire")
+_ONLY_IF_PERSONALISED = ("view", "search")
+_MARKS = ("save", "unsave", "dismiss", "undismiss")
 _FEW_JOBS = 20
 
 _jobs_met: Held[dict[str, int]] = Held()
@@ -46,13 +48,37 @@ def event_key(record: Record, now: datetime) -> str:
     if kind == "apply":
         return _digest(what)
     if record.get("id"):
-        return _digest(record["id"])
+        return _key_with_id(record)
     if at := record.get("at"):
         return _dated(at, _digest(f"{what}\0{record.get('query', '')}\0{at.timestamp()}"))
     if kind in _DAILY:
         return _dated(now, _digest(f"{what}\0{record.get('query', '')}\0{now.date()}"))
     # Save, unsave and save again are three events, however quickly they come.
     return _dated(now, secrets.token_hex(16))
+
+
+def _key_with_id(record: Record) -> str:
+    """An id alone is not enough: senders number each table, or each day's file, from 1.
+
+    MD5, because both databases can work it out when stored keys have to be made again.
+    """
+    parts = record["id"], record["user"], record["kind"], record.get("job", ""), record.get("query", "")
+    return hashlib.md5("\n".join(parts).encode(), usedforsecurity=False).hexdigest()
+
+
+def _keys(records: Sequence[Record], now: datetime) -> Iterator[str]:
+    """In a log dated by day, save, unsave and save again share a time, and are still three events."""
+    marks: dict[tuple[object, ...], tuple[str, int]] = {}  # the latest kind, and the changes so far
+    for record in records:
+        key, kind = event_key(record, now), record["kind"]
+        if kind in _MARKS and record.get("at") and not record.get("id"):
+            mark = record["user"], record["job"], record["at"], kind.removeprefix("un")
+            latest, changes = marks.get(mark, (kind, 0))
+            changes += kind != latest
+            marks[mark] = kind, changes
+            if repeat := changes // 2:
+                key = _dated(record["at"], _digest(f"{key}\0{repeat}"))
+        yield key
 
 
 def _digest(text: str) -> str:
@@ -66,27 +92,36 @@ def _dated(at: datetime, key: str) -> str:
 
 def save_events(records: Sequence[Record]) -> Tally:
     refs = {record["user"] for record in records}
-    users = user_ids(refs)
-    if new := refs - users.keys():
-        users |= create_users(new - erased_among(new))
-    jobs = _job_ids(records)
+    users = lock_refs(refs, Lock.ADD)
+    users |= create_users(refs - users.keys(), Lock.ADD)
+    of_users = [record for record in records if record["user"] in users]
+    kept = [
+        record
+        for record in of_users
+        if users[record["user"]].personalise or record["kind"] not in _ONLY_IF_PERSONALISED
+    ]
+    jobs = _job_ids(kept)
     now = timezone.now()
     rows = [
         (
-            users[record["user"]],
+            users[record["user"]].id,
             jobs.get(record.get("job", "")),
             record["kind"],
             record.get("query", ""),
             sql.moment(record.get("at") or now),
             list_id.hex if (list_id := record.get("list")) else None,
             record.get("id", ""),
-            event_key(record, now),
+            key,
         )
-        for record in records
-        if record["user"] in users
+        for record, key in zip(kept, _keys(kept, now), strict=True)
     ]
     created = bulk.insert_many("jobs_event", _COLUMNS, rows)
-    return Tally(created=created, unchanged=len(rows) - created, dropped=len(records) - len(rows))
+    return Tally(
+        created=created,
+        unchanged=len(rows) - created,
+        dropped=len(records) - len(kept),
+        opted_out=len(of_users) - len(kept),
+    )
 
 
 def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:

@@ -2,10 +2,10 @@
 
 from django.db import transaction
 from django.db.models import F
-from django.db.models.functions import Greatest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from accounts.locks import lock_user
 from accounts.models import User
 from accounts.records import sql
 from projects.models import Project, Star, Visit
@@ -14,12 +14,18 @@ from projects.models import Project, Star, Visit
 @transaction.atomic
 def set_star(*, user: User, project: Project, starred: bool) -> None:
     """Gives or takes back the user's star. Doing either twice changes nothing."""
+    lock_user(user)
+    row = Project.objects.filter(pk=project.pk)
+    stars = row.select_for_update().values_list("stars", flat=True).first()
+    if stars is None:  # it has just been deleted
+        return
     if starred:
         change = int(Star.objects.get_or_create(user=user, project=project)[1])
     else:
         change = -Star.objects.filter(user=user, project=project).delete()[0]
     # A feed may have replaced the count with one that lacks this star.
-    Project.objects.filter(pk=project.pk).update(stars=Greatest(F("stars") + change, 0))
+    project.stars = max(stars + change, 0)
+    row.update(stars=project.stars)
 
 
 def count_view(*, project: Project, visitor: str) -> bool:

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from accounts.erasure import id_sought, user_erasing
 from accounts.models import User
-from accounts.records import sql
+from accounts.records import revisions, sql
 from accounts.records.batch import BATCH_SIZE
 from projects.interest import set_star
 from projects.models import Project
@@ -33,9 +33,10 @@ def _is_an_author(ref: str, **signal: Any) -> bool:
 @receiver(user_erasing)
 def _erase(user: User, **signal: Any) -> None:
     """What they made here goes. What another site holds under their id stays, without the id."""
+    revisions.lock(revisions.PROJECTS)
     if (owned := Project.objects.filter(owner=user)).exists():
         delete_projects(owned)
     for refs in sql.chunks(list(Project.objects.filter(author=user.ref).values_list("ref", flat=True)), BATCH_SIZE):
         save_projects([{"id": ref, "author": ""} for ref in refs])
-    for project in Project.objects.filter(starred__user=user).only("pk"):
+    for project in Project.objects.filter(starred__user=user).only("stars"):
         set_star(user=user, project=project, starred=False)

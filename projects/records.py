@@ -10,6 +10,7 @@ import orjson
 from django.db import transaction
 
 from accounts.erasure import erased_among
+from accounts.locks import Lock, UserErased, lock_ids
 from accounts.records import descriptions, fields, revisions, sql
 from accounts.records.batch import BATCH_SIZE, Field, Record, RecordKind, Tally, merged_by_id
 from projects import copies, search
@@ -41,18 +42,30 @@ def checked_circuit(value: Any) -> CheckedCircuit:
 def save_projects(records: Sequence[Record]) -> Tally:
     """Beside a record's fields this takes `owner_id` and `feed`, which no rule lets in from outside."""
     merged = merged_by_id(records)
-    erased = erased_among({record["author"] for record in merged.values() if record.get("author")})
-    for record in merged.values():
-        if record.get("author") in erased:
-            record["author"] = ""
+    owners = {record["owner_id"] for record in merged.values() if record.get("owner_id")}
+    if lock_ids(owners, Lock.ADD) != owners:
+        raise UserErased
+    erased = _drop_erased_authors(merged)
     if not _changes(merged, Project.objects.all()):
-        return Tally(unchanged=len(merged))
+        return Tally(unchanged=len(merged), erased_authors=erased)
     # The counter's lock puts writers in line, and the rows' locks hold back visits, which do not take it.
     revision = revisions.advance(revisions.PROJECTS)
+    # An author may have no user's row to lock, so an erasure takes the counter's lock too.
+    erased += _drop_erased_authors(merged)
     projects = _changes(merged, Project.objects.select_for_update())
     created = sum(project.pk is None for project in projects)
     _store(projects, merged, revision)
-    return Tally(created=created, updated=len(projects) - created, unchanged=len(merged) - len(projects))
+    updated, unchanged = len(projects) - created, len(merged) - len(projects)
+    return Tally(created=created, updated=updated, unchanged=unchanged, erased_authors=erased)
+
+
+def _drop_erased_authors(records: dict[str, Record]) -> int:
+    """Says how many of the records named one."""
+    erased = erased_among({record["author"] for record in records.values() if record.get("author")})
+    theirs = [record for record in records.values() if record.get("author") in erased]
+    for record in theirs:
+        record["author"] = ""
+    return len(theirs)
 
 
 def _changes(records: dict[str, Record], among: ProjectQuerySet) -> list[Project]:
@@ -98,7 +111,9 @@ def _circuit_of(
 @transaction.atomic
 def delete_projects(projects: ProjectQuerySet) -> None:
     revision = revisions.advance(revisions.PROJECTS)
-    for chunk in sql.chunks(list(projects.values_list("pk", "design")), BATCH_SIZE):
+    # The rows' locks keep a star from arriving between the deletion of the stars and of their project.
+    doomed = list(projects.select_for_update().values_list("pk", "design"))
+    for chunk in sql.chunks(doomed, BATCH_SIZE):
         ids, designs = zip(*chunk, strict=True)
         Project.objects.filter(pk__in=ids).delete()
         search.forget(ids)

@@ -1,6 +1,7 @@
 """Profiles: a user's skills, and where and how they want to work."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -9,10 +10,12 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from accounts.erasure import readmit, user_erasing
+from accounts.locks import Lock, lock_ids, lock_refs, lock_user
 from accounts.models import User
 from accounts.records import bulk, fields, sql
-from accounts.records.batch import Field, Record, RecordKind, Tally, merged_by_id
-from accounts.users import create_users, user_ids
+from accounts.records.batch import KEEP, Field, Record, RecordKind, Tally, merged_by_id
+from accounts.records.collisions import atomically
+from accounts.users import create_users
 from skills import vocabulary
 from skills.models import Skill, UserSkill
 
@@ -22,20 +25,26 @@ _COLUMNS = {"location": "locations", "employment_type": "employment_types", "per
 
 def save_profiles(records: Sequence[Record]) -> Tally:
     merged = merged_by_id(records)
-    ids = user_ids(merged)
-    known = set(ids.values())
-    if new := merged.keys() - ids.keys():
-        readmit(new)
-        ids |= create_users(new)
-    by_user = {ids[ref]: record for ref, record in merged.items()}
-    touched = _set_wishes(by_user) | _set_skills({pk: rec["skills"] for pk, rec in by_user.items() if "skills" in rec})
-    return Tally(created=len(new), updated=len(touched & known), unchanged=len(known - touched))
+    stored = lock_refs(merged, Lock.CHANGE)
+    new = create_users(merged.keys() - stored.keys(), Lock.CHANGE)
+    users = stored | new
+    by_user = {users[ref].id: record for ref, record in merged.items() if ref in users}
+    skills = {pk: record["skills"] for pk, record in by_user.items() if "skills" in record}
+    touched = _set_wishes(by_user) | _set_skills(skills)
+    updated = sum(user.id in touched for user in stored.values())
+    dropped = len(merged) - len(by_user)
+    return Tally(created=len(new), updated=updated, unchanged=len(stored) - updated, dropped=dropped)
+
+
+def _readmit_and_save(records: Sequence[Record]) -> Tally:
+    readmit({record["id"] for record in records})
+    return save_profiles(records)
 
 
 def _set_wishes(records: dict[int, Record]) -> set[int]:
     concerned = [pk for pk, record in records.items() if not _COLUMNS.keys().isdisjoint(record)]
     changed = []
-    for user in User.objects.filter(pk__in=concerned).select_for_update(no_key=True).order_by("pk"):
+    for user in User.objects.filter(pk__in=concerned):
         given = {column: records[user.pk][name] for name, column in _COLUMNS.items() if name in records[user.pk]}
         if any(getattr(user, column) != value for column, value in given.items()):
             vars(user).update(given)
@@ -76,16 +85,22 @@ PROFILES = RecordKind(
         "skills": Field(fields.names(MAX_SKILLS), "list"),
         "location": Field(fields.names(50), "list"),
         "employment_type": Field(fields.names(50), "list"),
-        "personalise": Field(fields.flag, "flag", empty=True),
+        "personalise": Field(fields.flag, "flag", empty=KEEP),
     },
     save_profiles,
 )
+READMITTED_PROFILES = replace(PROFILES, save=_readmit_and_save)
 
 
-@transaction.atomic
 def add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> None:
     """Adds to the user's skills. Raises `fields.Invalid` for a bad name, or past MAX_SKILLS."""
-    ids = dict.fromkeys(vocabulary.admit(PROFILES.fields["skills"].rule(names), vouched=False).values())
+    checked = PROFILES.fields["skills"].rule(names)
+    atomically(lambda: _add_skills(user, checked, source))
+
+
+def _add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> None:
+    lock_user(user)
+    ids = dict.fromkeys(vocabulary.admit(names, vouched=False).values())
     if len(ids.keys() | skills_of(user.pk).keys()) > MAX_SKILLS:
         raise fields.Invalid(f"has more than {MAX_SKILLS} items")
     _hold((user.pk, skill, source) for skill in ids)
@@ -94,6 +109,7 @@ def add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> No
 @transaction.atomic
 def remove_holdings(holdings: QuerySet[UserSkill]) -> None:
     """Takes skills from people. A plain `delete` would leave their own wording in the vocabulary."""
+    lock_ids(set(holdings.values_list("user_id", flat=True)), Lock.CHANGE)
     skill_ids = set(holdings.values_list("skill_id", flat=True))
     holdings.delete()
     _forget_unheld(skill_ids)
@@ -111,7 +127,10 @@ def _erase(user: User, **signal: Any) -> None:
 def _forget_unheld(skill_ids: Collection[int]) -> None:
     """A pending name is its holders' own text, and goes with the last of them."""
     for chunk in sql.chunks(skill_ids, 10_000):
-        Skill.objects.filter(pk__in=chunk, status=Skill.Status.PENDING, holdings=None, job_skills=None).delete()
+        pending = Skill.objects.filter(pk__in=chunk, status=Skill.Status.PENDING)
+        # Locked first, or the deletion would take a holding that someone else has just added.
+        if locked := list(pending.select_for_update().order_by("pk").values_list("pk", flat=True)):
+            pending.filter(pk__in=locked, holdings=None, job_skills=None).delete()
 
 
 def skills_of(user_id: int, *, hidden_too: bool = True) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from accounts.records import fields, sql
+from accounts.records import fields, revisions, sql
 from accounts.records.batch import Field, Record, RecordKind, Tally
 from accounts.records.text import fold
 from skills import vocabulary
@@ -19,6 +19,7 @@ def _name(value: object) -> str:
 
 def save_skills(records: Sequence[Record]) -> Tally:
     """Given aliases replace the stored ones, except the pinned. An alias that another skill has stays with that."""
+    revisions.lock(revisions.VOCABULARY)  # or two lists of aliases, sent at once, would both be kept
     known = set(vocabulary.ids_by_key({fold(record["name"]) for record in records}).values())
     approved = set(Skill.objects.filter(pk__in=known, status=Skill.Status.PENDING).values_list("pk", flat=True))
     ids = vocabulary.admit([record["name"] for record in records], vouched=True)

@@ -7,14 +7,21 @@ from rest_framework.response import Response
 
 from accounts.erasure import erase_if_named, erase_user
 from accounts.models import User
-from accounts.records.api import Collection, Single, collection_schema, single_schema
+from accounts.records.api import WRITE_PARAMS, Collection, Single, collection_schema, single_schema
 from accounts.records.batch import Record
-from skills.profiles import PROFILES, profile_record
+from accounts.records.params import flag_param, read_params
+from skills.profiles import PROFILES, READMITTED_PROFILES, profile_record
+
+_WRITE_PARAMS = {**WRITE_PARAMS, "readmit": flag_param("Let erased ids return.", default=False)}
 
 
-@collection_schema(PROFILES)
+@collection_schema(PROFILES, _WRITE_PARAMS)
 class Users(Collection):
     kind = PROFILES
+
+    def post(self, request: Request) -> Response:
+        params = read_params(request.query_params, _WRITE_PARAMS)
+        return self.store(request, READMITTED_PROFILES if params["readmit"] else PROFILES, params)
 
 
 @single_schema(PROFILES, "user")

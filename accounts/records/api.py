@@ -1,6 +1,6 @@
 """The API's record resources: a collection that takes batches, and a single record."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.records import fields, schemas
-from accounts.records.batch import BATCH_SIZE, Record, RecordKind, write
+from accounts.records.batch import BATCH_SIZE, Record, RecordKind, Tally, write
 from accounts.records.params import Param, documented, flag_param, limit_param, read_params
 from accounts.records.refusals import described
 from accounts.records.wire import body_of, object_in
@@ -19,7 +19,7 @@ from accounts.records.wire import body_of, object_in
 View = TypeVar("View", bound=type[APIView])
 
 MOST_IGNORED = 50
-_WRITE_PARAMS = {"skip_invalid": flag_param("Store the valid records and report the others.", default=False)}
+WRITE_PARAMS = {"skip_invalid": flag_param("Store the valid records and report the others.", default=False)}
 QUERY = Param(fields.line(300), "Words to search for.", "")
 PAGE_PARAMS = {
     "limit": limit_param(20),
@@ -33,19 +33,26 @@ def _ignored(kind: RecordKind, raws: Sequence[Any]) -> dict[str, list[str]]:
     return {"ignored": sorted(unknown)[:MOST_IGNORED]} if unknown else {}
 
 
+def _counts(tally: Tally) -> dict[str, int]:
+    always = schemas.TALLY["required"]
+    return {name: count for name, count in vars(tally).items() if count or name in always}
+
+
 class Collection(APIView):
     """POST takes one record or a list. A subclass adds GET."""
 
     kind: ClassVar[RecordKind]
 
     def post(self, request: Request) -> Response:
-        params = read_params(request.query_params, _WRITE_PARAMS)
+        return self.store(request, self.kind, read_params(request.query_params, WRITE_PARAMS))
+
+    def store(self, request: Request, kind: RecordKind, params: Record) -> Response:
         body = body_of(request)
         raws = body if isinstance(body, list) else [body]
         if len(raws) > BATCH_SIZE:
             raise ParseError(f"The batch has {len(raws):,} records, and the limit is {BATCH_SIZE:,}.")
-        tally, problems = write(self.kind, raws, skip_invalid=params["skip_invalid"])
-        return Response(vars(tally) | {"errors": described(problems)} | _ignored(self.kind, raws))
+        tally, problems = write(kind, raws, skip_invalid=params["skip_invalid"])
+        return Response(_counts(tally) | {"errors": described(problems)} | _ignored(kind, raws))
 
 
 class Single(APIView):
@@ -103,13 +110,13 @@ def paged(request: Request, params: Record, fetch: Callable[[int, int], Sequence
     return Response({"results": found[:limit], "next": more})
 
 
-def collection_schema(kind: RecordKind) -> Callable[[View], View]:
+def collection_schema(kind: RecordKind, params: Mapping[str, Param] = WRITE_PARAMS) -> Callable[[View], View]:
     return extend_schema_view(
         post=extend_schema(
             operation_id=f"write_{kind.name}",
             summary=f"Create or update {kind.name}",
             description=f"One record, or a list of up to {BATCH_SIZE:,}. A field that is left out keeps its value.",
-            parameters=documented(_WRITE_PARAMS),
+            parameters=documented(params),
             request={"application/json": schemas.batch(kind)},
             responses=schemas.replies(schemas.TALLY, 413, 415),
         )

@@ -8,6 +8,8 @@ from accounts.records.collisions import atomically
 from accounts.records.fields import Invalid, Rule, shown
 
 BATCH_SIZE = 1_000
+# As a field's `empty`: an empty value is taken as left out, so the stored one stays.
+KEEP = object()
 
 Record = dict[str, Any]
 Shape = Literal["text", "list", "number", "count", "time", "flag", "json"]
@@ -31,7 +33,9 @@ class Tally:
     created: int = 0
     updated: int = 0
     unchanged: int = 0
-    dropped: int = 0  # events of erased users
+    dropped: int = 0  # profiles and events that are not stored, for their users' sake
+    opted_out: int = 0  # of those, the views and searches of users with personalisation off
+    erased_authors: int = 0  # projects that are stored without their author
 
     def add(self, other: "Tally") -> None:
         for name, value in vars(other).items():
@@ -98,7 +102,7 @@ class Checker:
                     self.problems.append(Problem(position, name, str(cause)))
             elif required:
                 self.problems.append(Problem(position, name, "is required"))
-            else:
+            elif empty is not KEEP:
                 record[name] = [] if shape == "list" else empty
         return record if len(self.problems) == before else None
 

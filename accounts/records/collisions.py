@@ -10,7 +10,7 @@ from psycopg2.errorcodes import DEADLOCK_DETECTED, FOREIGN_KEY_VIOLATION
 Result = TypeVar("Result")
 
 ATTEMPTS = 5
-# Two batches held the same records in another order; or a user was erased, or a skill merged, under this one.
+# Two batches held the same records in another order; or a skill was merged or forgotten under this one.
 _COLLISIONS = (DEADLOCK_DETECTED, FOREIGN_KEY_VIOLATION)
 
 

@@ -16,12 +16,21 @@ BUILDS = "builds"  # a live pointer, a model setting or an experiment
 
 def advance(name: str) -> int:
     """The counter's next value. Call it inside the transaction that makes the change."""
+    # A random step, so that a value seen in a transaction that was rolled back is not given out again.
+    return _add(name, 1 + secrets.randbelow(2**20))
+
+
+def lock(name: str) -> None:
+    """Takes the counter's lock, for a transaction that may turn out to change nothing."""
+    _add(name, 0)
+
+
+def _add(name: str, step: int) -> int:
     query = (
         "INSERT INTO accounts_revision (name, value) VALUES (%s, %s) "
         "ON CONFLICT (name) DO UPDATE SET value = accounts_revision.value + excluded.value RETURNING value"
     )
-    # A random step, so that a value seen in a transaction that was rolled back is not given out again.
-    return int(sql.rows(query, [name, 1 + secrets.randbelow(2**20)])[0][0])
+    return int(sql.rows(query, [name, step])[0][0])
 
 
 def current() -> dict[str, int]:

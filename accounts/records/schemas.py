@@ -53,7 +53,7 @@ def page(item: Schema) -> Schema:
 
 PROBLEMS = array(object_of(index=COUNT, field=TEXT, message=TEXT))
 TALLY = object_of(created=COUNT, updated=COUNT, unchanged=COUNT, dropped=COUNT, errors=PROBLEMS)
-TALLY["properties"]["ignored"] = NAMES
+TALLY["properties"] |= {"opted_out": COUNT, "erased_authors": COUNT, "ignored": NAMES}
 REFUSAL: Schema = {"type": "object", "properties": {"detail": TEXT, "errors": PROBLEMS}, "required": ["detail"]}
 
 

@@ -119,5 +119,4 @@ def star(request: HttpRequest, ref: str) -> HttpResponse:
     set_star(user=request.user, project=project, starred=starred)
     if not is_partial(request):
         return redirect("project", ref)
-    project.refresh_from_db(fields=["stars"])
     return render(request, "portal/projects/_star.html", {"project": project, "starred": starred})

@@ -48,7 +48,7 @@ class UploadAdmin(ModelAdmin):
     form = UploadForm
     compressed_fields = False
     fieldsets = (
-        (None, {"fields": ("kind", "file", "dry_run", "skip_invalid", "full", "allow_shrink")}),
+        (None, {"fields": ("kind", "file", "dry_run", "skip_invalid", "full", "allow_shrink", "readmit")}),
         (_("If the files need explaining"), {"fields": ("map", "set", "date_order", "decimal", "encoding", "sheet")}),
     )
     list_display = ("files", "kind", "state", "fault_count", "sent_by", "sent_at")

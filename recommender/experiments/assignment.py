@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
+from accounts.locks import insert_for_user
 from accounts.records import revisions, sql
 from accounts.records.held import Held
 from recommender.experiments.models import Arm, Experiment
@@ -39,8 +40,8 @@ def arm_for(user_id: int, user_ref: str, revs: dict[str, int], *, enrol: bool) -
     if arm.stopped_at:
         return None
     if enrol:
-        row = arm.pk, user_id, sql.moment(timezone.now())
-        sql.insert_new("experiments_enrolment", ("arm_id", "user_id", "at"), [row])
+        row = {"arm_id": arm.pk, "at": sql.moment(timezone.now())}
+        insert_for_user(user_id, "experiments_enrolment", row)
     return Assigned(arm.pk, arm.model, arm.overrides, arm.build_id)
 
 

@@ -12,6 +12,7 @@ from uuid import UUID
 
 from django.db.models import F
 
+from accounts.locks import Lock, lock_ids
 from accounts.records import sql
 from jobs.events import FUTURE_ALLOWANCE
 from recommender.experiments import figures
@@ -56,6 +57,8 @@ def credit_events(after: int, through: int) -> None:
     stories: Stories = defaultdict(list)
     for user, job, kind, at, list_id in sql.rows(_STORIES.format(at=sql.epoch("e.at")), [after, through]):
         stories[user, job].append(_Act(kind, at, UUID(list_id) if list_id else None))
+    users = lock_ids({user for user, _job in stories}, Lock.ADD)
+    stories = {pair: acts for pair, acts in stories.items() if pair[0] in users}
     pages, given = _lists_named_in(stories)
     applied = _credited(stories, "apply")
     claims = {

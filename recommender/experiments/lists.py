@@ -6,21 +6,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from accounts.locks import insert_for_user
 from accounts.records import sql
-
-COLUMNS = (
-    "list_id",
-    "user_id",
-    "kind",
-    "model",
-    "build_id",
-    "arm_id",
-    "first_place",
-    "at",
-    "counted",
-    "jobs",
-    "sources",
-)
 
 
 def record_list(
@@ -36,7 +23,19 @@ def record_list(
     sources: Sequence[str],
 ) -> None:
     """Stores one page of a list, in one statement. A page that is fetched again is stored once."""
-    now = sql.moment(timezone.now())
-    places = " ".join(map(str, jobs)), " ".join(sources)
-    row = (list_id.hex, user_id, kind, model, build_id, arm_id, first_place, now, False, *places)
-    sql.insert_new("experiments_shownlist", COLUMNS, [row])
+    row = {
+        "list_id": list_id.hex,
+        "kind": kind,
+        "model": model,
+        "build_id": build_id,
+        "arm_id": arm_id,
+        "first_place": first_place,
+        "at": sql.moment(timezone.now()),
+        "counted": False,
+        "jobs": " ".join(map(str, jobs)),
+        "sources": " ".join(sources),
+    }
+    if user_id is None:
+        sql.insert_new("experiments_shownlist", list(row), [list(row.values())])
+    else:
+        insert_for_user(user_id, "experiments_shownlist", row)

@@ -11,6 +11,8 @@ from datetime import timedelta
 from django.db.models import Exists, Max, Min, OuterRef
 from django.utils import timezone
 
+from accounts.locks import Lock, lock_ids
+from accounts.records.collisions import atomically
 from accounts.records.turns import turn
 from jobs.models import Event
 from recommender.experiments import figures
@@ -44,15 +46,15 @@ def roll_up(seconds: float = float("inf")) -> bool:
     return True
 
 
-@turn()
 def _locked(step: Callable[[Ledger], bool]) -> bool:
     """Takes one step, which says whether it found anything to do."""
-    return step(Ledger.locked())
+    return atomically(lambda: step(Ledger.locked()), turn)
 
 
 def _count_lists(_ledger: Ledger) -> bool:
     # Django writes `counted=False` as NOT counted, for which SQLite does not use the index.
     pages = figures.pages(ShownList.objects.filter(counted__in=[False]).order_by("at")[:_LISTS_AT_ONCE])
+    lock_ids({page.user_id for page in pages if page.user_id}, Lock.ADD)
     for slot, shown in Counter(slot for page in pages for slot in page.slots()).items():
         figures.add(slot, Funnel(shown=shown))
     ShownList.objects.filter(pk__in=[page.id for page in pages]).update(counted=True)
@@ -92,7 +94,9 @@ def _credit_some(after: int, latest: int) -> int:
 
 def _prune(_ledger: Ledger) -> bool:
     old = ShownList.objects.filter(counted__in=[True], at__lt=timezone.now() - LISTS_KEPT)
-    doomed = dict(old.values_list("id", "list_id")[:_LISTS_AT_ONCE])
+    rows = old.values_list("id", "list_id", "user_id")[:_LISTS_AT_ONCE]
+    lock_ids({user for _pk, _list, user in rows if user}, Lock.ADD)
+    doomed = {pk: list_id for pk, list_id, _user in rows}
     ShownList.objects.filter(pk__in=doomed).delete()
     # A view's credit only stops it being counted twice, which cannot happen once all of its list's pages have gone.
     remaining = ShownList.objects.filter(list_id=OuterRef("list_id"))

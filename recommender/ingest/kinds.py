@@ -14,7 +14,7 @@ from jobs.feed import JOB_FEED
 from jobs.records import JOBS, admit_tags
 from projects.feed import PROJECT_FEED
 from projects.records import PROJECTS
-from skills.profiles import PROFILES
+from skills.profiles import PROFILES, READMITTED_PROFILES
 from skills.records import SKILLS
 
 
@@ -32,6 +32,8 @@ class Kind:
     # By field: turns a publisher's way of writing a value into Kindred's.
     translations: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
     feed: Feed | None = None
+    # Takes the place of `records` under --readmit.
+    readmitting: RecordKind | None = None
     # Adjusts a record, given the keys of all the records in its load.
     among: Callable[[Record, Container[str]], Record] | None = None
     # Sees every record, a batch at a time, before the first is saved.
@@ -88,7 +90,14 @@ KINDS = {
             among=_without_others_names,
             translations={"category": _first_category},
         ),
-        Kind(PROFILES, "jobs", ("skills", "jobs"), key=_id, stand_ins={"user_id": "id"}),
+        Kind(
+            PROFILES,
+            "jobs",
+            ("skills", "jobs"),
+            key=_id,
+            stand_ins={"user_id": "id"},
+            readmitting=READMITTED_PROFILES,
+        ),
         Kind(
             JOBS,
             "jobs",

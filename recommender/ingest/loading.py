@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import AbstractContextManager, closing, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple
@@ -46,6 +47,8 @@ def load(
     """Reports each invalid record's faults. Raises `Refusal` only before anything is stored."""
     check_options(kind, options)
     _check_circuit_names(files)
+    if options.readmit and kind.readmitting:
+        kind = replace(kind, records=kind.readmitting)
     with scratch_file() as scratch:
         work = _Load(kind, options, Spool(scratch, kind), progress, report)
         for number, file in enumerate(files):
@@ -63,6 +66,8 @@ def check_options(kind: Kind, options: Options) -> None:
             raise Refusal(f"{name} is given by both --map and --set.")
     if options.full and kind.feed is None:
         raise Refusal("--full is for jobs and projects.")
+    if options.readmit and kind.readmitting is None:
+        raise Refusal("--readmit is for profiles.")
     try:
         "".encode(options.encoding or "utf-8")
     except (LookupError, ValueError):

@@ -19,6 +19,7 @@ class Options:
     skip_invalid: bool = False
     full: bool = False
     allow_shrink: bool = False
+    readmit: bool = False
     # Each of these is worked out from the file when it is left empty.
     date_order: str = ""
     decimal: str = ""

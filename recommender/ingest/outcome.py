@@ -33,6 +33,8 @@ class Outcome:
 
     def summary(self) -> list[str]:
         lines = [self._stored(self.tally) if self.tally else self._checked()]
+        if self.kind == "profiles" and self.tally and self.tally.dropped:
+            lines.append("If an erased user has asked to return, load their profile with --readmit.")
         if self.ignored_columns:
             lines.append(f"Ignored columns: {listed(self.ignored_columns)}.")
         return lines + self.notes
@@ -42,7 +44,9 @@ class Outcome:
         always = {"created": tally.created, "updated": tally.updated, "unchanged": tally.unchanged}
         sometimes = {
             "repeated": self.repeats,
-            "dropped because their users were erased": tally.dropped,
+            "dropped because their users were erased": tally.dropped - tally.opted_out,
+            "dropped because their users turned personalisation off": tally.opted_out,
+            "kept without their erased authors": tally.erased_authors,
             "skipped as invalid": self.invalid,
             gone: self.withdrawn,
             back: self.restored,

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin.lists import LongListAdmin, searched
+from accounts.locks import lock_user
 from accounts.models import User
 from accounts.records.text import fold
 from skills import vocabulary
@@ -40,6 +41,7 @@ class UserSkillAdmin(LongListAdmin):
         return False
 
     def save_model(self, request: HttpRequest, obj: UserSkill, form: Any, change: bool) -> None:
+        lock_user(obj.user)
         obj.save()
         vocabulary.approve_widely_held([obj.skill_id])
 

@@ -1,4 +1,8 @@
+import hashlib
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,7 +23,12 @@ def _jobs(api):
 @pytest.mark.parametrize(
     ("first", "second", "stored"),
     [
-        ({"id": "e1"}, {"id": "e1", "job": "j2"}, 1),
+        ({"id": "e1"}, {"id": "e1"}, 1),
+        ({"id": "e1", "at": "2024-05-17T10:00:00Z"}, {"id": "e1", "at": "2024-05-17T10:00:09Z"}, 1),
+        ({"id": "e1"}, {"id": "e1", "job": "j2"}, 2),
+        ({"id": "e1"}, {"id": "e1", "user": "bob"}, 2),
+        ({"id": "e1"}, {"id": "e1", "kind": "dismiss"}, 2),
+        ({"id": "e1", "kind": "search", "query": "a"}, {"id": "e1", "kind": "search", "query": "b"}, 2),
         ({"id": "e1"}, {"id": "e2"}, 2),
         ({"at": "2024-05-17T10:00:00Z"}, {"at": "2024-05-17T12:00:00+02:00"}, 1),
         ({"at": "2024-05-17T10:00:00Z"}, {"at": "2024-05-17T10:00:01Z"}, 2),
@@ -39,6 +48,44 @@ def test_save_unsave_and_save_in_one_batch_leave_the_job_saved(api):
     api.post("events/", [VIEW | {"kind": kind} for kind in ("save", "unsave", "save")])
 
     assert len(standing_of(User.objects.get().pk).saved) == 1
+
+
+@given(st.lists(st.sampled_from(["dismiss", "undismiss"]), min_size=1, max_size=8))
+def test_marks_dated_by_day_end_as_the_last_one_says_however_often_they_are_sent(api, kinds):
+    Event.objects.all().delete()
+    log = [VIEW | {"kind": kind, "at": "2024-05-17"} for kind in kinds]
+
+    api.post("events/", log)
+
+    assert api.post("events/", log)["created"] == 0
+    assert bool(standing_of(User.objects.get().pk).dismissed) == (kinds[-1] == "dismiss")
+
+
+def test_events_that_were_keyed_by_their_id_alone_are_not_stored_again_after_the_migration(api):
+    sent = [
+        VIEW | {"id": "1"},
+        {"user": "zoë", "kind": "search", "query": "50% café", "id": "ats:2/é"},
+        VIEW | {"kind": "apply", "id": "3"},
+        VIEW | {"at": "2024-05-17"},
+    ]
+    api.post("events/", sent)
+    for ref in ("1", "ats:2/é"):
+        Event.objects.filter(ref=ref).update(key=hashlib.blake2b(ref.encode(), digest_size=16).hexdigest())
+
+    import_module("jobs.migrations.0006_keys_with_ids").remake_keys(apps, None)
+
+    assert api.post("events/", sent)["unchanged"] == 4
+    assert api.post("events/", {"user": "bob", "kind": "dismiss", "job": "j1", "id": "1"})["created"] == 1
+
+
+def test_views_and_searches_of_someone_who_opted_out_are_dropped_and_their_decisions_kept(api):
+    api.post("users/", {"id": "ann", "personalise": False})
+    kinds = ("view", "search", "save", "dismiss", "apply")
+
+    reply = api.post("events/", [*(VIEW | {"kind": kind} for kind in kinds), VIEW | {"user": "bob"}])
+
+    assert (reply["created"], reply["dropped"], reply["opted_out"]) == (4, 2, 2)
+    assert set(Event.objects.filter(user__ref="ann").values_list("kind", flat=True)) == {"save", "dismiss", "apply"}
 
 
 @pytest.mark.parametrize(
@@ -65,7 +112,7 @@ def test_events_are_listed_newest_first_in_pages(api):
     assert (second["results"][0]["at"], second["next"]) == ("2024-05-10T10:00:00.250000Z", None)
 
 
-def test_erased_users_events_are_dropped_until_a_profile_comes_again(api):
+def test_erased_users_events_are_dropped_until_they_are_readmitted(api):
     api.post("events/", VIEW)
 
     api.ok("DELETE", "users/ann/")
@@ -73,7 +120,7 @@ def test_erased_users_events_are_dropped_until_a_profile_comes_again(api):
     assert "ann" not in ErasedUser.objects.get().digest
     assert api.post("events/", VIEW)["dropped"] == 1
     assert (User.objects.count(), Event.objects.count()) == (0, 0)
-    api.post("users/", {"id": "ann"})
+    api.post("users/", {"id": "ann"}, readmit="true")
     assert api.post("events/", VIEW)["created"] == 1
 
 

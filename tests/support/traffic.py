@@ -8,6 +8,7 @@ from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 
+from accounts.locks import Lock
 from accounts.models import User
 from accounts.users import create_users
 from jobs.models import Job
@@ -60,9 +61,9 @@ def started(*arms, name="Test"):
 
 def fill(api, arm, users, applicants):
     """Puts new users in the arm an hour ago. That many of them apply for a job, from no list."""
-    ids = create_users([f"{arm.pk}-{n}" for n in range(users)])
+    ids = create_users([f"{arm.pk}-{n}" for n in range(users)], Lock.ADD)
     joined = timezone.now() - timedelta(hours=1)
-    Enrolment.objects.bulk_create(Enrolment(arm=arm, user_id=pk, at=joined) for pk in ids.values())
+    Enrolment.objects.bulk_create(Enrolment(arm=arm, user_id=user.id, at=joined) for user in ids.values())
     if applicants:
         api.post("events/", [event(ref, "apply", "j0", minutes=5) for ref in sorted(ids)[:applicants]])
 

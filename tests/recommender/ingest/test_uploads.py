@@ -54,6 +54,14 @@ def test_upload_waits_for_a_worker_is_loaded_and_its_files_are_removed(boss):
     assert not any(map(default_storage.exists, paths))
 
 
+def test_upload_lets_an_erased_id_return_only_when_asked(boss, api):
+    api.post("users/", {"id": "ann"})
+    api.ok("DELETE", "users/ann/")
+    assert "1 dropped because their users were erased" in loaded(boss, "profiles", "id\nann\n").message
+    assert 'name="readmit"' in boss.get(ADD).text
+    assert "1 created" in loaded(boss, "profiles", "id\nann\n", readmit="on").message
+
+
 def test_uploads_are_loaded_in_the_order_sent_by_one_worker_at_a_time(boss):
     send(boss, "jobs", JOBS)
     send(boss, "events", "user,job,kind\nu1,j1,view\n")
