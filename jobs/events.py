@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.locks import Lock, lock_refs
 from accounts.models import User
-from accounts.records import bulk, fields, revisions, sql
+from accounts.records import bulk, days, fields, revisions, sql
 from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, write
 from accounts.records.held import Held
 from accounts.users import create_users
@@ -108,7 +108,7 @@ def save_events(records: Sequence[Record]) -> Tally:
             jobs.get(record.get("job", "")),
             record["kind"],
             record.get("query", ""),
-            sql.moment(record.get("at") or now),
+            sql.moment(days.start_of(record.get("at") or now)),
             list_id.hex if (list_id := record.get("list")) else None,
             record.get("id", ""),
             key,

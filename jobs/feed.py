@@ -10,7 +10,7 @@ from jobs.records import save_jobs
 
 
 def _listed() -> set[str]:
-    return set(Job.objects.open().filter(feed=Job.Feed.LISTED).values_list("ref", flat=True))
+    return set(Job.objects.not_ended().filter(feed=Job.Feed.LISTED).values_list("ref", flat=True))
 
 
 def _brought(refs: Collection[str]) -> None:
@@ -25,8 +25,10 @@ def _restore(refs: Collection[str]) -> int:
 
 @transaction.atomic
 def _withdraw(refs: Collection[str]) -> int:
-    closed = save_jobs([{"id": ref, "status": Job.Status.CLOSED.value} for ref in refs]).updated
-    Job.objects.filter(ref__in=refs).update(feed=Job.Feed.WITHDRAWN)
+    # One may have been deleted since the load began, and a record would make it anew.
+    listed = Job.objects.filter(ref__in=refs, feed=Job.Feed.LISTED)
+    closed = save_jobs([{"id": job.ref, "status": Job.Status.CLOSED.value} for job in listed.only("ref")]).updated
+    listed.update(feed=Job.Feed.WITHDRAWN)
     return closed
 
 

@@ -1,24 +1,38 @@
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import ClassVar, Self
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import MAX_ID, random_ref
+from accounts.models import MAX_ID, User, random_ref
 from accounts.records.fields import LATEST
 from core.models import OutboxEntry
 from skills.models import Skill
 
 MAX_LINE = 500
+# A sender's "now" may be a little ahead of ours. A clock that is further out only delays its jobs by as much.
+CLOCK_SKEW = timedelta(seconds=2)
 
 
 def default_period() -> str:
     return str(settings.KINDRED_SALARY_PERIOD)
+
+
+def posted_by(now: datetime | None = None) -> datetime:
+    """The latest `posted_at` that has come. A job with a later one is scheduled."""
+    return (now or timezone.now()) + CLOCK_SKEW
+
+
+def is_open(posted_at: datetime, ends_at: datetime) -> bool:
+    """Posted, and neither closed nor expired. `JobQuerySet.open` asks the database the same."""
+    now = timezone.now()
+    return now < ends_at and posted_at <= posted_by(now)
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -26,7 +40,18 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.exclude(status=Job.Status.DELETED)
 
     def open(self, now: datetime | None = None) -> Self:
+        return self.not_ended(now).filter(posted_at__lte=posted_by(now))
+
+    def scheduled(self, now: datetime | None = None) -> Self:
+        return self.not_ended(now).filter(posted_at__gt=posted_by(now))
+
+    def not_ended(self, now: datetime | None = None) -> Self:
+        """Open or scheduled."""
         return self.filter(ends_at__gt=now or timezone.now())
+
+    def ended(self, now: datetime | None = None) -> Self:
+        """Closed, expired or deleted."""
+        return self.filter(ends_at__lte=now or timezone.now())
 
     def in_order(self, ids: Sequence[int]) -> list["Job"]:
         found = self.in_bulk(ids)
@@ -97,7 +122,17 @@ class Job(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return timezone.now() < self.ends_at
+        return is_open(self.posted_at, self.ends_at)
+
+    @property
+    def is_scheduled(self) -> bool:
+        return self.posted_at > posted_by() and timezone.now() < self.ends_at
+
+    def is_visible_to(self, user: User | AnonymousUser) -> bool:
+        """Until it is posted, a job is shown only to staff, and to those who met it before it was put off."""
+        if self.posted_at <= posted_by() or user.has_perm("jobs.view_job") or user.has_perm("jobs.change_job"):
+            return True
+        return user.is_authenticated and self.events.filter(user=user).exists()
 
 
 class JobSkill(models.Model):

@@ -57,8 +57,8 @@ def store_links(mentions: Mapping[int, Mapping[int, int]], tags: Mapping[int, Se
 
 
 def stale_batches() -> list[list[int]]:
-    """The ids of the open jobs that were read with an older vocabulary."""
-    stale = Job.objects.open().filter(vocabulary_revision__lt=revisions.current()[revisions.VOCABULARY])
+    """The ids of the open and scheduled jobs that were read with an older vocabulary."""
+    stale = Job.objects.not_ended().filter(vocabulary_revision__lt=revisions.current()[revisions.VOCABULARY])
     return list(sql.chunks(sorted(stale.values_list("pk", flat=True)), REREAD_BATCH))
 
 

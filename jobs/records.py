@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.records import descriptions, fields, revisions
+from accounts.records import days, descriptions, fields, revisions
 from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, merged_by_id
 from accounts.records.text import fold, fold_words, plain_text
 from jobs import filters, search
@@ -64,15 +64,27 @@ def _apply(record: Record, job: Job, now: datetime) -> bool:
     values = {_RENAMED.get(name, name): value for name, value in record.items() if name != "skills"}
     if "posted_at" in values:
         # "Now" is when the job was first seen, or each night's feed would make it new again.
-        values["posted_at"] = values["posted_at"] or job.posted_at
+        values["posted_at"] = days.start_of(values["posted_at"] or job.posted_at)
+    if values.get("expires_at"):
+        values["expires_at"] = days.end_of(values["expires_at"])
     if "salary_period" in values:
         values["salary_period"] = values["salary_period"] or default_period()
     if "status" in values and job.feed == Job.Feed.WITHDRAWN:
         values["feed"] = Job.Feed.LISTED
     changed = any(getattr(job, name) != value for name, value in values.items())
     vars(job).update(values)
-    job.closed_at = None if job.status == Job.Status.OPEN else job.closed_at or now
+    job.closed_at = _closed_at(job, now)
     return changed
+
+
+def _closed_at(job: Job, now: datetime) -> datetime | None:
+    """When a record ended the job: by its status, or by moving its expiry into the past."""
+    if job.status != Job.Status.OPEN:
+        return job.closed_at or now
+    if job.expires_at is None or job.expires_at > now:
+        return None
+    was_live = job.pk is not None and now < job.ends_at
+    return now if was_live else job.closed_at
 
 
 def _derive(job: Job) -> None:

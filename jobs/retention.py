@@ -9,13 +9,18 @@ from django.utils import timezone
 from accounts.records.batch import BATCH_SIZE
 from jobs.models import Event
 
+# A job that was closed by mistake, or has just expired, may be reopened. Its applications wait for that this long.
+GRACE = timedelta(days=30)
+
 
 def drop_old_events() -> None:
-    """While a job is open, what people decided about it stays, or it would be recommended to them again."""
+    """What people decided about a job stays while it is open or may return, or it would be recommended again."""
     if settings.KINDRED_EVENT_DAYS <= 0:
         return
     now = timezone.now()
-    no_longer_needed = Q(kind__in=[Event.Kind.VIEW, Event.Kind.SEARCH]) | Q(job__ends_at__lte=now)
+    # A record can put the expiry years back, so the grace also runs from when it did so.
+    long_ended = Q(job__ends_at__lte=now - GRACE) & ~Q(job__closed_at__gt=now - GRACE)
+    no_longer_needed = Q(kind__in=[Event.Kind.VIEW, Event.Kind.SEARCH]) | long_ended
     old = Event.objects.filter(no_longer_needed, at__lt=now - timedelta(days=settings.KINDRED_EVENT_DAYS))
     while batch := list(old.values_list("pk", flat=True)[:BATCH_SIZE]):
-        Event.objects.filter(pk__in=batch).delete()
+        old.filter(pk__in=batch).delete()

@@ -17,6 +17,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator, validate_email
 
 from accounts.models import MAX_ID
+from accounts.records import days
 from accounts.records.text import fold
 
 Rule = Callable[[Any], Any]
@@ -146,9 +147,9 @@ def count(value: Any) -> int:
 
 
 def moment(value: Any) -> datetime:
-    """A time in ISO 8601. One with no zone is in UTC."""
+    """A time in ISO 8601. One with no zone is in UTC, and a date alone is a `days.Day`."""
     try:
-        at = value if isinstance(value, datetime) else datetime.fromisoformat(value.strip())
+        at = value if isinstance(value, datetime) else days.from_iso(value.strip())
     except (AttributeError, ValueError):
         raise Invalid(f"must be a date or time such as 2024-05-17T09:30:00Z, not {shown(value)}") from None
     if at.tzinfo is None:
@@ -156,7 +157,9 @@ def moment(value: Any) -> datetime:
     if at < EARLIEST:
         raise Invalid(f"must not be before 1970, as {shown(value)} is")
     # 9999-12-31 is a common way to write "never", and overflows when a zone is applied.
-    return at.astimezone(UTC) if at < LATEST else LATEST
+    if at >= LATEST:
+        return LATEST
+    return at if isinstance(at, days.Day) else at.astimezone(UTC)
 
 
 def web_address(value: Any) -> str:

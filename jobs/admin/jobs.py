@@ -1,22 +1,35 @@
+from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
-from unfold.widgets import UnfoldAdminSelectWidget
+from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminSplitDateTimeWidget
 
 from accounts.admin.fields import AddressField, LinesField
 from accounts.admin.lists import searched
 from accounts.admin.records import RecordAdmin, RecordForm
+from accounts.records.days import Day
 from jobs.models import Job
 from jobs.records import JOBS, delete_job, job_records
 from jobs.search import search_jobs
 
 MOST_FOUND = 1_000
+
+
+class DayOrTimeField(forms.SplitDateTimeField):
+    """A date whose time may be left out, as it may in a record."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=UnfoldAdminSplitDateTimeWidget, **options)
+
+    def compress(self, data_list: Any) -> datetime | None:
+        if data_list and data_list[0] and data_list[1] is None:
+            return Day.of(data_list[0])
+        return super().compress(data_list)
 
 
 class JobForm(RecordForm):
@@ -27,6 +40,10 @@ class JobForm(RecordForm):
     employment_type = LinesField(label=_("Employment types, one on each line"))
     status = forms.ChoiceField(label=_("Status"), choices=Job.Status.choices[:2], widget=UnfoldAdminSelectWidget)
     url = AddressField(label=_("Address to apply at"))
+    posted_at = DayOrTimeField(
+        label=_("Posted at"), help_text=_("The job is not listed until then. Leave it empty to post a new job now.")
+    )
+    expires_at = DayOrTimeField(label=_("Expires at"), help_text=_("With no time, the job is open through that day."))
 
     class Meta:
         model = Job
@@ -43,18 +60,17 @@ class OpenFilter(admin.SimpleListFilter):
     title, parameter_name = _("state"), "open"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [("yes", _("Open")), ("no", _("Closed or expired"))]
+        return [("yes", _("Open")), ("later", _("Scheduled")), ("no", _("Closed or expired"))]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        if self.value() is None:
-            return queryset
-        return queryset.open() if self.value() == "yes" else queryset.filter(ends_at__lte=timezone.now())
+        states = {"yes": queryset.open, "later": queryset.scheduled, "no": queryset.ended}
+        return states.get(self.value() or "", queryset.all)()
 
 
 @admin.register(Job)
 class JobAdmin(RecordAdmin):
     form = JobForm
-    list_display = ("title", "company", "location", "ref", "posted_at", "is_open")
+    list_display = ("title", "company", "location", "ref", "posted_at", "state")
     list_filter = (OpenFilter,)
     search_fields = ("title",)
     search_help_text = _("Words, or an id")
@@ -101,9 +117,13 @@ class JobAdmin(RecordAdmin):
         self.change_all(queryset, status=Job.Status.CLOSED.value)
         self.message_user(request, _("The jobs are closed."))
 
-    @display(description=_("Open"), boolean=True)
-    def is_open(self, job: Job) -> bool:
-        return job.is_open
+    @display(description=_("State"), label={"open": "success", "scheduled": "info"})
+    def state(self, job: Job) -> tuple[str, str]:
+        if job.is_open:
+            return "open", str(_("Open"))
+        if job.is_scheduled:
+            return "scheduled", str(_("Scheduled"))
+        return "ended", str(_("Expired") if job.status == Job.Status.OPEN else _("Closed"))
 
     @display(description=_("Skills"))
     def tags(self, job: Job) -> str:

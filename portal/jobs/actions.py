@@ -26,7 +26,7 @@ MARKS = (Event.Kind.SAVE, Event.Kind.UNSAVE, Event.Kind.DISMISS, Event.Kind.UNDI
 def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpResponse:
     if refusal := ratelimit.consume_or_429(request, action="mark", user=user):
         return refusal
-    job = find_job(ref)
+    job = find_job(request, ref)
     card = card_of(job, standing_of(user.pk), list_of(request))
     state = "saved" if kind in (Event.Kind.SAVE, Event.Kind.UNSAVE) else "dismissed"
     wanted = kind in (Event.Kind.SAVE, Event.Kind.DISMISS)
@@ -46,9 +46,9 @@ def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpRe
 @require_POST
 @signed_in
 def apply(request: HttpRequest, user: User, ref: str) -> HttpResponse:
-    job, form = find_job(ref), ApplicationForm(request.POST)
+    job, form = find_job(request, ref), ApplicationForm(request.POST)
     if not job.is_open:
-        messages.warning(request, _("This job has closed, so no application was sent."))
+        messages.warning(request, _("This job is not open, so no application was sent."))
         return redirect(job)
     if not form.is_valid():
         return show_job(request, job, form)

@@ -37,19 +37,23 @@ class ApplicationForm(forms.Form):
         return " ".join(self.cleaned_data["name"].split())
 
 
-def find_job(ref: str) -> Job:
-    """The job, open or closed. One that is deleted is not found."""
+def find_job(request: HttpRequest, ref: str) -> Job:
+    """The job, open or closed. One that is deleted, or that this person may not see yet, is not found."""
     try:
         fields.identifier(ref)
     except fields.Invalid:
         raise Http404 from None
-    return get_object_or_404(Job.objects.existing(), ref=ref)
+    job = get_object_or_404(Job.objects.existing(), ref=ref)
+    if not job.is_visible_to(request.user):
+        raise Http404
+    return job
 
 
 @require_safe
 def job_page(request: HttpRequest, ref: str) -> HttpResponse:
-    job = find_job(ref)
-    note_interest(request, Event.Kind.VIEW, job)
+    job = find_job(request, ref)
+    if not job.is_scheduled:
+        note_interest(request, Event.Kind.VIEW, job)
     return show_job(request, job)
 
 

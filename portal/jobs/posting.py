@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.timezone import localtime
 
 from accounts.records.text import fold_words
 from jobs.models import Job
@@ -36,8 +37,8 @@ def job_posting(job: Job, skills: Sequence[str], address: str) -> SafeString:
         "description": safe_description(job.description or job.title),
         "url": address,
         "identifier": {"@type": "PropertyValue", "name": settings.KINDRED_SITE_NAME, "value": job.ref},
-        "datePosted": job.posted_at.isoformat(),
-        "validThrough": job.expires_at and job.expires_at.isoformat(),
+        "datePosted": localtime(job.posted_at).isoformat(),
+        "validThrough": job.expires_at and localtime(job.expires_at).isoformat(timespec="seconds"),
         "hiringOrganization": job.company and {"@type": "Organization", "name": job.company},
         "jobLocation": job.location and place,
         "jobLocationType": is_remote and "TELECOMMUTE",

@@ -106,6 +106,8 @@ def _findings(user: User, job: Job | None, filters: JobFilters) -> dict[str, Any
 
 
 def _verdict(place: int | Absence, user: User, job: Job) -> str:
+    if job.is_scheduled:
+        return str(_("Not posted yet."))
     if not job.is_open:
         return str(_("Expired.") if job.status == Job.Status.OPEN else _ABSENCES[Absence.CLOSED])
     if place == Absence.BARRED and job.pk not in standing_of(user.pk).applied:

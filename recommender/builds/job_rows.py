@@ -1,14 +1,16 @@
 """Jobs and events as the engine takes them, for a build and for a request alike."""
 
-import time
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 import numpy as np
+from django.utils import timezone
 from scipy.sparse import csr_array
 
 from accounts.records import sql
 from accounts.records.text import plain_text
 from jobs.filters import JobFilters
+from jobs.models import posted_by
 from recommender.engine.arrays import Ints
 from recommender.engine.jobs.data import Filters, JobTable, Kind
 
@@ -27,7 +29,9 @@ def wishes_of(locations: Sequence[str], employment_types: Sequence[str]) -> Filt
     return engine_filters(JobFilters.of(location=locations, employment_type=employment_types))
 
 
-def job_table(job_ids: Collection[int]) -> JobTable:
+def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable:
+    """The models know only the past and present, so a job that is scheduled is given as having closed by `now`."""
+    now = now or timezone.now()
     jobs = (
         "SELECT id, title, company, place_key, kind_key, yearly_salary, advert, "
         f"{sql.epoch('posted_at')}, {sql.epoch('ends_at')}, description FROM jobs_job WHERE id IN ({{}}) ORDER BY id"
@@ -41,6 +45,10 @@ def job_table(job_ids: Collection[int]) -> JobTable:
         [row[column] for row in rows] for column in range(10)
     )
     job_column, ends, all_links = np.array(ids, np.int64), np.array(ends_at, float), np.concatenate(links)
+    posted = np.array(posted_at, float)
+    # SQLite gives times to the nearest millisecond.
+    is_scheduled = posted > posted_by(now).timestamp() + 0.001
+    ends[is_scheduled] = np.minimum(ends[is_scheduled], now.timestamp())
     return JobTable(
         ids=job_column,
         titles=titles,
@@ -50,7 +58,7 @@ def job_table(job_ids: Collection[int]) -> JobTable:
         kinds=kinds,
         salaries=np.array(salaries, float),
         adverts=np.array(adverts, np.int64),
-        posted_at=np.minimum(np.array(posted_at, float), time.time()),
+        posted_at=np.minimum(posted, now.timestamp()),
         closes_at=np.where(ends > _NEVER, np.inf, ends),
         tags=_by_job(job_column, all_links, all_links[:, 2]),
         mentions=_by_job(job_column, all_links, all_links[:, 3]),

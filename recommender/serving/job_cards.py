@@ -7,6 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from accounts.records import sql
+from jobs.models import is_open
 from skills.vocabulary import Vocabulary
 
 
@@ -21,14 +22,22 @@ class JobCard(NamedTuple):
     salary_period: str
     employment_types: list[str]
     posted_at: datetime
-    ends_at: float  # seconds since the epoch
+    ends_at: datetime
     skills: list[int]
+
+    @property
+    def is_open(self) -> bool:
+        return is_open(self.posted_at, self.ends_at)
 
     def skills_beside(self, held: Container[int | None], words: Vocabulary) -> tuple[list[str], list[str]]:
         """The names of its skills that a person has, and of those that they lack. Hidden skills stay out."""
         shown = [entry for entry in map(words.entries.get, self.skills) if entry]
         matched = [skill.name for skill in shown if skill.id in held]
         return matched, [skill.name for skill in shown if skill.id not in held]
+
+
+def _time(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
 
 
 def cards_of(job_ids: Collection[int]) -> dict[int, JobCard]:
@@ -40,7 +49,7 @@ def cards_of(job_ids: Collection[int]) -> dict[int, JobCard]:
     )
     return {
         row[0]: JobCard._make(
-            (*row, orjson.loads(types), datetime.fromtimestamp(posted_at, UTC), ends_at, list(map(int, skills.split())))
+            (*row, orjson.loads(types), _time(posted_at), _time(ends_at), list(map(int, skills.split())))
         )
         for *row, types, posted_at, ends_at, skills in sql.rows_in(query, job_ids)
     }

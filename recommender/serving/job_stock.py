@@ -1,16 +1,18 @@
-"""The jobs that a request chooses from: a build, with the jobs that changed since laid over it."""
+"""The jobs that a request chooses from: a build, with the jobs that changed or were posted since laid over it."""
 
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
 
-from django.db.models import Count
+from django.db.models import Count, Q
+from django.utils import timezone
 
 from accounts.records.held import Held
 from jobs.filters import JobFilters
-from jobs.models import Job, JobSkill
+from jobs.models import Job, JobQuerySet, JobSkill, posted_by
 from jobs.search import search_jobs
 from recommender.builds.job_rows import job_table
 from recommender.builds.live import Live
@@ -34,8 +36,13 @@ class Stock:
     build: JobBuild
     since: int  # the build's revision
     held: JobRecommender | None  # None past the cap
-    closed: Sequence[int]  # past the cap, the jobs that closed since the build
+    closed: Sequence[int]  # past the cap, the jobs that closed or were put off since the build
+    next_posting: datetime | None  # when the first of the scheduled jobs opens, which no revision marks
     rest_until: float
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.next_posting is not None and self.next_posting <= posted_by()
 
     def recommender(
         self, person: Person, filters: JobFilters, *, barred: Sequence[int], like: Sequence[int] = ()
@@ -43,8 +50,9 @@ class Stock:
         if self.held:
             return self.held
         followed = [*like, *reversed(person.events.jobs.tolist())]
-        found = _candidates(self.since, list(person.skills), followed[:LATEST_JOBS_FOLLOWED], filters, barred)
-        touched = Job.objects.filter(revision__gt=self.since, pk__in=[*followed, *barred]).values_list("pk", flat=True)
+        changes = _changes(self.build, self.since, timezone.now())
+        found = _candidates(changes, list(person.skills), followed[:LATEST_JOBS_FOLLOWED], filters, barred)
+        touched = changes.filter(pk__in=[*followed, *barred]).values_list("pk", flat=True)
         return JobRecommender(self.build, job_table({*found, *touched}))
 
 
@@ -67,29 +75,40 @@ def stock_of(live: Live, revision: int, *, arm: int = 0) -> Stock:
 
     held = _held[arm]
     read_at, stock = held.get((id(build), revision), renew)
-    if read_at != revision and time.monotonic() >= stock.rest_until:
+    if (read_at != revision or stock.is_overdue) and time.monotonic() >= stock.rest_until:
         held.forget()
         stock = held.get((id(build), revision), renew)[1]
     return stock
 
 
+def _changes(build: JobBuild, since: int, now: datetime) -> JobQuerySet:
+    """The jobs that were edited since the build, and the scheduled ones that have opened since."""
+    built_at = datetime.fromtimestamp(build.built_at, UTC)
+    opened = Q(posted_at__gt=posted_by(built_at), posted_at__lte=posted_by(now))
+    return Job.objects.filter(Q(revision__gt=since) | opened)
+
+
 def _read_changes(build: JobBuild, since: int) -> Stock:
     started = time.monotonic()
-    changes = Job.objects.filter(revision__gt=since)
+    now = timezone.now()
+    next_posting = Job.objects.scheduled(now).order_by("posted_at").values_list("posted_at", flat=True).first()
+    changes = _changes(build, since, now)
     changed = list(changes.values_list("pk", flat=True)[: MOST_HELD + 1])
     if len(changed) >= REBUILD_AT:
         owe_rebuild("jobs")
-    held = JobRecommender(build, job_table(changed) if changed else None) if len(changed) <= MOST_HELD else None
-    closed = list(changes.filter(closed_at__isnull=False).values_list("pk", flat=True)) if since and not held else []
-    now = time.monotonic()
-    return Stock(build, since, held, closed, now + REST_SECONDS if now - started > SLOW_READING_SECONDS else 0.0)
+    held = JobRecommender(build, job_table(changed, now) if changed else None) if len(changed) <= MOST_HELD else None
+    gone = changes.filter(Q(closed_at__isnull=False) | Q(posted_at__gt=posted_by(now)))
+    closed = list(gone.values_list("pk", flat=True)) if since and not held else []
+    finished = time.monotonic()
+    rest_until = finished + REST_SECONDS if finished - started > SLOW_READING_SECONDS else 0.0
+    return Stock(build, since, held, closed, next_posting, rest_until)
 
 
 def _candidates(
-    since: int, skills: list[int], followed: list[int], filters: JobFilters, barred: Sequence[int]
+    changes: JobQuerySet, skills: list[int], followed: list[int], filters: JobFilters, barred: Sequence[int]
 ) -> set[int]:
     """Changed jobs that share skills or a title with what the person has and follows, and the newest ones."""
-    eligible = Job.objects.open().filter(filters.condition(), revision__gt=since).exclude(pk__in=barred)
+    eligible = changes.open().filter(filters.condition()).exclude(pk__in=barred)
     wanted = [*skills, *JobSkill.objects.filter(job__in=followed).values_list("skill", flat=True)]
     sharing = JobSkill.objects.filter(skill__in=wanted, job__in=eligible).values("job").annotate(shared=Count("pk"))
     found = set(sharing.order_by("-shared", "-job").values_list("job", flat=True)[:FROM_AN_INDEX])

@@ -145,8 +145,7 @@ def _no_longer_eligible(jobs: list[int], cards: Mapping[int, JobCard], filters: 
         return set(jobs).difference(
             Job.objects.open().filter(filters.condition(), pk__in=jobs).values_list("pk", flat=True)
         )
-    now = time.time()
-    return {job for job in jobs if job not in cards or cards[job].ends_at <= now}
+    return {job for job in jobs if job not in cards or not cards[job].is_open}
 
 
 def jobs_for(

@@ -42,7 +42,7 @@ def read_data(settings: JobSettings) -> JobData:
     ids = _job_ids(now, since, named=set(np.unique(events[2]).astype(np.int64).tolist()))
     return JobData(
         now=now.timestamp(),
-        jobs=job_table(ids),
+        jobs=job_table(ids, now),
         events=_events(events, ids, opted_out, now),
         searches=_searches(since, opted_out),
         holdings=_holdings(opted_out),
@@ -68,12 +68,14 @@ def _wishes() -> dict[int, Filters]:
 
 def _job_ids(now: datetime, since: datetime, named: set[int]) -> list[int]:
     closed = (
-        Job.objects.filter(ends_at__lte=now)
+        Job.objects.ended(now)
         .order_by("-ends_at")
         .values_list("pk", ExpressionWrapper(Q(ends_at__gt=since), BooleanField()))
     )
     wanted = (pk for pk, is_recent in closed.iterator() if is_recent or pk in named)
-    return [*Job.objects.open(now).values_list("pk", flat=True), *itertools.islice(wanted, MOST_CLOSED_JOBS)]
+    # A scheduled job is laid over the build when its time comes. One that was put off has a history to learn from.
+    put_off = named.intersection(Job.objects.scheduled(now).values_list("pk", flat=True))
+    return [*Job.objects.open(now).values_list("pk", flat=True), *put_off, *itertools.islice(wanted, MOST_CLOSED_JOBS)]
 
 
 def _events(table: Floats, job_ids: list[int], opted_out: Ints, now: datetime) -> Events:

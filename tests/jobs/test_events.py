@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.models import ErasedUser, User
-from jobs.models import Event
+from jobs.models import Event, Job
 from jobs.retention import drop_old_events
 from jobs.standing import standing_from, standing_of
 from tests.support.api import ago
@@ -128,6 +128,7 @@ def test_retention_drops_old_events_but_not_decisions_about_open_jobs(api, setti
     old = [VIEW | {"kind": kind, "job": job, "at": ago(days=40)} for kind in ("view", "apply") for job in ("j1", "j2")]
     api.post("events/", [*old, VIEW | {"job": "j2", "at": ago(days=20)}])
     api.ok("PATCH", "jobs/j2/", {"status": "closed"})
+    Job.objects.filter(ref="j2").update(closed_at=ago(days=31), ends_at=ago(days=31))
     drop_old_events()
     assert Event.objects.count() == 5
 

@@ -48,7 +48,7 @@ def test_pay_is_written_as_an_advert_would(api, client):
 
 
 def test_the_page_says_when_the_job_was_posted(api, client):
-    for posted_at, told in ((ago(days=3), "3 days ago"), ("2020-03-01", "1 Mar 2020"), ("2999-01-01", "1 Jan 2999")):
+    for posted_at, told in ((ago(days=3), "3 days ago"), ("2020-03-01", "1 Mar 2020")):
         api.post("jobs/", {"id": "j", "title": "Porter", "posted_at": posted_at})
         assert f"Posted {told}" in words(client.get("/jobs/j/"))
 
@@ -61,7 +61,7 @@ def test_the_page_carries_a_job_posting(api, client, settings):
     reply = client.get("/jobs/j/?list=x")
     data = posting(reply)
     assert (data["@type"], data["title"], data["url"]) == ("JobPosting", title, "http://testserver/jobs/j/")
-    assert (data["employmentType"], data["validThrough"]) == (["PART_TIME"], "2999-01-01T00:00:00+00:00")
+    assert (data["employmentType"], data["validThrough"]) == (["PART_TIME"], "2999-01-01T23:59:59+00:00")
     assert data["baseSalary"]["value"] == {"@type": "QuantitativeValue", "unitText": "HOUR", "minValue": 12.5}
     assert "From SGD 12.50 an hour" in words(reply)
     assert "<script>alert" not in reply.text

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any
 
 from dateutil import parser
 
+from accounts.records.days import Day, from_iso
 from accounts.records.fields import Invalid, shown
 from recommender.ingest.options import Refusal
 from recommender.ingest.spellings.numbers import is_missing
@@ -23,6 +24,8 @@ _ORDER_IS_PLAIN = re.compile(r"^\d{4}|\d{4}-\d\d-\d\d|jan|feb|mar|apr|may|jun|ju
 _ZONE_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([^()]*\)$")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _LONGEST = 80
+# What a text leaves out differs between its readings with these two.
+_DEFAULTS = datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 12)  # noqa: DTZ001
 
 
 class Dates:
@@ -35,13 +38,15 @@ class Dates:
         if isinstance(value, str):
             if value[4:5] == "-":
                 try:
-                    return datetime.fromisoformat(value)
+                    return from_iso(value)
                 except ValueError:
                     pass
             return self._spelled(_tidy(value)) if len(value) <= _LONGEST else value
         if isinstance(value, int | float):
             return self(str(value))
-        return value.isoformat() if type(value) is date else value
+        if isinstance(value, datetime):
+            return _from_spreadsheet(value)
+        return Day.of(value) if isinstance(value, date) else value
 
     def _spelled(self, text: str) -> Any:
         if is_missing(text) or text.startswith("0000-00-00"):
@@ -102,10 +107,15 @@ def _readings(parts: re.Match[str]) -> dict[str, date]:
 def _from_number(number: float) -> datetime | None:
     """A spreadsheet's days, or Unix seconds or milliseconds. For the years 1973 to 2173 their ranges lie apart."""
     if number < 1e5:
-        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+        return _from_spreadsheet(_SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400)))
     if number >= 1e8:
         return datetime.fromtimestamp(number if number < 1e11 else number / 1000, UTC)
     return None
+
+
+def _from_spreadsheet(at: datetime) -> datetime:
+    """A spreadsheet holds a date as its midnight."""
+    return Day.of(at) if at.time() == time.min else at
 
 
 def _zone(name: str | None, offset: int | None) -> int:
@@ -120,10 +130,9 @@ def _parsed(text: str) -> datetime | None:
     if not _ORDER_IS_PLAIN.search(text):
         return None
     try:
-        first, second = (
-            parser.parse(text, default=datetime(year, month, month), tzinfos=_zone)  # noqa: DTZ001
-            for year, month in ((2000, 1), (2004, 3))
-        )
+        first, second = (parser.parse(text, default=default, tzinfos=_zone) for default in _DEFAULTS)
+        if first.date() == second.date() and first.hour != second.hour:
+            return Day.of(first)
         return first if first.astimezone(UTC) == second else None
     except Invalid:
         raise
