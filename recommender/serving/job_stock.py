@@ -114,10 +114,16 @@ def _candidates(
     found = set(sharing.order_by("-shared", "-job").values_list("job", flat=True)[:FROM_AN_INDEX])
     for title in Job.objects.filter(pk__in=followed).values_list("title", flat=True):
         found.update(search_jobs(title, eligible, FROM_AN_INDEX // len(followed)))
-    # Enough different adverts for the longest list, however often the newest were posted.
+    return found | _newest_adverts(eligible, 2 * FROM_AN_INDEX)
+
+
+def _newest_adverts(among: JobQuerySet, count: int) -> set[int]:
+    """A job for each of so many different adverts, however often the newest were posted."""
+    newest = among.order_by("-posted_at", "-id").values_list("pk", "advert")
     adverts: dict[int, int] = {}
-    for pk, advert in eligible.order_by("-posted_at", "-id").values_list("pk", "advert").iterator(500):
-        adverts.setdefault(advert, pk)
-        if len(adverts) >= 2 * FROM_AN_INDEX:
-            break
-    return found | set(adverts.values())
+    start, stop = 0, 3 * count
+    while len(adverts) < count and (rows := list(newest[start:stop])):
+        for pk, advert in rows:
+            adverts.setdefault(advert, pk)
+        start, stop = stop, 4 * stop
+    return set(list(adverts.values())[:count])
