@@ -89,7 +89,7 @@ def test_upgrade_makes_whole_days_of_the_open_jobs_midnights(api, settings, monk
     rebuild("jobs")
     assert set(api.ids("jobs")) == {"timed", "never"}
 
-    import_module("jobs.migrations.0006_whole_days").to_whole_days(apps, connection.schema_editor())
+    import_module("jobs.migrations.0007_whole_days").to_whole_days(apps, connection.schema_editor())
 
     assert {job.ref: (job.posted_at.hour, job.expires_at) for job in Job.objects.all()} == {
         "today": (7, datetime(2031, 1, 10, 7, 59, 59, 999_999, tzinfo=UTC)),

@@ -46,5 +46,5 @@ def to_whole_days(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("jobs", "0005_keys_by_day"), ("accounts", "0001_initial")]
+    dependencies = [("jobs", "0006_keys_with_ids"), ("accounts", "0001_initial")]
     operations = [migrations.RunPython(to_whole_days, migrations.RunPython.noop)]
