@@ -6,15 +6,17 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.locks import Lock, lock_refs
 from accounts.models import User
 from accounts.records import bulk, days, fields, revisions, sql
-from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, write
+from accounts.records.batch import BATCH_SIZE, Field, Problem, Record, RecordKind, Tally, write
 from accounts.records.held import Held
 from accounts.users import create_users
-from jobs.models import MAX_LINE, Event, Job
+from jobs.models import MAX_LINE, Event, Job, ReusedId
+from jobs.reuse import with_former_jobs
 
 # Clocks differ, and a local time may be sent without its zone.
 FUTURE_ALLOWANCE = timedelta(days=1)
@@ -27,9 +29,13 @@ _FEW_JOBS = 20
 _jobs_met: Held[dict[str, int]] = Held()
 
 
+def _job_of(record: Record) -> str:
+    return str(record.get("former_job") or record.get("job") or "")
+
+
 def _job_ids(records: Sequence[Record]) -> dict[str, int]:
     """The database ids of at least those of the records' jobs that exist."""
-    refs = {ref for record in records if (ref := record.get("job"))}
+    refs = {ref for record in records if (ref := _job_of(record))}
     # Large batches name the same jobs again and again, and each is looked up to be checked and to be stored.
     known = _jobs_met.get(revisions.current()[revisions.JOBS], lambda _: {}) if len(refs) > _FEW_JOBS else {}
     known.update(sql.rows_in("SELECT ref, id FROM jobs_job WHERE ref IN ({})", refs.difference(known)))
@@ -44,9 +50,9 @@ def is_told_apart_by_arrival(record: Record) -> bool:
 def event_key(record: Record, now: datetime) -> str:
     """Equal for events that are the same."""
     kind = record["kind"]
-    what = f"{record['user']}\0{kind}\0{record.get('job') or ''}"
     if kind == "apply":
-        return _digest(what)
+        return _digest(f"{record['user']}\0{kind}\0{_job_of(record)}")
+    what = f"{record['user']}\0{kind}\0{record.get('job') or ''}"
     if record.get("id"):
         return _key_with_id(record)
     if at := record.get("at"):
@@ -81,6 +87,18 @@ def _keys(records: Sequence[Record], now: datetime) -> Iterator[str]:
         yield key
 
 
+def release_keys(reused: ReusedId) -> None:
+    """Keys a deleted job's events by its new id, where the same act on the job that took its id would look a repeat."""
+    now = timezone.now()
+    at_risk = Q(kind="apply") | Q(kind__in=_DAILY, at__gte=now - timedelta(days=1))
+    moved = []
+    for pk, user, kind, key in reused.job.events.filter(at_risk).values_list("pk", "user__ref", "kind", "key"):
+        act = {"user": user, "kind": kind}
+        if key.hex == event_key(act | {"job": reused.ref}, now):
+            moved.append(Event(pk=pk, key=event_key(act | {"job": reused.job.ref}, now)))
+    Event.objects.bulk_update(moved, ["key"], batch_size=BATCH_SIZE)
+
+
 def _digest(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
@@ -94,7 +112,7 @@ def save_events(records: Sequence[Record]) -> Tally:
     refs = {record["user"] for record in records}
     users = lock_refs(refs, Lock.ADD)
     users |= create_users(refs - users.keys(), Lock.ADD)
-    of_users = [record for record in records if record["user"] in users]
+    of_users = [record for record in with_former_jobs(records) if record["user"] in users]
     kept = [
         record
         for record in of_users
@@ -105,7 +123,7 @@ def save_events(records: Sequence[Record]) -> Tally:
     rows = [
         (
             users[record["user"]].id,
-            jobs.get(record.get("job", "")),
+            jobs.get(_job_of(record)),
             record["kind"],
             record.get("query", ""),
             sql.moment(days.start_of(record.get("at") or now)),

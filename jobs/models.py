@@ -135,6 +135,20 @@ class Job(models.Model):
         return user.is_authenticated and self.events.filter(user=user).exists()
 
 
+class ReusedId(models.Model):
+    """The id that a deleted job had, until a new job took it. See `jobs.reuse`."""
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True, related_name="+")
+    ref = models.CharField(max_length=MAX_ID, db_index=True)
+    until = models.DateTimeField()  # events that name the id and are no later are about the deleted job
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.ref
+
+
 class JobSkill(models.Model):
     job = models.ForeignKey(Job, models.CASCADE, related_name="job_skills", db_index=False)
     skill = models.ForeignKey(Skill, models.CASCADE, related_name="job_skills")

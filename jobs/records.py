@@ -11,8 +11,10 @@ from accounts.records import days, descriptions, fields, revisions
 from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, merged_by_id
 from accounts.records.text import fold, fold_words, plain_text
 from jobs import filters, search
+from jobs.events import release_keys
 from jobs.models import MAX_LINE, Job, default_period
 from jobs.reading import links_of, mentions_in, store_links, tags_among
+from jobs.reuse import release_ids
 from skills import vocabulary
 from skills.models import Skill
 
@@ -38,21 +40,23 @@ def save_jobs(records: Sequence[Record]) -> Tally:
     # The counter's lock puts writers in line, so what is read after it cannot be overwritten unseen.
     revision = revisions.advance(revisions.JOBS)
     jobs, created = _changes(merged, tags)
+    for reused in release_ids([job.ref for job in jobs if job.pk is None]):
+        release_keys(reused)
     _store(jobs, tags, revision)
     return Tally(created=created, updated=len(jobs) - created, unchanged=len(merged) - len(jobs))
 
 
 def _changes(records: dict[str, Record], tags: dict[str, list[int]]) -> tuple[list[Job], int]:
     """The jobs that these records change, as they will be, and how many of them are new."""
-    stored = Job.objects.in_bulk(records, field_name="ref")
+    stored = Job.objects.existing().in_bulk(records, field_name="ref")
     links = links_of([job.pk for job in stored.values()])
     now = timezone.now()
     changed, created = [], 0
     for ref, record in records.items():
-        job = stored.get(ref)
-        is_new = job is None or job.status == Job.Status.DELETED
-        if job is None or is_new:
-            job = Job(pk=job.pk if job else None, ref=ref, posted_at=now)
+        is_new = ref not in stored
+        if is_new and "title" not in record:
+            continue  # an edit of a job that was deleted after the edit was checked
+        job = stored.get(ref) or Job(ref=ref, posted_at=now)
         retagged = ref in tags and tags[ref] != tags_among(links[job.pk])
         if _apply(record, job, now) or is_new or retagged:
             changed.append(job)
@@ -119,10 +123,12 @@ def _store(jobs: list[Job], tags: dict[str, list[int]], revision: int) -> None:
 @transaction.atomic
 def delete_job(job: Job) -> None:
     """Blanks the job and keeps its events, so that history can still be replayed."""
-    closed_at = job.closed_at or timezone.now()
-    blank = Job(pk=job.pk, ref=job.ref, status=Job.Status.DELETED, posted_at=job.posted_at, expires_at=job.expires_at)
-    blank.closed_at = closed_at
-    _store([blank], {job.ref: []}, revisions.advance(revisions.JOBS))
+    revision = revisions.advance(revisions.JOBS)
+    # Read again under the lock: it may have been deleted already, and its id may be another job's by now.
+    if stored := Job.objects.existing().filter(pk=job.pk).first():
+        blank = Job(pk=stored.pk, ref=stored.ref, status=Job.Status.DELETED, posted_at=stored.posted_at)
+        blank.expires_at, blank.closed_at = stored.ends_at, timezone.now()
+        _store([blank], {stored.ref: []}, revision)
 
 
 def _stored_among(refs: Sequence[str]) -> set[str]:
