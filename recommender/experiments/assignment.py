@@ -20,6 +20,11 @@ class Assigned(NamedTuple):
     overrides: dict[str, Any]  # on top of the site's own settings
     build_id: int | None  # None for the live build
 
+    @property
+    def sets_the_mix(self) -> bool:
+        """Whether it tests shares of its own for `hybrid`, which the learnt ones must not replace."""
+        return any(name.startswith("hybrid.") for name in self.overrides)
+
 
 _running: Held[list[Arm]] = Held()
 

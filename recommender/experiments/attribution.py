@@ -18,6 +18,7 @@ from jobs.events import FUTURE_ALLOWANCE
 from recommender.experiments import figures
 from recommender.experiments.figures import Funnel, Page, Slot
 from recommender.experiments.models import Credit, DailyFigure, ShownList
+from recommender.experiments.whole_days import latest_time
 
 # A view or application counts for a list only this long after it was shown. A hire has no limit.
 WINDOW = timedelta(days=7)
@@ -94,7 +95,7 @@ def _lists_named_in(stories: Stories) -> tuple[dict[UUID, list[Page]], set[tuple
 
 def _claims(user: int, job: int, acts: Sequence[_Act], pages: dict[UUID, list[Page]]) -> Iterator[_Claim]:
     opened: list[UUID] = []
-    for act in acts:
+    for act in sorted(acts, key=_order):
         named = [act.list_id] if act.list_id else []
         if act.kind in ("view", "save"):
             opened = named + opened
@@ -107,9 +108,15 @@ def _claims(user: int, job: int, acts: Sequence[_Act], pages: dict[UUID, list[Pa
             yield _Claim(user, job, act.kind, page.list_id, next(page.slots(page.job_ids().index(job))))
 
 
+def _order(act: _Act) -> float:
+    """An application that is dated by day follows that day's views."""
+    return latest_time(act.at) if act.kind == "apply" else act.at
+
+
 def _led_to(page: Page, user: int, job: int, at: float) -> bool:
     # An event cannot name a list before it exists, so a slightly earlier time is the sender's clock.
-    in_time = -FUTURE_ALLOWANCE <= timedelta(seconds=at - page.at.timestamp()) <= WINDOW
+    latest = max(latest_time(at), at + FUTURE_ALLOWANCE.total_seconds())
+    in_time = at - WINDOW.total_seconds() <= page.at.timestamp() <= latest
     # A visitor's list is taken up by whoever that visitor turns out to be.
     return in_time and page.user_id in (user, None) and job in page.job_ids()
 

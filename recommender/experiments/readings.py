@@ -1,6 +1,6 @@
 """Reading an experiment: all applications per assigned user, whether or not a list led to them."""
 
-from collections import defaultdict
+from collections import Counter
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -10,31 +10,39 @@ from accounts.records import sql
 from jobs.events import FUTURE_ALLOWANCE
 from recommender.experiments.models import Arm, Experiment, Reading
 from recommender.experiments.statistics import Lift, Sample, compare
+from recommender.experiments.whole_days import latest_time
 
 # Applications from this long before the start show how keen each user already was.
 LOOK_BACK = timedelta(days=28)
 
-_APPLICANTS = """
-    SELECT n.arm_id,
-        SUM(CASE WHEN e.at >= n.at THEN 1 ELSE 0 END),
-        SUM(CASE WHEN {at} < {joined} - %s THEN 1 ELSE 0 END)
+# One that a list of the arm led to came after its user joined, whatever the sender's clock said.
+_APPLICATIONS = """
+    SELECT n.user_id, {at}, {joined}, e.at >= n.at OR EXISTS (
+        SELECT 1 FROM experiments_credit AS c JOIN experiments_dailyfigure AS f ON f.id = c.figure_id
+        WHERE c.user_id = e.user_id AND c.job_id = e.job_id AND c.kind = 'apply' AND f.arm_id = n.arm_id
+    )
     FROM experiments_enrolment AS n JOIN jobs_event AS e ON e.user_id = n.user_id
-    WHERE e.kind = 'apply' AND e.at >= %s AND e.at <= %s AND n.at <= %s AND n.arm_id IN ({{}})
-    GROUP BY n.arm_id, n.user_id
+    WHERE e.kind = 'apply' AND e.at >= %s AND e.at <= %s AND n.at <= %s AND n.arm_id = %s
 """
 
 
 def samples(arms: list[Arm], since: datetime, until: datetime) -> list[Sample]:
-    query = _APPLICANTS.format(at=sql.epoch("e.at"), joined=sql.epoch("n.at"))
-    # The day before a user joined is in neither count: an event dated by day, or by a slow clock, may be from after.
-    limits = [FUTURE_ALLOWANCE.total_seconds(), sql.moment(since - LOOK_BACK), sql.moment(until), sql.moment(until)]
-    counts = defaultdict(list)
-    for arm_id, *pair in sql.rows_in(query, [arm.pk for arm in arms], limits):
-        counts[arm_id].append(pair)
-    return [
-        Sample.of(arm.enrolments.filter(at__lte=until).count(), *np.array(counts[arm.pk], np.int64).reshape(-1, 2).T)
-        for arm in arms
-    ]
+    return [_sample(arm, since, until) for arm in arms]
+
+
+def _sample(arm: Arm, since: datetime, until: datetime) -> Sample:
+    query = _APPLICATIONS.format(at=sql.epoch("e.at"), joined=sql.epoch("n.at"))
+    limits = [sql.moment(since - LOOK_BACK), sql.moment(until), sql.moment(until), arm.pk]
+    after: Counter[int] = Counter()
+    before: Counter[int] = Counter()
+    for user, at, joined, is_after in sql.rows(query, limits):
+        if is_after or latest_time(at) > joined:
+            after[user] += 1
+        # The day before they joined is in neither count: by a slow clock, it may be from after.
+        elif at < joined - FUTURE_ALLOWANCE.total_seconds():
+            before[user] += 1
+    counts = np.array([(after[user], before[user]) for user in after | before], np.int64)
+    return Sample.of(arm.enrolments.filter(at__lte=until).count(), *counts.reshape(-1, 2).T)
 
 
 def read(experiment: Experiment, now: datetime) -> list[Reading]:

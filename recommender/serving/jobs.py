@@ -70,6 +70,7 @@ class Lister:
     stock: Stock
     words: vocabulary.Vocabulary
     arm: int | None = None
+    learns_mix: bool = True
     cards: Callable[[Collection[int]], Mapping[int, JobCard]] = field(default=cards_of)
 
     @classmethod
@@ -87,7 +88,9 @@ class Lister:
         )
         stock = stock_of(serving, revs[revisions.JOBS], arm=arm.id if arm and arm.build_id else 0)
         words = vocabulary.current(revs[revisions.VOCABULARY])
-        return cls(arm.model if arm else model or serving.default_model, serving, stock, words, arm.id if arm else None)
+        if arm:
+            return cls(arm.model, serving, stock, words, arm.id, learns_mix=not arm.sets_the_mix)
+        return cls(model or serving.default_model, serving, stock, words)
 
     def read(self, seeker: Seeker) -> Known:
         return seeker.known(self.live.settings.history.latest, self.words)
@@ -101,7 +104,7 @@ class Lister:
         like: Sequence[int] = (),
     ) -> tuple[JobRecommender, ListRequest]:
         barred = [*known.standing.barred, *shown]
-        shares = measured_shares() if self.model == "hybrid" else {}
+        shares = measured_shares() if self.model == "hybrid" and self.learns_mix else {}
         request = ListRequest(time.time(), limit, engine_filters(filters), barred, self.stock.closed, shares)
         return self.stock.recommender(known.person, filters, barred=barred, like=like), request
 

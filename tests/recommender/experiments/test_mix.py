@@ -9,7 +9,7 @@ from recommender.experiments.figures import Funnel, Slot
 from recommender.experiments.mix import learn_shares, measured_shares
 from recommender.experiments.rollup import roll_up
 from recommender.training.rebuild import rebuild
-from tests.support.traffic import JOBS, event, show, small_board
+from tests.support.traffic import JOBS, event, show, small_board, started
 
 STARTING = {"applications": 0.5, "views": 0.3, "skills": 0.2}
 ALL = "applications views skills"
@@ -82,3 +82,6 @@ def test_the_served_mix_follows_what_was_measured(api):
     roll_up()
     Held.forget_all()
     assert by_skills() == 8
+
+    started(*[{"model": "hybrid", "overrides": {"hybrid.applications": 0.9, "hybrid.skills": 0.1}}] * 2)
+    assert sum(ref in JOBS for ref in api.ids("jobs", user="ann")) == 2  # one by its share, one once the rest run out
