@@ -51,7 +51,7 @@ class UploadForm(forms.ModelForm[Upload]):
     dry_run = _tick(_("Only check (--dry-run)"), _("Nothing is stored."))
     skip_invalid = _tick(_("Skip invalid records (--skip-invalid)"), _("Otherwise one of them stops the whole load."))
     full = _tick(_("This is the whole feed (--full)"), _("Jobs or projects that it lacks are closed or unlisted."))
-    allow_shrink = _tick(_("The feed may have shrunk (--allow-shrink)"), _("Even to less than half its size."))
+    allow_shrink = _tick(_("The feed may have shrunk (--allow-shrink)"), _("Even by over half, or by a whole file."))
     readmit = _tick(_("Let erased users return (--readmit)"), _("For the profiles of people who have asked to."))
     map = _text(_("Columns (--map)"), _("One on each line, such as title=Position"), lines=True)
     set = _text(_("Values for every record (--set)"), _("One on each line, such as company=Acme"), lines=True)

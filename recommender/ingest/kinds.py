@@ -11,9 +11,11 @@ from accounts.records.feeds import Feed
 from accounts.records.text import fold
 from jobs.events import EVENTS
 from jobs.feed import JOB_FEED
-from jobs.records import JOBS, admit_tags
+from jobs.models import Job
+from jobs.records import JOBS, admit_tags, job_records
 from projects.feed import PROJECT_FEED
-from projects.records import PROJECTS
+from projects.models import Project
+from projects.records import PROJECTS, project_summary
 from skills.profiles import PROFILES, READMITTED_PROFILES
 from skills.records import SKILLS
 
@@ -34,6 +36,9 @@ class Kind:
     feed: Feed | None = None
     # Takes the place of `records` under --readmit.
     readmitting: RecordKind | None = None
+    # The stored record with an id, by which to judge a file that may be cut short.
+    stored: Callable[[str], Record | None] | None = None
+    user_field: str = ""  # the one that holds a user's id
     # Adjusts a record, given the keys of all the records in its load.
     among: Callable[[Record, Container[str]], Record] | None = None
     # Sees every record, a batch at a time, before the first is saved.
@@ -50,6 +55,16 @@ class Kind:
 
 def _id(record: Record) -> str:
     return str(record["id"])
+
+
+def _stored_job(ref: str) -> Record | None:
+    job = Job.objects.existing().filter(ref=ref).first()
+    return job_records([job])[0] if job else None
+
+
+def _stored_project(ref: str) -> Record | None:
+    project = Project.objects.filter(ref=ref).first()
+    return project_summary(project) if project else None
 
 
 def _without_others_names(skill: Record, names: Container[str]) -> Record:
@@ -97,6 +112,7 @@ KINDS = {
             key=_id,
             stand_ins={"user_id": "id"},
             readmitting=READMITTED_PROFILES,
+            user_field="id",
         ),
         Kind(
             JOBS,
@@ -105,12 +121,19 @@ KINDS = {
             key=_id,
             stand_ins={"job_id": "id"},
             feed=JOB_FEED,
+            stored=_stored_job,
             # All jobs are then read with one vocabulary, and the first are not stale by the time the last are in.
             prepare=admit_tags,
             batch_size=250,
         ),
         Kind(
-            EVENTS, "jobs", ("jobs",), key=None, stand_ins={"user_id": "user", "job_id": "job"}, independent_by="user"
+            EVENTS,
+            "jobs",
+            ("jobs",),
+            key=None,
+            stand_ins={"user_id": "user", "job_id": "job"},
+            independent_by="user",
+            user_field="user",
         ),
         Kind(
             PROJECTS,
@@ -121,6 +144,8 @@ KINDS = {
             foreign=_CIRCUITVERSE,
             translations={"access": _access},
             feed=PROJECT_FEED,
+            stored=_stored_project,
+            user_field="author",
             batch_size=250,
         ),
     )

@@ -3,7 +3,6 @@
 Each batch is a transaction that changes nothing when repeated, so an interrupted load is simply run again.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import AbstractContextManager, closing, suppress
@@ -19,6 +18,8 @@ from accounts.records.feeds import Feed
 from accounts.records.turns import turn
 from recommender.builds.owed import owe_rebuild
 from recommender.ingest import limits
+from recommender.ingest.decimal_ids import check_decimal_ids
+from recommender.ingest.endings import WAY_ON, Ending, check_ending
 from recommender.ingest.files.rows import Broken
 from recommender.ingest.files.source import opened, scratch_file
 from recommender.ingest.kinds import Kind, switched_on
@@ -90,18 +91,13 @@ class _Load:
         self.checker = Checker(kind.records)
         self.mentioned: set[str] = set()  # what may be the ids of the invalid ones: a feed does not lack those
         self.advice: list[str] = []
+        self.doubts: list[str] = []  # why the files may not be the whole feed
 
     def check(self, file: File, number: int, of: int) -> None:
         try:
             with file.open() as stream, opened(file.name, stream, self.options.encoding) as source:
                 reader = Reader(source, self.kind, self.options)
-                faulty: set[str] = set()
-                with closing(_batches(reader)) as batches:
-                    for place, batch in enumerate(batches):
-                        if not place:
-                            self._note_decimal_ids(batch, file.name)
-                        faulty |= self._check_batch(batch, file.name, reader.contents.unit)
-                        self.progress(CHECKING, (number + source.position / source.size) / of)
+                faulty = self._check_records(reader, file.name, number, of)
         except Refusal as refusal:
             raise Refusal(f"{file.name}: {refusal}") from None
         except OSError as error:
@@ -112,16 +108,31 @@ class _Load:
         lacking = [name for name in self.kind.records.fields if name in faulty and reader.lacks(name)]
         self.advice += [f"{file.name}: {reader.missing_column(name)}" for name in lacking]
 
-    def _note_decimal_ids(self, batch: list[Any], name: str) -> None:
-        """pandas writes whole numbers so in a column that has a blank, and they then match no other file's ids."""
-        records = [row[1] for row in batch if not isinstance(row, Broken)]
-        for field in (field for field, rule in self.kind.records.fields.items() if rule.rule is fields.identifier):
-            ids = [ref for record in records if isinstance(ref := record.get(field), str) and ref]
-            if ids and all(re.fullmatch(r"\d+\.0", ref) for ref in ids):
-                self.advice.append(
-                    f"{name}: {field} holds ids such as {ids[0]}, which is another id than {ids[0][:-2]}. "
-                    "If that is not meant, export the column as text."
-                )
+    def _check_records(self, reader: Reader, name: str, number: int, of: int) -> set[str]:
+        """Gives the fields at fault."""
+        faulty: set[str] = set()
+        last = None
+        with closing(_batches(reader)) as batches:
+            for batch in filter(None, batches):
+                if last is None:
+                    records = [row[1] for row in batch if not isinstance(row, Broken)]
+                    self.advice += [f"{name}: {note}" for note in check_decimal_ids(records, self.kind)]
+                last = batch[-1]
+                faulty |= self._check_batch(batch, name, reader.contents.unit)
+                self.progress(CHECKING, (number + reader.source.position / reader.source.size) / of)
+        if last is None:
+            self.doubts.append(f"{name} holds no {self.kind.name}. Fetch the file again.")
+        else:
+            self._check_ending(reader, last, name)
+        return faulty
+
+    def _check_ending(self, reader: Reader, last: tuple[int, Record] | Broken, name: str) -> None:
+        ending = check_ending(reader, last, self.kind, full=self.options.full)
+        doubt = f"{name} may be cut short: it stops in line {last[0]:,} with no line break."
+        if ending != Ending.WHOLE:
+            self.doubts.append(f"{doubt} {WAY_ON}")
+        if ending == Ending.INVALID:
+            self.advice.append(doubt)
 
     def _check_batch(self, batch: list[Any], name: str, unit: str) -> set[str]:
         """Spools the valid records, reports the others, and gives the fields at fault."""
@@ -169,6 +180,9 @@ class _Load:
         listed = feed.listed()
         lacking = listed - self.spool.keys.keys() - self.mentioned
         size = len(self.spool.keys.keys() | (listed & self.mentioned))
+        if lacking and self.doubts and not self.options.allow_shrink:
+            loss = f"{len(lacking):,} of the {len(listed):,} listed {self.kind.name} would go."
+            raise Refusal("\n".join([*self.doubts, f"{loss} If that is right, add --allow-shrink."]))
         if size < len(listed) * LEAST_FEED_SHARE and not self.options.allow_shrink:
             raise Refusal(
                 f"The feed has shrunk sharply: it has {size:,} {self.kind.name} where {len(listed):,} are listed, "

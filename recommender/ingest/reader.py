@@ -35,6 +35,7 @@ class Reader:
         self._found: dict[str, None] = {}  # the columns met so far, in order
         self._used: set[str] = set()
         self._spellings: dict[str, Spelling | None] = {}  # of the fields met so far
+        self._last_row: Row | Broken | None = None
         self._layout = lru_cache(maxsize=256)(self._laid_out)
 
     @property
@@ -47,6 +48,15 @@ class Reader:
     def missing_column(self, field: str) -> str:
         return missing_column(field, list(self._found), self.ignored)
 
+    def last_column(self) -> tuple[str, str]:
+        """The column of a table in which the rows that were read stop, and its field. Either may be empty."""
+        if self.contents.header is None or self._last_row is None or isinstance(self._last_row, Broken):
+            return "", ""
+        _, columns, cells = self._last_row
+        place = len(cells) - 1
+        fields = {at: field for field, at in self._places(columns).items()}
+        return columns[place] if place < len(columns) else "", fields.get(place, "")
+
     def records(self) -> Generator[tuple[int, Record] | Broken, None, None]:
         """Each record with its position."""
         if self.contents.header is not None:
@@ -55,6 +65,7 @@ class Reader:
         constants = {field: self._constant(field, text) for field, text in self._options.values.items()}
         with closing(self.contents.rows()) as rows:
             for row in rows:
+                self._last_row = row
                 yield row if isinstance(row, Broken) else self._record(row, constants)
         if self._found:
             self._check_columns()

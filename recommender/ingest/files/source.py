@@ -20,6 +20,7 @@ from recommender.ingest.options import Refusal
 
 _GZIP = b"\x1f\x8b"
 _SAMPLE_BYTES = 16 * limits.MB
+_TAIL_BYTES = 1_000
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_ASCII = bytes(range(128, 256))
 _NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding with --encoding, such as --encoding windows-1252."
@@ -81,6 +82,12 @@ class Source:
     def head(self, size: int) -> bytes:
         with self.binary() as file:
             return bytes(file.read(size))
+
+    def ends_with(self, characters: bytes) -> bool:
+        """Whether its last character, spaces aside, is one of these ASCII ones. UTF-16 pads them with NUL."""
+        with self.binary() as file:
+            file.seek(max(0, self.size - _TAIL_BYTES))
+            return file.read().rstrip(b" \0")[-1:] in characters
 
     @cached_property
     def encoding(self) -> str:

@@ -35,7 +35,7 @@ class Command(KindredCommand):
         add("--dry-run", action="store_true", help="check the files and store nothing")
         add("--skip-invalid", action="store_true", help="store the valid records and report the others")
         add("--full", action="store_true", help="the files are the whole feed: close or unlist what they lack")
-        add("--allow-shrink", action="store_true", help="accept a full feed of less than half the size")
+        add("--allow-shrink", action="store_true", help="accept a full feed that seems to lack too much")
         add("--readmit", action="store_true", help="let the erased ids among these profiles return")
         add("--date-order", choices=ORDERS, default="", help="the order of day, month and year in 01/02/2024")
         add("--decimal", choices=DECIMALS, default="", help="the decimal mark, which settles 1.234 and 1,234")
