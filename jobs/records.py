@@ -68,7 +68,7 @@ def _apply(record: Record, job: Job, now: datetime) -> bool:
     values = {_RENAMED.get(name, name): value for name, value in record.items() if name != "skills"}
     if "posted_at" in values:
         # "Now" is when the job was first seen, or each night's feed would make it new again.
-        values["posted_at"] = days.start_of(values["posted_at"] or job.posted_at)
+        values["posted_at"] = days.start_of(values["posted_at"] or min(job.posted_at, now))
     if values.get("expires_at"):
         values["expires_at"] = days.end_of(values["expires_at"])
     if "salary_period" in values:

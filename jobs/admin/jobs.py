@@ -41,7 +41,7 @@ class JobForm(RecordForm):
     status = forms.ChoiceField(label=_("Status"), choices=Job.Status.choices[:2], widget=UnfoldAdminSelectWidget)
     url = AddressField(label=_("Address to apply at"))
     posted_at = DayOrTimeField(
-        label=_("Posted at"), help_text=_("The job is not listed until then. Leave it empty to post a new job now.")
+        label=_("Posted at"), help_text=_("The job is not listed until then. Empty it to post a scheduled job now.")
     )
     expires_at = DayOrTimeField(label=_("Expires at"), help_text=_("With no time, the job is open through that day."))
 
@@ -117,7 +117,7 @@ class JobAdmin(RecordAdmin):
         self.change_all(queryset, status=Job.Status.CLOSED.value)
         self.message_user(request, _("The jobs are closed."))
 
-    @display(description=_("State"), label={"open": "success", "scheduled": "info"})
+    @display(description=_("State"), label={"open": "success", "scheduled": "info", "ended": "default"})
     def state(self, job: Job) -> tuple[str, str]:
         if job.is_open:
             return "open", str(_("Open"))

@@ -43,6 +43,8 @@ class Kind:
     among: Callable[[Record, Container[str]], Record] | None = None
     # Sees every record, a batch at a time, before the first is saved.
     prepare: Callable[[list[Record]], object] | None = None
+    # What the summary should say of the site once the records are stored.
+    notes: Callable[[], list[str]] = list
     # Records in a transaction. Fewer where each is slow to save, since on SQLite the site's writes wait for it.
     batch_size: int = BATCH_SIZE
     # Records that differ in this field may be stored side by side, in any order.
@@ -60,6 +62,12 @@ def _id(record: Record) -> str:
 def _stored_job(ref: str) -> Record | None:
     job = Job.objects.existing().filter(ref=ref).first()
     return job_records([job])[0] if job else None
+
+
+def _scheduled_jobs() -> list[str]:
+    """A wrong year, or a local time without its offset, would otherwise hide jobs without a word."""
+    count = Job.objects.scheduled().count()
+    return [f"Not listed yet, since posted_at is in the future: {count:,} of the site's jobs."] if count else []
 
 
 def _stored_project(ref: str) -> Record | None:
@@ -124,6 +132,7 @@ KINDS = {
             stored=_stored_job,
             # All jobs are then read with one vocabulary, and the first are not stale by the time the last are in.
             prepare=admit_tags,
+            notes=_scheduled_jobs,
             batch_size=250,
         ),
         Kind(

@@ -171,6 +171,7 @@ class _Load:
         self._store()
         if feed:
             self._withdraw(feed, lacking)
+        outcome.notes += self.kind.notes()
         if outcome.valid or lacking:
             for name in self.kind.recommenders:
                 owe_rebuild(name)

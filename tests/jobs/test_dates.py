@@ -169,6 +169,14 @@ def test_someone_who_saved_a_job_that_is_put_off_is_told_so(api, client, ada):
     assert "This job opens on" in words(client.get("/jobs/nurse/0/"))
 
 
+def test_the_admin_tells_a_closed_job_from_an_expired_one(api, admin_client):
+    api.post("jobs/", MATRON | {"expires_at": "2020-01-01"})
+    assert " Expired " in words(admin_client.get("/admin/jobs/job/"))
+
+    api.ok("PATCH", "jobs/matron/", {"status": "closed"})
+    assert " Expired " not in words(admin_client.get("/admin/jobs/job/"))
+
+
 def test_a_senders_clock_may_be_a_little_ahead(api):
     api.post("jobs/", MATRON | {"posted_at": ago(seconds=-1.9)})
 

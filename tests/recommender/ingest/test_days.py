@@ -82,3 +82,13 @@ def test_ids_from_content_and_event_keys_are_those_of_the_first_release(ingest, 
 
     event = Event.objects.get()
     assert (event.key.hex, event.at) == ("4d94de3809046682bc3cef25659c2799", datetime(2024, 5, 17, 7, tzinfo=UTC))
+
+
+def test_the_summary_counts_scheduled_jobs_and_an_emptied_date_posts_one(ingest):
+    said = ingest("jobs", "id,title,posted_at\nj1,Cook,2999-01-01\nj2,Chef,2020-01-01\n")
+    assert "posted_at is in the future: 1 of the site's jobs" in said.out
+
+    said = ingest("jobs", "id,title,posted_at\nj1,Cook,\nj2,Chef,\n")
+
+    assert ("1 updated, 1 unchanged" in said.out, "future" in said.out) == (True, False)
+    assert Job.objects.open().count() == 2
