@@ -5,7 +5,9 @@ from importlib import import_module
 from django.core.wsgi import get_wsgi_application
 
 from config.chunked import reading_chunks
+from core.child_process import exit_with_parent
 
+exit_with_parent()
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 application = reading_chunks(get_wsgi_application())
 # Now, so that the first request does not wait for every view's imports.

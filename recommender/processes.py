@@ -1,5 +1,6 @@
-"""Runs the web server, a Celery worker and beat as one family of processes."""
+"""Runs the web server, Celery's workers and beat, and starts again whichever of them dies."""
 
+import errno
 import os
 import shutil
 import signal
@@ -9,33 +10,89 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import Error as DatabaseError
+from django.db import connection
 
+from core.queue import MAIL_QUEUE, MAIN_QUEUE
+from recommender.builds import incidents
+from recommender.builds.models import Incident
 from recommender.serving.cores import FOR_MAKING_LISTS
 
 PARTS = ("web", "worker", "scheduler")
-# A task that is cut off is owed again, so a stop need not wait for a long one.
+# A task that is cut off is pending again, so a stop need not wait for a long one.
 GRACE_SECONDS = 8
+# The pause before a restart doubles each time, until the process has stayed up for a while.
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS, STABLE_SECONDS = 1, 30, 60
+# How long the processes of a server that was just killed may take to let go of its port.
+PORT_SECONDS = 3
+
+_CELERY = ("celery", "--quiet", "--app", "config.celery")
 
 
-def _command(part: str, host: str, port: int) -> list[str]:
-    celery = ["celery", "--quiet", "--app", "config.celery"]
-    arguments = {
-        "web": [
-            *("granian", "config.wsgi:application", "--interface", "wsgi", "--no-ws", "--http", "1"),
-            *("--host", _numeric(host), "--port", str(port), "--log-level", "warning"),
-            *("--workers", str(settings.KINDRED_WEB_WORKERS), "--blocking-threads", str(settings.KINDRED_WEB_THREADS)),
-            *("--respawn-failed-workers", "--workers-kill-timeout", "5"),
-        ],
-        "worker": [*celery, "worker", "--pool", "solo", "--without-mingle", "--without-gossip", "--without-heartbeat"],
-        "scheduler": [*celery, "beat"],
-    }
-    # -P keeps a `config` or `jobs` folder in the working folder from standing in for Kindred's.
-    return [sys.executable, "-P", "-m", *arguments[part]]
+class _Child:
+    """One supervised process, which runs a Python module."""
+
+    def __init__(self, name: str, arguments: Sequence[str], environment: dict[str, str]) -> None:
+        self.name, self._arguments, self._environment = name, arguments, environment
+        self._pause = FIRST_PAUSE_SECONDS
+        self._start()
+
+    def _start(self) -> None:
+        # -P keeps a `config` or `jobs` folder in the working folder from standing in for Kindred's.
+        command = [sys.executable, "-P", "-m", "core.child_process", *self._arguments]
+        self.process = subprocess.Popen(command, env=self._environment, stdin=subprocess.PIPE)
+        self._started_at = time.monotonic()
+        self._restart_at: float | None = None
+
+    def keep_running(self) -> None:
+        if self.process.poll() is None:
+            return
+        if self._restart_at is None:
+            self._put_off_restart(_ending(self.process.returncode))
+        elif time.monotonic() >= self._restart_at:
+            try:
+                self._start()
+            except OSError as error:  # such as no memory for another process
+                self._started_at = time.monotonic()
+                self._put_off_restart(f"It could not be started: {error}.")
+
+    def _put_off_restart(self, cause: str) -> None:
+        now = time.monotonic()
+        if now - self._started_at > STABLE_SECONDS:
+            self._pause = FIRST_PAUSE_SECONDS
+        self._restart_at = now + self._pause
+        detail = f"{cause} The pause before its restart was {self._pause} s."
+        self._pause = min(2 * self._pause, LONGEST_PAUSE_SECONDS)
+        # In a thread, since the database may be the very thing that hangs.
+        threading.Thread(target=_record_restart, args=(self.name, detail), daemon=True).start()
+
+
+def _ending(status: int) -> str:
+    return f"It was killed by signal {-status}." if status < 0 else f"It ended with status {status}."
+
+
+def _record_restart(name: str, detail: str) -> None:
+    with suppress(DatabaseError), closing(connection):
+        incidents.record(Incident.Kind.RESTART, name, detail)
+
+
+def _web_arguments(host: str, port: int) -> list[str]:
+    return [
+        *("granian", "config.wsgi:application", "--interface", "wsgi", "--no-ws", "--http", "1"),
+        *("--host", _numeric(host), "--port", str(port), "--log-level", "warning"),
+        *("--workers", str(settings.KINDRED_WEB_WORKERS), "--blocking-threads", str(settings.KINDRED_WEB_THREADS)),
+        *("--respawn-failed-workers", "--workers-kill-timeout", "5"),
+    ]
+
+
+def _worker_arguments(queue: str) -> list[str]:
+    alone = "--without-mingle", "--without-gossip", "--without-heartbeat"
+    return [*_CELERY, "worker", "--queues", queue, "--pool", "solo", *alone]
 
 
 def _environment() -> dict[str, str]:
@@ -74,37 +131,49 @@ def _family(host: str) -> socket.AddressFamily:
 
 def require_free_port(host: str, port: int) -> None:
     """The server shares its port between workers, so it would also share it with another server, unasked."""
-    try:
-        socket.create_server((_numeric(host), port), family=_family(host)).close()
-    except (OSError, OverflowError) as error:
-        raise CommandError(f"Cannot listen on {host}:{port}: {error}. Choose another --host or --port.") from error
+    deadline = time.monotonic() + PORT_SECONDS
+    while True:
+        try:
+            socket.create_server((_numeric(host), port), family=_family(host)).close()
+            return
+        except (OSError, OverflowError) as error:
+            is_taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
+            if not is_taken or time.monotonic() > deadline:
+                advice = "Choose another --host or --port."
+                raise CommandError(f"Cannot listen on {host}:{port}: {error}. {advice}") from error
+        time.sleep(0.1)
 
 
 def serve(host: str = "127.0.0.1", port: int = 8000, parts: Sequence[str] = PARTS) -> None:
-    """Returns on SIGTERM or Ctrl-C, once all parts have stopped. If one part dies, the others are stopped."""
+    """Returns on SIGTERM or Ctrl-C, once all parts have stopped."""
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
+    children: list[_Child] = []
     with ExitStack() as stack:
-        environments = dict.fromkeys(parts, _environment())
         if "web" in parts:
             require_free_port(host, port)
-            environments["web"] = _web_environment(host, stack.enter_context(_metrics_folder(host, port)))
-        children = {part: subprocess.Popen(_command(part, host, port), env=environments[part]) for part in parts}
-        stack.callback(_stop, list(children.values()))
+            metrics = stack.enter_context(_metrics_folder(host, port))
+            children.append(_Child("web", _web_arguments(host, port), _web_environment(host, metrics)))
+        stack.callback(_stop, children)
+        if "worker" in parts:
+            children.append(_Child("worker", _worker_arguments(MAIN_QUEUE), _environment()))
+            children.append(_Child("mail worker", _worker_arguments(MAIL_QUEUE), _environment()))
+        if "scheduler" in parts:
+            children.append(_Child("scheduler", [*_CELERY, "beat"], _environment()))
         while not stopping.wait(0.2):
-            for part, child in children.items():
-                if child.poll() is not None and not stopping.is_set():
-                    raise CommandError(f"The {part} process ended with status {child.returncode}.")
+            for child in children:
+                child.keep_running()
 
 
-def _stop(children: list[subprocess.Popen[bytes]]) -> None:
-    for child in children:
-        child.terminate()
+def _stop(children: list[_Child]) -> None:
+    processes = [child.process for child in children]
+    for process in processes:
+        process.terminate()
     deadline = time.monotonic() + GRACE_SECONDS
-    for child in children:
+    for process in processes:
         try:
-            child.wait(max(0.0, deadline - time.monotonic()))
+            process.wait(max(0.0, deadline - time.monotonic()))
         except subprocess.TimeoutExpired:
-            child.kill()
-            child.wait()
+            process.kill()
+            process.wait()

@@ -8,6 +8,7 @@ from celery.signals import worker_ready
 from django.core.management import call_command
 
 from core import outbox
+from core.queue import enqueue
 from jobs.reading import reread, stale_batches
 from jobs.retention import drop_old_events
 from jobs.wording import learn_wording
@@ -21,6 +22,9 @@ from recommender.training import arms
 from recommender.training.evaluation import awaits_first_scores, run_evaluation
 from recommender.training.rebuild import rebuild, recover
 
+# A task that is still waiting by the next sweep is dropped, and sent afresh.
+SWEEP_SECONDS = 60
+
 
 @shared_task
 def scheduled_rebuild(name: str) -> None:
@@ -33,7 +37,7 @@ def rebuild_if_owed(name: str) -> None:
         with contextlib.suppress(leases.Busy):
             rebuild(name)
             if awaits_first_scores(name):
-                evaluate.delay(name)
+                enqueue(evaluate.name, name)
 
 
 @shared_task
@@ -52,8 +56,7 @@ def reread_jobs(job_ids: list[int]) -> None:
 def reread_stale_jobs() -> None:
     learn_wording()
     for batch in stale_batches():
-        # By the next sweep, a batch that is still waiting is sent afresh.
-        reread_jobs.apply_async([batch], expires=60)
+        enqueue(reread_jobs.name, batch, expires=SWEEP_SECONDS)
 
 
 @shared_task
@@ -81,22 +84,28 @@ def drop_what_is_old() -> None:
 
 @shared_task
 def sweep() -> None:
-    """Runs every minute, and when a worker starts."""
-    leases.note_worker_alive()
+    """Runs every minute, and when a worker starts. It shares the mail's queue, so it does nothing slow."""
     if outbox.is_any_due():
         outbox.wake_sender()
-    uploads.sweep()
+    enqueue(sweep_main_queue.name, expires=SWEEP_SECONDS)
+
+
+@shared_task
+def sweep_main_queue() -> None:
+    """Finds the work that is pending for the main queue, and shows that this queue has a worker."""
+    leases.note_worker_alive()
     for name in switched_on():
         recover(name)
         if Recommender.named(name).owed_at:
-            rebuild_if_owed.delay(name)
+            enqueue(rebuild_if_owed.name, name)
+    uploads.sweep()
     reread_stale_jobs()
     if "jobs" in switched_on():
-        measure_lists.apply_async(expires=60)
+        enqueue(measure_lists.name, expires=SWEEP_SECONDS)
         if arms.work_is_owed():
-            prepare_arms.apply_async(expires=60)
+            enqueue(prepare_arms.name, expires=SWEEP_SECONDS)
 
 
 @worker_ready.connect
 def sweep_at_start(**kwargs: Any) -> None:
-    sweep.delay()
+    enqueue(sweep.name)

@@ -2,10 +2,12 @@
 
 import itertools
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 Item = TypeVar("Item")
 
@@ -36,10 +38,25 @@ def rows_in(query: str, values: Collection[Any], params: Sequence[Any] = ()) -> 
 
 def stream(query: str, params: Sequence[Any] = (), size: int = 50_000) -> Iterator[list[Any]]:
     """The rows of a large query, a block at a time."""
-    with connection.chunked_cursor() as cursor:
+    with _streaming_connection() as source, source.chunked_cursor() as cursor:
         cursor.execute(query, params)
         while block := cursor.fetchmany(size):
             yield block
+
+
+@contextmanager
+def _streaming_connection() -> Iterator[BaseDatabaseWrapper]:
+    """Behind PgBouncer a cursor lasts only as long as its transaction.
+
+    That transaction has a connection of its own, or what the reader writes meanwhile would become a part of it.
+    """
+    if connection.vendor == "sqlite" or connection.in_atomic_block:
+        yield connections[DEFAULT_DB_ALIAS]
+        return
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as own:
+        own.set_autocommit(False)
+        yield own
+        own.commit()  # PgBouncer drops a server connection that is left in a transaction
 
 
 def insert_new(table: str, columns: Sequence[str], values: Sequence[Sequence[Any]]) -> int:

@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Max
+from django.db.models import Count, Max
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from core import outbox
 from jobs.models import Event, Job
-from recommender.builds import leases
+from recommender.builds import incidents, leases
 from recommender.builds.kinds import switched_on
-from recommender.builds.models import Build, Recommender
+from recommender.builds.models import Build, Incident, Recommender
 from recommender.experiments.attribution import WINDOW
 from recommender.experiments.figures import funnels, total
 from recommender.experiments.models import DailyFigure, Experiment
@@ -43,6 +45,25 @@ def _worker() -> Iterator[Alert]:
         yield Alert(_("No worker has been seen."), detail)
     elif seen < timezone.now() - WORKER_SILENCE:
         yield Alert(_("The worker has been silent for %s.") % timesince(seen), detail)
+
+
+def _incidents() -> Iterator[Alert]:
+    alike = incidents.recent().values("kind", "subject").annotate(count=Count("pk"), latest=Max("pk"))
+    counts = dict(alike.values_list("latest", "count"))
+    for incident in Incident.objects.filter(pk__in=counts).order_by("-pk"):
+        facts = {"ago": timesince(incident.at), "host": incident.host, "count": counts[incident.pk]}
+        when = ngettext(
+            "That was %(ago)s ago, on %(host)s.",
+            "That was %(ago)s ago, on %(host)s. It has happened %(count)d times in the last day.",
+            counts[incident.pk],
+        )
+        yield Alert(str(incident), f"{incident.detail} {when % facts}")
+
+
+def _mail() -> Iterator[Alert]:
+    if fault := outbox.latest_fault():
+        detail = _("It will be tried again. Check EMAIL_URL and the mail server. The last attempt gave: %s")
+        yield Alert(_("Mail is not going out."), detail % fault)
 
 
 def _builds() -> Iterator[Alert]:
@@ -103,6 +124,8 @@ def _experiments() -> Iterator[Alert]:
 # Each with the permission that it takes to see it, and whether it is only for a site with jobs.
 _CHECKS: tuple[tuple[Callable[[], Iterator[Alert]], str, bool], ...] = (
     (_worker, "builds.view_build", False),
+    (_incidents, "builds.view_build", False),
+    (_mail, "builds.view_build", False),
     (_builds, "builds.view_build", False),
     (_vocabulary, "skills.view_skill", True),
     (_jobs, "jobs.view_job", True),

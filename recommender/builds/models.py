@@ -30,6 +30,7 @@ class Build(models.Model):
     revision = models.BigIntegerField(default=0, help_text=_("It holds every record up to this revision."))
     folder = models.UUIDField(default=uuid4)
     files = models.JSONField(default=dict, help_text=_("Sizes by name."))
+    checksums = models.JSONField(default=dict, help_text=_("SHA-256 digests by name."))
     summary = models.JSONField(default=dict)
     error = models.TextField(blank=True)
     started_at = models.DateTimeField(default=timezone.now)
@@ -113,3 +114,24 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Incident(models.Model):
+    """A fault that Kindred got over by itself. See `recommender.builds.incidents`."""
+
+    class Kind(models.TextChoices):
+        RESTART = "restart", _("The %(subject)s process died, and was started again.")
+        LOCAL_COPY = "local", _("A host's copy of the %(subject)s build was damaged.")
+        STORED_COPY = "stored", _("The stored copy of the %(subject)s build was damaged.")
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    subject = models.CharField(max_length=40)
+    detail = models.TextField()
+    host = models.CharField(max_length=255)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.get_kind_display() % {"subject": self.subject}

@@ -3,14 +3,15 @@
 import gc
 import os
 import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from multiprocessing import connection, get_context, parent_process
+from multiprocessing import get_context
 from typing import TypeVar
 
 import django
+
+from core.child_process import exit_with_parent
 
 Part = TypeVar("Part")
 Done = TypeVar("Done")
@@ -50,12 +51,6 @@ def spread(work: Callable[[Part], Done], parts: Iterable[Part], processes: int) 
 
 def _start(thresholds: tuple[int, int, int]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    exit_with_parent()
     django.setup()
     gc.set_threshold(*thresholds)
-
-
-def _end_with_parent() -> None:
-    if parent := parent_process():
-        connection.wait([parent.sentinel])
-        os._exit(1)

@@ -34,6 +34,8 @@ def read(monkeypatch, tmp_path):
         ("EMAIL_URL", "mail.example.com"),
         ("REDIS_URL", "localhost:6379"),
         ("REDIS_URL", "redis://:pass/word@localhost/0"),
+        ("REDIS_URL", "redis://localhost/0?ssl=true"),
+        ("REDIS_URL", "rediss://localhost/0?ssl_cert_reqs=yes"),
         ("KINDRED_STORAGE", "gs://bucket/builds"),
         ("KINDRED_URL", "jobs.example.com"),
         ("KINDRED_URL", "https://[jobs.example.com"),

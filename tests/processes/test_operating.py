@@ -150,3 +150,15 @@ def test_a_load_starts_without_the_admin_or_the_models_libraries(instance):
     modules = set(instance.run("shell", "--no-imports", "-c", loaded).stdout.split())
     assert "recommender.ingest.loading" in modules
     assert not modules & {"numpy", "scipy", "recommender.admin"}
+
+
+def test_migrate_says_that_sqlite_is_too_old_before_it_makes_anything(instance, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sqlite3; sqlite3.sqlite_version, sqlite3.sqlite_version_info = '3.34.1', (3, 34, 1)"
+    )
+    instance.env.update(PYTHONPATH=str(tmp_path), DATABASE_URL=f"sqlite:///{tmp_path}/new.sqlite3")
+
+    done = instance.run("migrate", check=False)
+
+    assert "SQLite 3.34.1, which is too old: Kindred needs 3.35 or later" in done.stderr
+    assert (done.returncode, "Traceback" in done.stderr, (tmp_path / "new.sqlite3").exists()) == (1, False, False)

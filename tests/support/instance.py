@@ -16,6 +16,7 @@ import urllib.request
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+import psutil
 import psycopg2
 
 from tests.support.needs import lacking
@@ -43,8 +44,19 @@ def listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def child_of(server, *words):
+    """The living process of a `serve` whose command has these words, or None."""
+    for child in psutil.Process(server.pid).children():
+        with contextlib.suppress(psutil.Error):
+            if " ".join(words) in " ".join(child.cmdline()):
+                return child
+    return None
+
+
 class Instance:
     """On PostgreSQL and Redis when TEST_DATABASE_URL is set, and otherwise on SQLite and the file queue."""
+
+    code = Path(MANAGE[1]).parent
 
     def __init__(self, folder, template=None):
         self.folder, self.home, self.port, self.key = folder, folder / "var", None, None
@@ -58,8 +70,8 @@ class Instance:
                 f"CREATE DATABASE {self._database}" + (f" TEMPLATE {template._database}" if template else "")
             )
             self.env["DATABASE_URL"] = urlsplit(self.server_url)._replace(path=f"/{self._database}").geturl()
-            self._redis_port = free_port()
-            self.env["REDIS_URL"] = f"redis://127.0.0.1:{self._redis_port}/0"
+            self.redis_port = free_port()
+            self.env["REDIS_URL"] = f"redis://127.0.0.1:{self.redis_port}/0"
             self.start_redis()
         if template:
             shutil.copytree(template.home, self.home)
@@ -75,8 +87,8 @@ class Instance:
 
     def start_redis(self):
         program = shutil.which("redis-server") or lacking("redis-server")
-        self.redis = self.spawn([program, "--bind", "127.0.0.1", "--port", str(self._redis_port), "--save", ""])
-        eventually(lambda: listens(self._redis_port))
+        self.redis = self.spawn([program, "--bind", "127.0.0.1", "--port", str(self.redis_port), "--save", ""])
+        eventually(lambda: listens(self.redis_port))
 
     def run(self, *arguments, check=True):
         command = [*MANAGE, *map(str, arguments)]
@@ -96,17 +108,27 @@ class Instance:
         """Starts a command in the background, in a process group of its own."""
         return self.spawn([*MANAGE, *map(str, arguments)])
 
-    def serve(self, only=None, port=None):
-        """Starts `serve`, and returns its process once the web server, if there is one, answers."""
+    def serve(self, only=None, port=None, command="serve", after=lambda: True):
+        """Starts `serve`, and returns its process once `after()` holds and the web server, if there is one, answers."""
         if only not in (None, "web"):
-            return self.start("serve", "--only", only)
+            return self.start(command, "--only", only)
         self.port = port or free_port()
-        process = self.start("serve", "--port", self.port, *(["--only", only] if only else []))
-        eventually(
-            lambda: process.poll() is not None or (listens(self.port) and self.call("GET", "/healthz")[0] == 200)
-        )
+        process = self.start(command, "--port", self.port, *(["--only", only] if only else []))
+
+        def answers():
+            return after() and listens(self.port) and self.call("GET", "/healthz")[0] == 200
+
+        eventually(lambda: process.poll() is not None or answers())
         assert process.poll() is None, self.log()
         return process
+
+    def dashboard(self, page=""):
+        """What the admin's first page says, or another of its pages."""
+        script = (
+            "from tests.support.site import words; from tests.support.traffic import staff; "
+            f"print(words(staff('all').get('/admin/{page}', headers={{'host': 'localhost'}})))"
+        )
+        return self.run("shell", "--no-imports", "-c", script).stdout
 
     def log(self):
         return (self.folder / "processes.log").read_text()
@@ -141,14 +163,23 @@ class Instance:
         assert status < 300, reply
         return reply
 
+    def _connect(self):
+        url = self.env["DATABASE_URL"]
+        return psycopg2.connect(url) if url else sqlite3.connect(self.home / "kindred.sqlite3", timeout=30)
+
     def sql(self, statement):
         """Runs one statement on the instance's database, and returns its rows."""
-        url = self.env["DATABASE_URL"]
-        connection = psycopg2.connect(url) if url else sqlite3.connect(self.home / "kindred.sqlite3", timeout=30)
-        with contextlib.closing(connection), connection:
+        with contextlib.closing(self._connect()) as connection, connection:
             cursor = connection.cursor()
             cursor.execute(statement)
             return cursor.fetchall() if cursor.description else []
+
+    @contextlib.contextmanager
+    def writing(self):
+        """On SQLite, no other process is in a write transaction during the block."""
+        with contextlib.closing(self._connect()) as connection:
+            connection.cursor().execute("DELETE FROM builds_lease WHERE name = ''")
+            yield
 
     def close(self):
         for process in self._processes:

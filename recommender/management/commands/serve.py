@@ -8,7 +8,7 @@ from recommender.processes import PARTS, require_free_port, serve
 
 
 class Command(KindredCommand):
-    help = "Runs the web server, a Celery worker and Celery beat, or one of them."
+    help = "Runs the web server, Celery's workers and its scheduler, or one of these parts."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--only", choices=PARTS)

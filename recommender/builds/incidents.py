@@ -1,0 +1,24 @@
+"""Faults that Kindred got over by itself, kept for a day so that the dashboard can tell of them."""
+
+import logging
+import socket
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from recommender.builds.models import Incident
+
+logger = logging.getLogger(__name__)
+
+KEPT_FOR = timedelta(days=1)
+
+
+def record(kind: Incident.Kind, subject: str, detail: str) -> None:
+    logger.error("%s %s", kind.label % {"subject": subject}, detail)
+    Incident.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+    Incident.objects.create(kind=kind, subject=subject, detail=detail, host=socket.gethostname())
+
+
+def recent() -> QuerySet[Incident]:
+    return Incident.objects.filter(at__gte=timezone.now() - KEPT_FOR)
