@@ -106,6 +106,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "portal.limits.refuse_large_forms",
     "portal.erased.ErasedUserMiddleware",
+    "core.drafts.keep_drafts",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
@@ -177,7 +178,13 @@ ACCOUNT_ADAPTER = "portal.accounts.adapter.Adapter"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{KINDRED_SITE_NAME}] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_RATE_LIMITS = {"apply": "20/m/user,200/d/user", "mark": "120/m/user", "resume": "10/m/ip", "skill": "600/m/ip"}
+ACCOUNT_RATE_LIMITS = {
+    "apply": "20/m/user,200/d/user",
+    "draft": "20/m/ip",
+    "mark": "120/m/user",
+    "resume": "10/m/ip",
+    "skill": "600/m/ip",
+}
 # Behind a proxy every request comes from one address, and one person's guesses would lock everyone out.
 ALLAUTH_TRUSTED_PROXY_COUNT = whole_number("KINDRED_PROXIES", 1 if KINDRED_URL.startswith("https://") else 0)
 LOGIN_REDIRECT_URL = "/"

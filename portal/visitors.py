@@ -6,10 +6,10 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
+from core.redirects import return_url
 
 View = Callable[..., HttpResponse]
 
@@ -23,11 +23,9 @@ def is_partial(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
 
 
-def way_back(request: HttpRequest, default: str = "/") -> str:
-    """The page of this site that a form says it was on."""
-    address = request.POST.get("next", "")
-    is_ours = address.startswith("/") and address.isprintable() and url_has_allowed_host_and_scheme(address, None)
-    return address if is_ours else default
+def to_sign_in(request: HttpRequest, page: str) -> HttpResponse:
+    sign_in = redirect_to_login(page)
+    return HttpResponseClientRedirect(sign_in.url) if is_partial(request) else sign_in
 
 
 def signed_in(view: View) -> View:
@@ -37,7 +35,7 @@ def signed_in(view: View) -> View:
     def guarded(request: HttpRequest, **captured: Any) -> HttpResponse:
         if user := user_of(request):
             return view(request, user, **captured)
-        sign_in = redirect_to_login(way_back(request) if request.method == "POST" else request.get_full_path())
-        return HttpResponseClientRedirect(sign_in.url) if is_partial(request) else sign_in
+        has_page = request.method != "POST" or getattr(view, "keeps_draft", False)
+        return to_sign_in(request, return_url(request, "" if has_page else "/"))
 
     return guarded

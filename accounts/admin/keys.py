@@ -4,13 +4,14 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from accounts.keys import issue_key
 from accounts.models import ApiKey
+from core.admin import ModelAdmin
 
 
 @admin.register(ApiKey)
@@ -31,7 +32,8 @@ class ApiKeyAdmin(ModelAdmin):
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
         """Shows the key on the reply itself: a message would put it in a cookie or the session."""
         context = self.admin_site.each_context(request) | {"title": _("New API key"), "key": obj.issued, "record": obj}
-        return TemplateResponse(request, "admin/accounts/new_key.html", context)
+        headers = {"Content-Location": reverse("admin:accounts_apikey_changelist")}
+        return TemplateResponse(request, "admin/accounts/new_key.html", context, headers=headers)
 
     @action(description=_("Revoke the selected keys"), permissions=["change"])
     def revoke(self, request: HttpRequest, queryset: QuerySet[ApiKey]) -> None:

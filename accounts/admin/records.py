@@ -14,15 +14,9 @@ from accounts.records.forms import checked_record
 
 
 class RecordForm(forms.ModelForm[Any]):
-    """Its `record` holds only what the admin changed, so what others changed while the form was open stands."""
+    """Its `record` holds only what the admin changed."""
 
     kind: ClassVar[RecordKind]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        # Otherwise Django compares what is sent with what is stored by then, and not with what was shown.
-        for field in self.fields.values():
-            field.show_hidden_initial = True
 
     def clean_ref(self) -> str:
         ref: str = self.cleaned_data["ref"]

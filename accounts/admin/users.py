@@ -6,12 +6,12 @@ from django.contrib.auth.models import Group
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
 from accounts.admin.lists import LongListAdmin, searched
 from accounts.erasure import erase_user
 from accounts.models import User
+from core.admin import ModelAdmin
 
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 
 from accounts.records.batch import Checker, Record, RecordKind
@@ -20,7 +21,8 @@ def checked_value(rule: Rule, value: Any) -> Any:
 def checked_record(form: forms.BaseForm, kind: RecordKind, raw: Record) -> Record:
     """The clean record. It is empty if a rule refuses a value, and the form then says why."""
     checker = Checker(kind)
-    records = checker.valid([(0, raw)])
+    typed = {name: normalize_newlines(value) if isinstance(value, str) else value for name, value in raw.items()}
+    records = checker.valid([(0, typed)])
     for problem in checker.problems:
         name = "ref" if problem.field == "id" else problem.field  # as the models call it
         field = name if name in form.fields else None

@@ -1,24 +1,32 @@
 """What a user can do about a job. Doing any of it twice is doing it once."""
 
 from allauth.core import ratelimit
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
+from core.drafts import keeps_draft
+from core.redirects import return_url
 from jobs import applications
 from jobs.events import record_event
-from jobs.models import Delivery, Event
+from jobs.models import Delivery, Event, Job
 from jobs.standing import standing_of
 from portal.jobs.cards import card_of
 from portal.jobs.interest import list_of
 from portal.jobs.job import ApplicationForm, find_job, show_job
-from portal.visitors import is_partial, signed_in, way_back
+from portal.visitors import is_partial, signed_in
 
 MARKS = (Event.Kind.SAVE, Event.Kind.UNSAVE, Event.Kind.DISMISS, Event.Kind.UNDISMISS)
+
+
+class JobIds(forms.Form):
+    job = forms.ModelMultipleChoiceField(Job.objects.only("ref"))
 
 
 @require_POST
@@ -33,7 +41,7 @@ def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpRe
     if getattr(card, state) != wanted:
         record_event(user, kind, job, list_id=card.list_id)
     card = card._replace(saved=wanted) if state == "saved" else card._replace(dismissed=wanted)
-    here = way_back(request, job.get_absolute_url())
+    here = return_url(request, job.get_absolute_url())
     context = {"card": card, "here": here}
     if is_partial(request):
         return render(request, "portal/jobs/_actions.html", context)
@@ -43,8 +51,20 @@ def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpRe
     return redirect(here)
 
 
+@require_safe
+@never_cache
+@signed_in
+def marks(request: HttpRequest, user: User) -> HttpResponse:
+    """Those jobs' buttons as they should be now, for a page that the person has come back to."""
+    asked = JobIds(request.GET)
+    jobs = asked.cleaned_data["job"] if asked.is_valid() else []
+    standing = standing_of(user.pk)
+    return render(request, "portal/jobs/_marks.html", {"cards": [card_of(job, standing) for job in jobs]})
+
+
 @require_POST
 @signed_in
+@keeps_draft
 def apply(request: HttpRequest, user: User, ref: str) -> HttpResponse:
     job, form = find_job(request, ref), ApplicationForm(request.POST)
     if not job.is_open:

@@ -3,12 +3,16 @@
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.records import fields
+from core.drafts import take_draft
+from core.forms import MultilineField
 from core.links import absolute_url
+from core.redirects import return_url
 from jobs.applications import route_of
 from jobs.models import Delivery, Event, Job
 from portal.interest import is_a_person
@@ -16,7 +20,6 @@ from portal.jobs.cards import recommended, with_skills
 from portal.jobs.interest import list_of, note_interest
 from portal.jobs.posting import job_posting
 from portal.skills.profile import profile_of
-from portal.visitors import way_back
 from recommender.serving.jobs import jobs_for
 
 SIMILAR = 6
@@ -26,7 +29,7 @@ class ApplicationForm(forms.Form):
     name = forms.CharField(
         label=_("Your name"), required=False, max_length=200, widget=forms.TextInput({"autocomplete": "name"})
     )
-    note = forms.CharField(
+    note = MultilineField(
         label=_("A note or a link to your work (optional)"),
         required=False,
         max_length=5_000,
@@ -54,7 +57,8 @@ def job_page(request: HttpRequest, ref: str) -> HttpResponse:
     job = find_job(request, ref)
     if not job.is_scheduled:
         note_interest(request, Event.Kind.VIEW, job)
-    return show_job(request, job)
+    draft = take_draft(request, reverse("job-apply", args=[job.ref]))
+    return show_job(request, job, ApplicationForm(draft) if draft else None)
 
 
 def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None) -> HttpResponse:
@@ -69,7 +73,7 @@ def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None
         "route": route_of(job),
         "form": form or ApplicationForm(initial={"name": _usual_name(profile.user)}),
         "application": _application(profile.user, job) if card.applied else None,
-        "here": request.get_full_path() if form is None else way_back(request, job.get_absolute_url()),
+        "here": return_url(request, job.get_absolute_url()) if request.method == "POST" else request.get_full_path(),
         "hired": job.pk in similar.standing.hired,
         "address": address,
         "posting": job.is_open and job_posting(job, [*card.matched, *card.missing], address),

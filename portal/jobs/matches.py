@@ -6,10 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from core.idempotency import digest
 from portal.interest import is_a_person
 from portal.jobs.cards import recommended
 from portal.skills.editor import skills_lacking
 from portal.skills.profile import profile_of
+from portal.visitors import user_of
 from recommender.serving.cursors import BadCursor, pack_shown, unpack_shown
 from recommender.serving.jobs import jobs_for
 from recommender.serving.seekers import Seeker
@@ -22,8 +24,17 @@ def list_context(request: HttpRequest, seeker: Seeker, *, limit: int = PAGE, aft
     listing = jobs_for(seeker, limit=limit, log=is_a_person(request), shown=shown)
     return {
         "cards": recommended(listing),
+        "profile_digest": _profile_digest(request, seeker),
         "after": pack_shown(listing.shown) if listing.more else "",
     }
+
+
+def _profile_digest(request: HttpRequest, seeker: Seeker) -> str:
+    """Back puts a list back as it was left, unless this has changed."""
+    user = user_of(request)
+    choices = [user.personalise, user.locations, user.employment_types] if user else []
+    skills = seeker.account.skills if seeker.account else seeker.skills
+    return digest(request, sorted(skills), choices)
 
 
 @require_safe

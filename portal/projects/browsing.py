@@ -19,7 +19,7 @@ from accounts.records.fulltext import ids_of
 from portal.interest import is_a_person
 from portal.paging import page_of
 from portal.projects.cards import cards, neighbour_cards
-from portal.visitors import is_partial
+from portal.visitors import is_partial, to_sign_in
 from projects.circuits import read_circuit
 from projects.interest import count_view, set_star
 from projects.makeup import bit_widths
@@ -113,7 +113,7 @@ def download(request: HttpRequest, ref: str) -> HttpResponse:
 @require_POST
 def star(request: HttpRequest, ref: str) -> HttpResponse:
     if not isinstance(request.user, User):
-        return redirect_to_login(reverse("project", args=[ref]))
+        return to_sign_in(request, reverse("project", args=[ref]))
     project = found_or_404(Project.objects.readable_by(request.user), ref)
     starred = request.POST.get("starred") == "yes"
     set_star(user=request.user, project=project, starred=starred)

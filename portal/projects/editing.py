@@ -4,14 +4,18 @@ from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from accounts.models import User, random_ref
+from accounts.models import User
 from accounts.records.batch import Record
+from core.drafts import keeps_draft, take_draft
+from core.idempotency import digest, idempotency_key, idempotent
 from portal.projects.browsing import found_or_404
 from portal.projects.cards import Card, neighbour_cards
 from portal.projects.forms import DraftForm, ProjectForm
@@ -22,25 +26,30 @@ from recommender.serving.projects import similar_to_draft
 
 NEIGHBOURS = 5
 MOST_OWNED = 500
+REF_LENGTH = 20
 
 
 def _own(request: HttpRequest) -> ProjectQuerySet:
     return Project.objects.filter(owner=request.user.pk)
 
 
-@login_required
 @require_http_methods(["GET", "HEAD", "POST"])
+@keeps_draft
 def edit(request: HttpRequest, ref: str | None = None) -> HttpResponse:
     """The form. Only its Save button stores anything; any other post asks for the draft's neighbours."""
+    if not request.user.is_authenticated:
+        # Someone who is still typing is left to it. Their text is kept when they save.
+        return HttpResponse(status=204) if is_partial(request) else redirect_to_login(request.get_full_path())
     project = found_or_404(_own(request), ref) if ref else None
+    stored = project_summary(project) if project else {}
     if request.method != "POST":
-        form = ProjectForm(initial=project_summary(project) if project else None)
-        return _form_page(request, project, form, dict(form.initial))
+        form = ProjectForm(take_draft(request, request.path), initial=stored)
+        return _form_page(request, project, form, form.record if form.is_valid() else stored)
     if is_partial(request):
         draft = DraftForm(request.POST, request.FILES)
         context = {"problems": draft.errors, "cards": _neighbours(draft.record, project)}
         return render(request, "portal/projects/_draft.html", context)
-    form = ProjectForm(request.POST, request.FILES)
+    form = ProjectForm(request.POST, request.FILES, initial=stored)
     is_preview = "preview" in request.POST
     form.fields["access"].required = not is_preview
     if form.is_valid() and not is_preview and (saved := _save(request, form, project)):
@@ -51,9 +60,30 @@ def edit(request: HttpRequest, ref: str | None = None) -> HttpResponse:
 
 def _form_page(request: HttpRequest, project: Project | None, form: ProjectForm, draft: Record) -> HttpResponse:
     form.fields["access"].required = True
-    has_circuit = bool(form.attached or (project and StoredCircuit.objects.filter(project=project).exists()))
-    context = {"project": project, "form": form, "has_circuit": has_circuit, "cards": _neighbours(draft, project)}
-    return render(request, "portal/projects/edit.html", context)
+    context = {
+        "project": project,
+        "form": form,
+        "has_circuit": bool(form.attached or (project and StoredCircuit.objects.filter(project=project).exists())),
+        "cards": _neighbours(draft, project),
+        "key": _key(request),
+        "earlier": None if project else _own(request).filter(ref=_new_ref(request)).first(),
+    }
+    response = render(request, "portal/projects/edit.html", context)
+    if project:
+        # Back must show what is stored now. A new project's form is kept, since its key finds the project again.
+        add_never_cache_headers(response)
+    return response
+
+
+def _key(request: HttpRequest) -> str:
+    """It stays the same when a new project's form is shown again, unless the person asks for another project."""
+    carried = "" if "as_new" in request.POST else request.POST.get("key", "")
+    return carried or idempotency_key(request)
+
+
+def _new_ref(request: HttpRequest) -> str:
+    """However often one form is saved, it names one project."""
+    return digest(request, "project", _key(request))[:REF_LENGTH]
 
 
 def _neighbours(draft: Record, project: Project | None) -> list[Card]:
@@ -69,21 +99,31 @@ def _save(request: HttpRequest, form: ProjectForm, project: Project | None) -> s
     record = form.record | {"access": form.cleaned_data["access"]}
     if project:
         record |= {"id": project.ref, "owner_id": project.owner_id}
-    elif not any(form.record.values()):
-        form.add_error(None, _("Give the project a name, a description or a circuit."))
-    elif _own(request).count() >= MOST_OWNED:
-        form.add_error(None, _("You have %(most)d projects, which is the limit.") % {"most": MOST_OWNED})
     else:
         user = cast(User, request.user)
-        record |= {"id": random_ref(), "author": user.ref, "owner_id": user.pk}
+        record |= {"id": _new_ref(request), "author": user.ref, "owner_id": user.pk}
+        if problem := _why_not_new(request, form.record):
+            form.add_error(None, problem)
     if form.errors:
         return None
     save_projects([record])
     return str(record["id"])
 
 
+def _why_not_new(request: HttpRequest, record: Record) -> str:
+    if not any(record.values()):
+        return _("Give the project a name, a description or a circuit.")
+    earlier = _own(request).filter(ref=_new_ref(request)).first()
+    if earlier and earlier.name != record["name"] and "replace" not in request.POST:
+        return _("You have already saved this form as “%(name)s”. Is this the same project?") % {"name": earlier}
+    if not earlier and _own(request).count() >= MOST_OWNED:
+        return _("You have %(most)d projects, which is the limit.") % {"most": MOST_OWNED}
+    return ""
+
+
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
+@idempotent
 def delete(request: HttpRequest, ref: str) -> HttpResponse:
     project = found_or_404(_own(request), ref)
     if request.method != "POST":

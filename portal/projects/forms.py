@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.records.batch import Record
 from accounts.records.forms import checked_record
+from core.forms import VersionedForm
 from projects.forms import CircuitField, with_circuit_settled
 from projects.models import MAX_NAME, Project
 from projects.records import DRAFTS
@@ -65,7 +66,7 @@ def _signer() -> signing.Signer:
     return signing.Signer(salt="attached circuit")
 
 
-class ProjectForm(DraftForm):
+class ProjectForm(VersionedForm, DraftForm):
     access = forms.ChoiceField(
         label=_("Who can see it"),
         widget=forms.RadioSelect,

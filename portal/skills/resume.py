@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.records.forms import checked_value
+from core.forms import MultilineField
 from portal.skills.editor import try_adding
 from portal.skills.profile import profile_of
 from skills import vocabulary
@@ -29,7 +30,7 @@ class ResumeForm(forms.Form):
         help_text=format_lazy(_("PDF, DOCX or text, up to {size} MB."), size=MAX_MEGABYTES),
         widget=forms.FileInput({"accept": ".pdf,.docx,.txt"}),
     )
-    text = forms.CharField(
+    text = MultilineField(
         label=_("Or paste its text"), required=False, max_length=MAX_CHARACTERS, widget=forms.Textarea({"rows": 8})
     )
 

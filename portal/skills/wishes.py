@@ -13,6 +13,8 @@ from django.views.decorators.cache import never_cache
 from accounts.models import User
 from accounts.records import fields
 from accounts.records.batch import write
+from core.drafts import keeps_draft, take_draft
+from core.forms import VersionedForm
 from portal.jobs.facets import choices, facets
 from portal.skills.editor import skills_lacking, too_few
 from portal.skills.profile import UserProfile
@@ -23,7 +25,7 @@ from skills.profiles import PROFILES
 OFFERED = 10
 
 
-class WishesForm(forms.Form):
+class WishesForm(VersionedForm, forms.Form):
     elsewhere = forms.CharField(
         label=_("Somewhere else"),
         required=False,
@@ -56,14 +58,15 @@ class WishesForm(forms.Form):
 
 @never_cache
 @signed_in
+@keeps_draft
 def wishes(request: HttpRequest, user: User) -> HttpResponse:
     profile = UserProfile(user)
     if lacking := skills_lacking(profile):
         messages.warning(request, too_few(lacking))
         return redirect("onboarding")
-    form = WishesForm(user, request.POST if request.method == "POST" else None)
+    form = WishesForm(user, request.POST if request.method == "POST" else take_draft(request, request.path))
     if "skip" not in request.POST:
-        if not form.is_valid():
+        if request.method != "POST" or not form.is_valid():
             context = {"form": form, "facets": facets(), "matching": matching_count(profile.seeker())}
             return render(request, "portal/skills/wishes.html", context)
         write(PROFILES, [{"id": user.ref, **form.cleaned_data}])

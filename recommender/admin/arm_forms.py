@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.forms import PaginationInlineFormSet
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
+from core.forms import VersionedForm
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Name
 from recommender.engine.config import described, with_overrides
@@ -53,7 +54,7 @@ class SettingsField(forms.CharField):
             raise ValidationError(message, params={"line": line[:80]}) from error
 
 
-class ArmForm(forms.ModelForm[Arm]):
+class ArmForm(VersionedForm, forms.ModelForm[Arm]):
     model = forms.ChoiceField(
         label=_("Model"),
         choices=lambda: [(name, name) for name in engine_of(Name.JOBS).models],

@@ -13,10 +13,12 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
-from unfold.admin import ModelAdmin, StackedInline
+from unfold.admin import StackedInline
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from core.admin import ModelAdmin
+from core.idempotency import idempotent
 from core.queue import enqueue
 from recommender.admin.arm_forms import ArmForm, ArmFormSet, can_test
 from recommender.admin.experiment_page import page_context
@@ -66,7 +68,9 @@ class ExperimentAdmin(ModelAdmin):
         guard = self.admin_site.admin_view
         return [
             path("<int:pk>/report/", guard(self.report), name="experiments_experiment_report"),
-            path("<int:pk>/do/<slug:step>/", guard(require_POST(self.act)), name="experiments_experiment_act"),
+            path(
+                "<int:pk>/do/<slug:step>/", guard(require_POST(idempotent(self.act))), name="experiments_experiment_act"
+            ),
             *super().get_urls(),
         ]
 
@@ -100,12 +104,22 @@ class ExperimentAdmin(ModelAdmin):
         first = [{"name": name, "model": model} for name in (_("Control"), _("Challenger"))]
         return super().get_formset_kwargs(request, obj, inline, prefix) | {"initial": [] if obj.pk else first}
 
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
         if request.method != "POST":
-            return super().changeform_view(request, *args, **kwargs)
+            return super().changeform_view(request, object_id, *args, **kwargs)
         with transaction.atomic():
             Recommender.named(Name.JOBS, lock=True)  # so that it cannot start while its arms are being changed
-            return super().changeform_view(request, *args, **kwargs)
+            if "arms-TOTAL_FORMS" in request.POST and (started := self._started(request, object_id)):
+                refusal = _("Nothing was saved, because the experiment started after you opened the page.")
+                self.message_user(request, refusal, messages.ERROR)
+                return redirect(_PAGE, started.pk)
+            return super().changeform_view(request, object_id, *args, **kwargs)
+
+    def _started(self, request: HttpRequest, object_id: str | None) -> Experiment | None:
+        experiment: Experiment | None = self.get_object(request, object_id) if object_id else None
+        return experiment if experiment and experiment.status != Experiment.Status.DRAFT else None
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if context["inline_admin_formsets"]:

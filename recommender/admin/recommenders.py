@@ -4,15 +4,18 @@ from typing import Any, cast
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from unfold.admin import ModelAdmin
 
 from accounts.models import User
+from core.admin import ModelAdmin
+from core.drafts import keeps_draft, take_draft
+from core.idempotency import idempotent
 from core.queue import enqueue
 from recommender.admin.figures import Cell, Table
 from recommender.admin.inspector import inspect
@@ -31,8 +34,8 @@ class RecommenderAdmin(ModelAdmin):
         return [
             path("", guarded(self.changelist_view), name="builds_recommender_changelist"),
             path("inspector/", guarded(inspect), name="builds_recommender_inspector"),
-            path("<name>/settings/", guarded(self.edit_settings), name="builds_recommender_settings"),
-            path("<name>/<step>/", guarded(require_POST(self.act)), name="builds_recommender_act"),
+            path("<name>/settings/", keeps_draft(guarded(self.edit_settings)), name="builds_recommender_settings"),
+            path("<name>/<step>/", guarded(require_POST(idempotent(self.act))), name="builds_recommender_act"),
         ]
 
     def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
@@ -59,11 +62,15 @@ class RecommenderAdmin(ModelAdmin):
 
     def edit_settings(self, request: HttpRequest, name: str) -> HttpResponse:
         recommender = self._changeable(request, name)
-        form = SettingsForm(recommender, request.POST or None)
-        if form.is_valid():
-            form.save(cast(User, request.user))
-            messages.success(request, _("The settings are saved."))
-            return redirect("admin:builds_recommender_changelist")
+        if request.method != "POST":
+            form = SettingsForm(recommender, take_draft(request, request.path))
+        else:
+            with transaction.atomic():
+                form = SettingsForm(Recommender.named(name, lock=True), request.POST)
+                if form.is_valid():
+                    form.save(cast(User, request.user))
+                    messages.success(request, _("The settings are saved."))
+                    return redirect("admin:builds_recommender_changelist")
         context = {"title": _("Model settings: %s") % recommender, "form": form, "recommender": recommender}
         return TemplateResponse(request, "admin/builds/settings.html", self.admin_site.each_context(request) | context)
 
@@ -78,16 +85,24 @@ class RecommenderAdmin(ModelAdmin):
             enqueue("recommender.tasks.evaluate", name)
             messages.success(request, _("The worker will score the models. Look here again in a while."))
         elif step == "roll-back":
-            if earlier := pointer.roll_back(name):
-                messages.success(request, _("%s is live, and stays so until you release it.") % earlier)
-            else:
-                messages.error(request, _("No earlier build is kept."))
+            _roll_back(request, name)
         elif step == "release":
             pointer.release(name)
             messages.success(request, _("The newest build is live again."))
         else:
             raise Http404
         return redirect("admin:builds_recommender_changelist")
+
+
+@transaction.atomic
+def _roll_back(request: HttpRequest, name: str) -> None:
+    live = str(Recommender.named(name, lock=True).live_id)
+    if request.POST.get("live", live) != live:
+        messages.error(request, _("Nothing was rolled back, because the live build changed after you opened the page."))
+    elif earlier := pointer.roll_back(name):
+        messages.success(request, _("%s is live, and stays so until you release it.") % earlier)
+    else:
+        messages.error(request, _("No earlier build is kept."))
 
 
 def _panel(recommender: Recommender) -> dict[str, Any]:

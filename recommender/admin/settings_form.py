@@ -8,13 +8,14 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminDecimalFieldWidget, UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
 from accounts.models import User
+from core.forms import VersionedForm
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Recommender
 from recommender.builds.settings import change_settings, settings_with
 from recommender.engine.config import Setting, described
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(VersionedForm, forms.Form):
     default_model = forms.ChoiceField(label=_("Default model"), widget=UnfoldAdminSelectWidget)
     note = forms.CharField(
         label=_("Why, for the history"), required=False, max_length=500, widget=UnfoldAdminTextInputWidget
@@ -35,7 +36,7 @@ class SettingsForm(forms.Form):
         grouped = [
             (name, [self[key] for key in keys]) for name, keys in groupby(self.defaults, lambda key: key.split(".")[0])
         ]
-        return [(name, fields, any(field.value() not in (None, "") for field in fields)) for name, fields in grouped]
+        return [(name, fields, any(map(_needs_showing, fields))) for name, fields in grouped]
 
     def save(self, by: User) -> None:
         values = self.cleaned_data
@@ -43,6 +44,10 @@ class SettingsForm(forms.Form):
         change_settings(
             self.name, overrides=overrides, default_model=values["default_model"], by=by, note=values["note"]
         )
+
+
+def _needs_showing(field: forms.BoundField) -> bool:
+    return bool(field.errors) or field.value() not in (None, "")
 
 
 def _field(key: str, default: Setting) -> forms.Field:

@@ -12,9 +12,9 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from core.admin import ModelAdmin
 from recommender.admin.alerts import WORKER_SILENCE
 from recommender.admin.upload_form import UploadForm
 from recommender.builds.leases import worker_seen_at
@@ -84,7 +84,10 @@ class UploadAdmin(ModelAdmin):
         kinds = [choice for choice in Upload.Kind.choices if choice[0] in _loadable(request)]
         return super().formfield_for_choice_field(db_field, request, choices=[("", _("Choose")), *kinds], **kwargs)
 
-    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        """Only for adding: a stored upload has a page of its own."""
         # Django's own view saves in a transaction, which would hold SQLite's lock while a large file is copied.
         if request.method == "POST" and self.has_add_permission(request):
             form = self.get_form(request)(request.POST, request.FILES, instance=Upload(sent_by_id=request.user.pk))
@@ -93,7 +96,7 @@ class UploadAdmin(ModelAdmin):
                 self.log_addition(request, form.instance, [{"added": {}}])
                 return HttpResponseRedirect(reverse("admin:ingest_upload_change", args=[form.instance.pk]))
         one_button = {"show_save_and_continue": False, "show_save_and_add_another": False}
-        return super().add_view(request, form_url, one_button)
+        return super().changeform_view(request, None, form_url, one_button)
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None

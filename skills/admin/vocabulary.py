@@ -11,11 +11,11 @@ from django.urls import URLPattern, path
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
-from unfold.admin import ModelAdmin
 from unfold.decorators import action, display
 
 from accounts.admin.lists import searched
 from accounts.records.text import fold
+from core.admin import ModelAdmin
 from skills import editing
 from skills.admin import merge_views
 from skills.admin.forms import SkillForm

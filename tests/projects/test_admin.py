@@ -69,7 +69,9 @@ def test_a_project_made_private_while_its_form_was_open_stays_private(staff, api
     form = form_on(staff.get(change))
     api.ok("PATCH", "projects/p1/", {"access": "private"})
 
-    staff.post(change, form | {"name": "Adder", "remove_circuit": "on"})
+    refused = staff.post(change, form | {"name": "Adder", "remove_circuit": "on"})
+    assert api.get("projects/p1/")["name"] == "Addr"
+    staff.post(change, form_on(refused))
 
     stored = api.get("projects/p1/")
     assert (stored["name"], stored["access"], stored["circuit"]) == ("Adder", "private", None)

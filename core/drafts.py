@@ -1,0 +1,95 @@
+"""Keeping what a person typed when their session ended before they sent it.
+
+The form's values wait in the new session, and the page that has the form takes them back after the sign-in.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from allauth.core import ratelimit
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from core.redirects import return_url
+
+View = TypeVar("View", bound=Callable[..., Any])
+Handler = Callable[[HttpRequest], HttpResponse]
+
+MAX_CHARACTERS = 500_000
+_SECRET_FIELDS = ("password", "csrfmiddlewaretoken")
+
+
+def keeps_draft(view: View) -> View:
+    """Marks a view whose form is shown by a page that calls `take_draft`."""
+    view.keeps_draft = True  # type: ignore[attr-defined]
+    return view
+
+
+def take_draft(request: HttpRequest, action: str) -> QueryDict | None:
+    """What was last sent to that path in vain, once."""
+    draft = request.session.get("draft")
+    if not (draft and draft["action"] == action and request.user.is_authenticated):
+        return None
+    del request.session["draft"]
+    messages.warning(request, _("Your session had ended, so this was not sent. Check it, and send it again."))
+    if draft["had_files"]:
+        messages.warning(request, _("Files were not kept. Choose yours again."))
+    values = QueryDict(mutable=True)
+    for name, sent in draft["values"].items():
+        values.setlist(name, sent)
+    return values
+
+
+def keep_drafts(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.method != "POST" or not _wants_draft(request):
+            return response
+        if _failed_csrf_check(request) and _is_from_this_site(request):
+            _keep(request)
+            return _back_to_form(request)
+        if response.status_code == 302 and not request.user.is_authenticated:
+            _keep(request)
+        return response
+
+    return middleware
+
+
+def _wants_draft(request: HttpRequest) -> bool:
+    view = request.resolver_match and request.resolver_match.func
+    return getattr(view, "keeps_draft", False) and "HX-Request" not in request.headers
+
+
+def _failed_csrf_check(request: HttpRequest) -> bool:
+    """A page's token stops working when its cookie is lost, or when someone signs in from another tab."""
+    return not getattr(request, "csrf_processing_done", False)
+
+
+def _is_from_this_site(request: HttpRequest) -> bool:
+    """Another site must not be able to fill in a form for someone."""
+    own_origin = f"{request.scheme}://{request.get_host()}"
+    return request.headers.get("Sec-Fetch-Site") == "same-origin" or request.headers.get("Origin") == own_origin
+
+
+def _keep(request: HttpRequest) -> None:
+    if not ratelimit.consume(request, action="draft"):
+        return
+    values, room = {}, MAX_CHARACTERS
+    for name, sent in request.POST.lists():
+        size = len(name) + sum(map(len, sent))
+        if size <= room and not name.startswith(_SECRET_FIELDS):
+            values[name] = sent
+            room -= size
+    request.session["draft"] = {"action": request.path, "values": values, "had_files": bool(request.FILES)}
+    if not request.user.is_authenticated:
+        messages.info(request, _("Your session has ended. Sign in, and what you typed will still be there."))
+
+
+def _back_to_form(request: HttpRequest) -> HttpResponse:
+    is_admin = request.resolver_match and request.resolver_match.app_name == "admin"
+    if request.user.is_authenticated or is_admin:  # the admin has a sign-in page of its own
+        return redirect(return_url(request))
+    return redirect_to_login(return_url(request))

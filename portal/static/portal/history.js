@@ -1,0 +1,77 @@
+// Back shows the page at the place where it was left, and in its present state. Every page works without this file.
+(() => {
+  const JOBS_PER_REQUEST = 100;
+  const LISTS_KEPT = 10;
+  const list = () => document.getElementById("recommended");
+
+  // A browser keeps a page as it first came, without the jobs that were loaded into it.
+  const keptLists = () => JSON.parse(sessionStorage.getItem("lists") ?? "[]");
+
+  function keepList() {
+    if (!list()) return;
+    const entry = history.state?.entry;
+    const mine = { entry, profile: list().dataset.profile, html: list().innerHTML, scroll: scrollY };
+    const lists = [mine, ...keptLists().filter((kept) => kept.entry !== entry)].slice(0, LISTS_KEPT);
+    // Older lists give way when the browser's storage is full.
+    for (; lists.length; lists.pop()) {
+      try {
+        return sessionStorage.setItem("lists", JSON.stringify(lists));
+      } catch {}
+    }
+  }
+
+  function restoreList() {
+    const kept = keptLists().find(({ entry }) => entry === history.state?.entry);
+    if (!kept || kept.profile !== list()?.dataset.profile) return;
+    list().innerHTML = kept.html;
+    for (const link of list().querySelectorAll("[autofocus]")) link.removeAttribute("autofocus");
+    htmx.process(list());
+    scrollTo({ top: kept.scroll, behavior: "instant" });
+  }
+
+  // As a prefetch, so that it is not counted as a view or an impression.
+  async function fetchPage(url) {
+    const reply = await fetch(url, { cache: "no-store", headers: { Purpose: "prefetch" } });
+    return reply.ok ? new DOMParser().parseFromString(await reply.text(), "text/html") : null;
+  }
+
+  // An element that says the same is left alone, with whatever has been typed in it.
+  function update(old, fresh) {
+    if (!old || !fresh || old.textContent === fresh.textContent || old.matches(":has(.htmx-request)")) return;
+    old.replaceWith(fresh);
+    htmx.process(fresh);
+  }
+
+  async function refreshPage() {
+    const page = await fetchPage(location.href);
+    if (!page) return;
+    const reader = (source) => [source.querySelector(".masthead")?.textContent, source.getElementById("recommended")?.dataset.profile].join();
+    if (reader(page) !== reader(document)) return location.reload();
+    for (const fresh of page.querySelectorAll("[data-fresh]")) update(document.getElementById(fresh.id), fresh);
+  }
+
+  async function refreshMarks() {
+    const jobs = [...document.querySelectorAll("[data-job]")].map((form) => ["job", form.dataset.job]);
+    while (jobs.length) {
+      const page = await fetchPage(`/job/marks/?${new URLSearchParams(jobs.splice(0, JOBS_PER_REQUEST))}`);
+      for (const fresh of page?.querySelectorAll("[data-job]") ?? []) {
+        const old = document.getElementById(fresh.id);
+        // Only the page knows which list the job was in.
+        const origin = "[name=next], [name=list]";
+        for (const input of fresh.querySelectorAll(origin)) input.remove();
+        for (const input of old?.querySelectorAll(origin) ?? []) fresh.append(input.cloneNode());
+        update(old, fresh);
+      }
+    }
+  }
+
+  addEventListener("pagehide", keepList);
+  addEventListener("pageshow", ({ persisted }) => {
+    const isReturn = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+    if (!history.state?.entry) history.replaceState({ entry: `${Date.now()} ${Math.random()}` }, "");
+    // Some browsers keep a page whole even when it says not to, and these forms would be stale.
+    if (persisted && document.querySelector("[data-reload]")) return location.reload();
+    if (isReturn && !persisted) restoreList();
+    if (isReturn || persisted) Promise.allSettled([refreshPage(), refreshMarks()]);
+  });
+})();
