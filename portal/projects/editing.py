@@ -43,6 +43,8 @@ def edit(request: HttpRequest, ref: str | None = None) -> HttpResponse:
     project = found_or_404(_own(request), ref) if ref else None
     stored = project_summary(project) if project else {}
     if request.method != "POST":
+        if not project and (earlier := _saved_earlier(request)):
+            return redirect("project-edit", earlier.ref)
         form = ProjectForm(take_draft(request, request.path), initial=stored)
         return _form_page(request, project, form, form.record if form.is_valid() else stored)
     if is_partial(request):
@@ -66,7 +68,7 @@ def _form_page(request: HttpRequest, project: Project | None, form: ProjectForm,
         "has_circuit": bool(form.attached or (project and StoredCircuit.objects.filter(project=project).exists())),
         "cards": _neighbours(draft, project),
         "key": _key(request),
-        "earlier": None if project else _own(request).filter(ref=_new_ref(request)).first(),
+        "earlier": None if project else _saved_earlier(request),
     }
     response = render(request, "portal/projects/edit.html", context)
     if project:
@@ -77,13 +79,17 @@ def _form_page(request: HttpRequest, project: Project | None, form: ProjectForm,
 
 def _key(request: HttpRequest) -> str:
     """It stays the same when a new project's form is shown again, unless the person asks for another project."""
-    carried = "" if "as_new" in request.POST else request.POST.get("key", "")
+    carried = "" if "as_new" in request.POST else request.GET.get("key", "")
     return carried or idempotency_key(request)
 
 
 def _new_ref(request: HttpRequest) -> str:
     """However often one form is saved, it names one project."""
     return digest(request, "project", _key(request))[:REF_LENGTH]
+
+
+def _saved_earlier(request: HttpRequest) -> Project | None:
+    return _own(request).filter(ref=_new_ref(request)).first()
 
 
 def _neighbours(draft: Record, project: Project | None) -> list[Card]:
@@ -113,7 +119,7 @@ def _save(request: HttpRequest, form: ProjectForm, project: Project | None) -> s
 def _why_not_new(request: HttpRequest, record: Record) -> str:
     if not any(record.values()):
         return _("Give the project a name, a description or a circuit.")
-    earlier = _own(request).filter(ref=_new_ref(request)).first()
+    earlier = _saved_earlier(request)
     if earlier and earlier.name != record["name"] and "replace" not in request.POST:
         return _("You have already saved this form as “%(name)s”. Is this the same project?") % {"name": earlier}
     if not earlier and _own(request).count() >= MOST_OWNED:

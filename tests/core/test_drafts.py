@@ -66,7 +66,7 @@ def test_a_project_is_there_after_signing_in(page, member, ending):
     page.goto("/new-project/")
     page.get_by_label("Only me").check()
     ending(page)
-    with page.expect_response("**/new-project/"):
+    with page.expect_response("**/new-project/?preview"):
         page.get_by_label("Description").fill("Two gates\nand a lamp")
     expect(page.get_by_role("alert")).to_be_hidden()
     page.get_by_role("button", name="Save").click()

@@ -7,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
+from lxml import html
 
 from accounts.models import ApiKey
 from jobs.models import Job
@@ -100,19 +101,25 @@ def test_roll_back_goes_one_build_back_from_a_double_click_and_a_second_tab(tran
 
 
 @pytest.fixture
-def saved_form(api, client):
+def save_again(api, client):
+    """Sends, with changes, the form that has just made the public project Adder."""
     client.force_login(make_member(api))
-    form = form_on(client.get("/new-project/")) | {"name": "Adder", "access": "public"}
-    client.post("/new-project/", form)
-    return form
+    page = client.get("/new-project/")
+
+    def save(page=page, **changes):
+        action = "/new-project/" + html.fromstring(page.text).get_element_by_id("project").action
+        return client.post(action, form_on(page) | changes)
+
+    save(name="Adder", access="public")
+    return save
 
 
 def stored_projects():
     return list(Project.objects.order_by("pk").values_list("name", "access"))
 
 
-def test_a_new_projects_form_saved_again_changes_that_project(client, saved_form):
-    client.post("/new-project/", saved_form | {"access": "private"})
+def test_a_new_projects_form_saved_again_changes_that_project(save_again):
+    save_again(name="Adder", access="private")
 
     assert stored_projects() == [("Adder", "private")]
 
@@ -121,20 +128,20 @@ def test_a_new_projects_form_saved_again_changes_that_project(client, saved_form
     ("answer", "stored"),
     [("replace", [("Clock", "private")]), ("as_new", [("Adder", "public"), ("Clock", "private")])],
 )
-def test_under_another_name_it_asks_which_project_is_meant(client, saved_form, answer, stored):
-    asked = client.post("/new-project/", saved_form | {"name": "Clock", "access": "private"})
+def test_under_another_name_it_asks_which_project_is_meant(save_again, answer, stored):
+    asked = save_again(name="Clock", access="private")
     assert "Is this the same project?" in words(asked)
     assert stored_projects() == [("Adder", "public")]
 
     for _ in range(2):
-        client.post("/new-project/", form_on(asked) | {answer: ""})
+        save_again(asked, **{answer: ""})
 
     assert stored_projects() == stored
 
 
-def test_another_users_key_does_not_reach_a_project(api, client, saved_form):
+def test_another_users_key_does_not_reach_a_project(api, client, save_again):
     client.force_login(make_member(api, "bo@example.org"))
 
-    client.post("/new-project/", saved_form | {"access": "private"})
+    save_again(name="Adder", access="private")
 
     assert stored_projects() == [("Adder", "public"), ("Adder", "private")]

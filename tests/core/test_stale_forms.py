@@ -154,7 +154,7 @@ def test_every_admin_has_the_guard():
     assert [model for model, page in admin.site._registry.items() if not isinstance(page, ModelAdmin)] == []
 
 
-texts = st.text(st.sampled_from("ab <&\"é\n"), max_size=8).map(str.strip)
+texts = st.text(st.sampled_from('ab <&"é\n'), max_size=8).map(str.strip)
 
 
 @given(shown=texts, stored=texts, sent=texts)

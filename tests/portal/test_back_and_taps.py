@@ -26,10 +26,9 @@ def tab(request, browser, live_server):
         chromium = shutil.which("chromium") or shutil.which("chromium-browser")
         flags = ["--disable-back-forward-cache"]
         browser = browser.browser_type.launch(executable_path=chromium, ignore_default_args=flags)
-        request.addfinalizer(browser.close)
     context = browser.new_context(base_url=live_server.url, user_agent=PERSON)
     yield context.new_page()
-    context.close()
+    (browser if request.param == "kept whole" else context).close()
 
 
 @pytest.fixture
@@ -122,7 +121,9 @@ def test_back_shows_a_star_that_was_given(tab, member, api):
     assert after_going_back(tab, "document.querySelector('#star')?.ariaPressed === 'true'")
 
 
-def test_a_public_project_is_made_private_by_going_back(page, member):
+@pytest.mark.parametrize("scripts", [True, False], ids=["scripts", "no scripts"])
+def test_a_public_project_is_made_private_by_going_back(browser, live_server, member, scripts):
+    page = browser.new_page(base_url=live_server.url, user_agent=PERSON, java_script_enabled=scripts)
     sign_in(page)
     page.goto("/new-project/")
     page.get_by_label("Name").fill("Adder")
@@ -136,6 +137,7 @@ def test_a_public_project_is_made_private_by_going_back(page, member):
 
     expect(page.get_by_text("Private", exact=True)).to_be_visible()
     assert list(Project.objects.values_list("name", "access")) == [("Adder", "private")]
+    page.close()
 
 
 @pytest.mark.parametrize(("button", "kind"), [("Save", "save"), ("Not interested", "dismiss")])

@@ -65,13 +65,18 @@
     }
   }
 
+  // A new project's form puts its key in the address, so that Back finds the project that it has since made.
+  const address = document.querySelector("form[data-keyed]")?.action;
+  history.replaceState(history.state ?? { entry: `${Date.now()} ${Math.random()}` }, "", address);
+
+  // Before the page has loaded, which is when the browser scrolls.
+  const isReturn = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (isReturn) restoreList();
+
   addEventListener("pagehide", keepList);
   addEventListener("pageshow", ({ persisted }) => {
-    const isReturn = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-    if (!history.state?.entry) history.replaceState({ entry: `${Date.now()} ${Math.random()}` }, "");
     // Some browsers keep a page whole even when it says not to, and these forms would be stale.
-    if (persisted && document.querySelector("[data-reload]")) return location.reload();
-    if (isReturn && !persisted) restoreList();
-    if (isReturn || persisted) Promise.allSettled([refreshPage(), refreshMarks()]);
+    if (persisted && document.querySelector("[data-reload]")) location.reload();
+    else if (persisted || isReturn) Promise.allSettled([refreshPage(), refreshMarks()]);
   });
 })();
