@@ -23,7 +23,7 @@ class MultilineField(forms.CharField):
     """A browser counts a line break as one character, and sends it as two."""
 
     def to_python(self, value: Any) -> str:
-        return normalize_newlines(super().to_python(value))
+        return normalize_newlines(super().to_python(value) or "")
 
 
 class VersionedForm(forms.BaseForm):
