@@ -12,7 +12,7 @@ from core.queue import enqueue
 from jobs.reading import reread, stale_batches
 from jobs.retention import drop_old_events
 from jobs.wording import learn_wording
-from recommender.builds import leases
+from recommender.builds import damage, leases
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Recommender
 from recommender.builds.owed import owe_rebuild
@@ -45,6 +45,13 @@ def evaluate(name: str) -> None:
     if name in switched_on():
         with contextlib.suppress(leases.Busy), leases.holding(f"evaluate {name}"):
             run_evaluation(name)
+
+
+@shared_task
+def check_stored_builds() -> None:
+    with contextlib.suppress(leases.Busy), leases.holding("check stored builds"):
+        for name in switched_on():
+            damage.mend_stored_copy(name)
 
 
 @shared_task
@@ -98,6 +105,7 @@ def sweep_main_queue() -> None:
         recover(name)
         if Recommender.named(name).owed_at:
             enqueue(rebuild_if_owed.name, name)
+    enqueue(check_stored_builds.name, expires=SWEEP_SECONDS)
     uploads.sweep()
     reread_stale_jobs()
     if "jobs" in switched_on():

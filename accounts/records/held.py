@@ -17,13 +17,18 @@ class Held(Generic[Value]):
         self._lock = threading.RLock()
         Held._all.append(self)
 
-    def get(self, key: object, make: Callable[[Value | None], Value]) -> Value:
+    def get(
+        self,
+        key: object,
+        make: Callable[[Value | None], Value],
+        is_valid: Callable[[Value], bool] = lambda value: True,
+    ) -> Value:
         """The value for `key`. `make` is given the previous value, and runs in one thread at a time."""
         entry = self._entry
-        if entry is None or entry[0] != key:
+        if entry is None or entry[0] != key or not is_valid(entry[1]):
             with self._lock:
                 entry = self._entry
-                if entry is None or entry[0] != key:
+                if entry is None or entry[0] != key or not is_valid(entry[1]):
                     entry = self._entry = key, make(entry[1] if entry else None)
         return entry[1]
 

@@ -1,11 +1,14 @@
 """A build's files: kept in Django's storage, and copied to each host to be mapped into memory."""
 
 import contextlib
+import fcntl
+import hashlib
 import shutil
-import tempfile
 from collections.abc import Collection
+from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.conf import settings
 from django.core.files import File
@@ -15,6 +18,17 @@ from recommender.builds.kinds import engine_of
 from recommender.builds.models import Build
 from recommender.engine import stored
 from recommender.engine.stored import BrokenBuild
+
+OTHER_VERSION = "The build was made by another version of Kindred."
+_BLOCK_BYTES = 2**20
+
+
+class MissingCopy(BrokenBuild):
+    """This host lacks a file of the build."""
+
+
+class DamagedCopy(MissingCopy):
+    """This host has the file, but not as it was written."""
 
 
 def _cache() -> Path:
@@ -29,58 +43,117 @@ def _stored_folder(build: Build) -> str:
     return f"builds/{build.recommender}/{build.folder.hex}"
 
 
+def _checksum(file: IO[bytes]) -> str:
+    digest = hashlib.sha256()
+    while block := file.read(_BLOCK_BYTES):
+        digest.update(block)
+    return digest.hexdigest()
+
+
+def _checksum_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return _checksum(file)
+
+
 def write(build: Build, model: Any) -> None:
     """Saves the model on this host, and notes its files on the build."""
     folder = local_folder(build)
     folder.mkdir(parents=True)
     stored.save(model, folder)
-    build.files = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
+    paths = sorted(folder.iterdir())
+    build.files = {path.name: path.stat().st_size for path in paths}
+    build.checksums = {path.name: _checksum_of(path) for path in paths}
 
 
 def publish(build: Build) -> None:
+    """Puts this host's copy into storage, in place of any that is there."""
     for name in build.files:
+        stored_name = f"{_stored_folder(build)}/{name}"
+        default_storage.delete(stored_name)
         with (local_folder(build) / name).open("rb") as file:
-            default_storage.save(f"{_stored_folder(build)}/{name}", File(file))
+            default_storage.save(stored_name, File(file))
 
 
-def first_damaged(build: Build) -> str | None:
-    """The name of a file that this host lacks, or has only a part of."""
+def stamp(build: Build) -> tuple[object, ...]:
+    """Changes whenever this host's copy does. It is cheap enough to take for each request."""
     folder = local_folder(build)
-    for name, size in build.files.items():
-        try:
-            if folder.joinpath(name).stat().st_size != size:
-                return str(name)
-        except OSError:
+    try:
+        stats = [folder.joinpath(name).stat() for name in build.checksums]
+    except OSError:
+        return ()
+    return tuple((stat.st_ino, stat.st_size, stat.st_ctime_ns) for stat in stats)
+
+
+def _verify(build: Build, name: str) -> None:
+    try:
+        checksum = _checksum_of(local_folder(build) / name)
+    except OSError as error:
+        raise MissingCopy(f"The build's file {name} cannot be read: {error.strerror}.") from error
+    if checksum != build.checksums[name]:
+        raise DamagedCopy(f"Its file {name} no longer matched its checksum.")
+
+
+def read(build: Build) -> Any:
+    """The build's models, mapped from this host's copy once that is verified. Raises BrokenBuild."""
+    if not build.checksums:
+        raise BrokenBuild(OTHER_VERSION)
+    for name in build.checksums:
+        _verify(build, name)
+    try:
+        return stored.load(engine_of(build.recommender).build, local_folder(build))
+    except TypeError as error:
+        raise BrokenBuild(OTHER_VERSION) from error
+
+
+def fetch(build: Build) -> None:
+    """Copies from storage whatever this host lacks, or has damaged. Raises BrokenBuild."""
+    folder = local_folder(build)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with (folder / ".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # one of the host's processes fetches for all
+            for name in build.checksums:
+                try:
+                    _verify(build, name)
+                except MissingCopy:
+                    _download(build, name)
+    except BrokenBuild:
+        raise
+    except Exception as error:  # Each storage has errors of its own.
+        raise BrokenBuild(f"The build cannot be fetched from storage: {error}") from error
+
+
+def _download(build: Build, name: str) -> None:
+    path = local_folder(build) / name
+    path.unlink(missing_ok=True)
+    # Renamed into place, so that no process ever maps half a file.
+    draft = path.with_name(".draft")
+    try:
+        with default_storage.open(f"{_stored_folder(build)}/{name}") as source, draft.open("wb") as target:
+            shutil.copyfileobj(source, target, _BLOCK_BYTES)
+        if _checksum_of(draft) != build.checksums[name]:
+            raise BrokenBuild(f"The build's file {name} is damaged in storage: it does not match its checksum.")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def first_damaged_in_storage(build: Build) -> str | None:
+    """The name of a file that the storage lacks, or does not have as it was written."""
+    for name, checksum in build.checksums.items():
+        stored_name = f"{_stored_folder(build)}/{name}"
+        if not default_storage.exists(stored_name):
+            return str(name)
+        if _stored_checksum(stored_name, default_storage.get_modified_time(stored_name)) != checksum:
             return str(name)
     return None
 
 
-def read(build: Build) -> Any:
-    """The build's models, mapped from this host's copy. Raises BrokenBuild."""
-    while name := first_damaged(build):
-        _fetch(build, name)
-    try:
-        return stored.load(engine_of(build.recommender).build, local_folder(build))
-    except TypeError as error:
-        raise BrokenBuild("The build was made by another version of Kindred.") from error
-
-
-def _fetch(build: Build, name: str) -> None:
-    folder = local_folder(build)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            # Renamed into place, so that no process ever maps half a file.
-            draft = Path(scratch, name)
-            with default_storage.open(f"{_stored_folder(build)}/{name}") as source, draft.open("wb") as target:
-                shutil.copyfileobj(source, target, 2**20)
-            if draft.stat().st_size != build.files[name]:
-                raise BrokenBuild(f"The build's file {name} is damaged: it is not the size that it was.")
-            draft.replace(folder / name)
-    except BrokenBuild:
-        raise
-    except Exception as error:  # Each storage has errors of its own.
-        raise BrokenBuild(f"The build's file {name} cannot be fetched: {error}") from error
+@lru_cache(maxsize=32)
+def _stored_checksum(stored_name: str, modified_at: datetime) -> str:
+    """A file is read again only once it has been modified."""
+    with default_storage.open(stored_name) as file:
+        return _checksum(file)
 
 
 def delete(build: Build) -> None:

@@ -1,6 +1,5 @@
 """The build that a web worker serves from. It follows the database's pointer with no restart."""
 
-import logging
 import time
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,18 +8,12 @@ from typing import Any
 
 from accounts.records import revisions
 from accounts.records.held import Held
-from recommender.builds import files
-from recommender.builds.models import Build, Recommender
+from recommender.builds import damage, fetches, files, incidents
+from recommender.builds.models import Build, Incident, Recommender
 from recommender.builds.owed import owe_rebuild
 from recommender.builds.pointer import builds_before_live
 from recommender.builds.settings import settings_with
 from recommender.engine.stored import BrokenBuild
-
-logger = logging.getLogger(__name__)
-
-# Reading a mapped file that was cut short kills the process, so the sizes are looked at this often.
-CHECK_EVERY_SECONDS = 0.25
-RETRY_AFTER_SECONDS = 30
 
 
 @dataclass
@@ -30,8 +23,14 @@ class Live:
     settings: Any
     overrides: Mapping[str, Any]
     default_model: str
+    stamp: tuple[object, ...] = ()  # of the files that `model` maps
     retry_at: float | None = None  # set while it stands in for a build that could not be read
-    checked_at: float = 0.0
+    awaited: fetches.Fetch | None = None  # set while it stands in for a build that is on its way
+
+    @property
+    def key(self) -> object:
+        """For whatever is derived from `model`. A build that was fetched again keeps its id, but is mapped anew."""
+        return self.build_id, self.stamp
 
     @property
     def build_id(self) -> int | None:
@@ -43,14 +42,12 @@ class Live:
         return self.build.revision if self.build else 0
 
     def is_sound(self) -> bool:
-        now = time.monotonic()
-        if self.retry_at is not None and now > self.retry_at:
+        """Asked on each request: a mapped file shows its damage at once, and one cut short kills its reader."""
+        if self.retry_at is not None and time.monotonic() > self.retry_at:
             return False
-        if self.build and now > self.checked_at + CHECK_EVERY_SECONDS:
-            if files.first_damaged(self.build):
-                return False
-            self.checked_at = now
-        return True
+        if self.awaited and not self.awaited.is_alive():
+            return False
+        return self.build is None or files.stamp(self.build) == self.stamp
 
 
 _held: dict[tuple[str, str], Held[Live]] = defaultdict(Held)
@@ -68,7 +65,7 @@ def live(name: str, revs: Mapping[str, int] | None = None) -> Live:
             owe_rebuild(name)
         return _first_readable(builds, unbuilt, previous)
 
-    return _sound(_held[name, ""], (revs or revisions.current())[revisions.BUILDS], load)
+    return _held[name, ""].get((revs or revisions.current())[revisions.BUILDS], load, Live.is_sound)
 
 
 def arm_live(
@@ -79,40 +76,46 @@ def arm_live(
 
     def load(previous: Live | None) -> Live:
         merged = {**main.overrides, **overrides}
-        shared = replace(main, settings=settings_with(name, merged), overrides=merged)
+        shared = replace(main, settings=settings_with(name, merged), overrides=merged, retry_at=None, awaited=None)
         return _first_readable(
             list(Build.objects.filter(pk=build_id or 0, status=Build.Status.READY)), shared, previous
         )
 
-    return _sound(_held[name, str(arm)], (revs[revisions.BUILDS], main.build_id, build_id), load)
-
-
-def _sound(held: Held[Live], key: object, load: Any) -> Live:
-    if not held.get(key, load).is_sound():
-        held.forget()
-    return held.get(key, load)
+    return _held[name, str(arm)].get((revs[revisions.BUILDS], main.key, build_id), load, Live.is_sound)
 
 
 def _first_readable(builds: list[Build], otherwise: Live, previous: Live | None) -> Live:
     for build in builds:
+        if previous and previous.key == (build.pk, files.stamp(build)):
+            return replace(otherwise, model=previous.model, build=build, stamp=previous.stamp)
         try:
-            same = previous is not None and previous.build_id == build.pk
-            return replace(otherwise, model=previous.model if previous and same else _open(build), build=build)
+            model, stamp = _open(build, may_fetch=otherwise.awaited is None)
+            return replace(otherwise, model=model, build=build, stamp=stamp)
+        except fetches.StillFetching as delay:
+            otherwise = replace(otherwise, awaited=delay.fetch)
+        except files.MissingCopy:
+            continue
         except BrokenBuild as error:
-            _report(build, str(error))
-            otherwise = replace(otherwise, retry_at=time.monotonic() + RETRY_AFTER_SECONDS)
+            damage.report(build, str(error))
+            otherwise = replace(otherwise, retry_at=time.monotonic() + fetches.RETRY_AFTER_SECONDS)
     return otherwise
 
 
-def _open(build: Build) -> Any:
-    model = files.read(build)
+def _open(build: Build, *, may_fetch: bool) -> tuple[Any, tuple[object, ...]]:
+    """The models, with a stamp from before they were verified, so that no later change is missed."""
+    try:
+        stamp, model = files.stamp(build), files.read(build)
+    except files.MissingCopy as fault:
+        if not may_fetch:
+            raise
+        if isinstance(fault, files.DamagedCopy):
+            incidents.record(Incident.Kind.LOCAL_COPY, build.recommender, f"{fault} The host fetches it again.")
+        fetches.fetch(build)
+        try:
+            stamp, model = files.stamp(build), files.read(build)
+        except files.MissingCopy as again:
+            raise BrokenBuild(f"The build was fetched, and damaged again at once. {again}") from again
     files.clear_cache()
     if build.error:
         Build.objects.filter(pk=build.pk).update(error="")
-    return model
-
-
-def _report(build: Build, cause: str) -> None:
-    logger.error("%s cannot be served. %s", build, cause)
-    if Build.objects.filter(pk=build.pk, error="").update(error=cause):
-        owe_rebuild(build.recommender)
+    return model, stamp

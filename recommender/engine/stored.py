@@ -1,20 +1,25 @@
-"""Saves a fitted model as `.npy` and JSON files, and maps it back into memory.
+"""Saves a fitted model as a file of arrays and a JSON manifest, and maps it back into memory.
 
 A fitted model is a dataclass. Its fields are arrays, CSR matrices, other such dataclasses or JSON
 values, so no model has saving code of its own and nothing is pickled.
+
+The arrays follow one another in NumPy's format, and the manifest has their offsets. With only two files, a
+request can afford to look whether they have changed.
 """
 
 import dataclasses
 import json
+import mmap
 import typing
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
+from numpy.lib import format as npy
 from scipy.sparse import csr_array
 
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
+FORMAT_VERSION = 2
+MANIFEST, ARRAYS = "manifest.json", "arrays.npy"
 _CSR_PARTS = ("data", "indices", "indptr")
 
 Model = TypeVar("Model")
@@ -26,7 +31,8 @@ class BrokenBuild(Exception):
 
 def save(model: Any, folder: Path) -> None:
     """Writes the model's files into an existing folder. A number that is not finite breaks the build."""
-    manifest = {"format": FORMAT_VERSION, "model": _write(model, folder, "model")}
+    with (folder / ARRAYS).open("wb") as arrays:
+        manifest = {"format": FORMAT_VERSION, "model": _write(model, arrays)}
     try:
         (folder / MANIFEST).write_text(json.dumps(manifest, allow_nan=False), "utf-8")
     except ValueError as error:
@@ -39,34 +45,39 @@ def load(kind: type[Model], folder: Path) -> Model:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] != FORMAT_VERSION:
             raise BrokenBuild(f"The build has format {manifest['format']}, and this version reads {FORMAT_VERSION}.")
-        return typing.cast(Model, _read(kind, manifest["model"], folder, "model"))
+        with (folder / ARRAYS).open("rb") as file:
+            arrays = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return typing.cast(Model, _read(kind, manifest["model"], arrays))
     except (OSError, ValueError, EOFError, KeyError) as error:
         raise BrokenBuild(f"A file of the build is missing or damaged ({error}).") from error
 
 
-def _write(value: Any, folder: Path, name: str) -> dict[str, Any]:
+def _write(value: Any, arrays: BinaryIO) -> dict[str, Any]:
     if isinstance(value, np.ndarray):
-        np.save(folder / f"{name}.npy", value, allow_pickle=False)
-        return {"array": True}
+        arrays.write(bytes(-arrays.tell() % npy.ARRAY_ALIGN))
+        offset = arrays.tell()
+        npy.write_array(arrays, value, version=(1, 0), allow_pickle=False)
+        return {"array": offset}
     if isinstance(value, csr_array):
-        for part in _CSR_PARTS:
-            _write(getattr(value, part), folder, f"{name}.{part}")
-        return {"csr": [int(size) for size in value.shape]}
+        parts = [_write(getattr(value, part), arrays) for part in _CSR_PARTS]
+        return {"csr": parts, "shape": [int(size) for size in value.shape]}
     if dataclasses.is_dataclass(value):
         names = [field.name for field in dataclasses.fields(value) if field.init]
-        return {"fields": {part: _write(getattr(value, part), folder, f"{name}.{part}") for part in names}}
+        return {"fields": {name: _write(getattr(value, name), arrays) for name in names}}
     return {"value": value}
 
 
-def _read(kind: Any, entry: dict[str, Any], folder: Path, name: str) -> Any:
+def _read(kind: Any, entry: dict[str, Any], arrays: mmap.mmap) -> Any:
     if "array" in entry:
-        # A plain view of the map: `np.memmap` adds Python overhead to every slice.
-        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+        arrays.seek(entry["array"])
+        npy.read_magic(arrays)
+        shape, is_fortran, dtype = npy.read_array_header_1_0(arrays)
+        return np.ndarray(shape, dtype, arrays, arrays.tell(), order="F" if is_fortran else "C")
     if "csr" in entry:
-        parts = tuple(_read(None, {"array": True}, folder, f"{name}.{part}") for part in _CSR_PARTS)
-        return csr_array(parts, shape=tuple(entry["csr"]), copy=False)
+        parts = tuple(_read(None, part, arrays) for part in entry["csr"])
+        return csr_array(parts, shape=tuple(entry["shape"]), copy=False)
     if "fields" in entry:
         cls: Any = next(option for option in (kind, *typing.get_args(kind)) if dataclasses.is_dataclass(option))
         hints = typing.get_type_hints(cls)
-        return cls(**{part: _read(hints[part], sub, folder, f"{name}.{part}") for part, sub in entry["fields"].items()})
+        return cls(**{name: _read(hints[name], field, arrays) for name, field in entry["fields"].items()})
     return entry["value"]

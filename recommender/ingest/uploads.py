@@ -37,9 +37,14 @@ _SEND_AGAIN = "Some records may be stored. Send it again to finish: nothing is s
 
 
 def submit(upload: Upload, files: Sequence[UploadedFile], options: Options) -> None:
+    """Raises `Refusal` if the storage does not take the files."""
     upload.names, upload.options = [file.name for file in files], asdict(options)
     for path, file in zip(upload.paths, files, strict=True):
-        default_storage.save(path, file)
+        try:
+            default_storage.save(path, file)
+        except Exception as error:  # Each storage has errors of its own.
+            logger.exception("An upload could not be stored.")
+            raise Refusal(f"The storage did not take {file.name}, so nothing was loaded. Send it again.") from error
     upload.save()
     enqueue(TASK)
 

@@ -42,7 +42,7 @@ _held: Held[Source] = Held()
 def current_source() -> tuple[Live, Source]:
     revs = revisions.current()
     serving = live("projects", revs)
-    return serving, _held.get((serving.build_id, revs[revisions.PROJECTS]), lambda _: _load(serving))
+    return serving, _held.get((serving.key, revs[revisions.PROJECTS]), lambda _: _load(serving))
 
 
 def _load(serving: Live) -> Source:

@@ -49,7 +49,7 @@ _stand_in: Held[SkillCatalogue] = Held()
 
 
 def catalogue_of(serving: Live, words: Vocabulary) -> SkillCatalogue:
-    built = _built.get((serving.build_id, words.revision), lambda _: _of_live_build(serving.model, words))
+    built = _built.get((serving.key, words.revision), lambda _: _of_live_build(serving.model, words))
     period = time.monotonic() // STAND_IN_SECONDS
     return built or _stand_in.get((words.revision, period), lambda _: _of_newest_records(serving.settings, words))
 

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import shutil
+from functools import partial
 from itertools import pairwise
 
 import boto3
@@ -14,6 +15,7 @@ from celery import Celery
 
 from tests.support.instance import eventually, free_port
 from tests.support.needs import postgresql
+from tests.support.s3 import use_bucket
 
 JOBS = [{"id": f"j{n}", "title": f"Cook {n}", "skills": ["Baking", "Sauces"]} for n in range(12)]
 
@@ -87,15 +89,7 @@ def use_s3(site):
     weed = shutil.which("weed") or pytest.skip("needs SeaweedFS's `weed` on the PATH")
     folder, port = site.folder / "s3", free_port()
     folder.mkdir()
-    site.env = {name: value for name, value in site.env.items() if not name.startswith("AWS_")} | {
-        "KINDRED_STORAGE": "s3://kindred/site",
-        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}",
-        "AWS_ACCESS_KEY_ID": "dummy",
-        "AWS_SECRET_ACCESS_KEY": "dummy",
-        "AWS_DEFAULT_REGION": "us-east-1",
-        "AWS_EC2_METADATA_DISABLED": "true",
-        "no_proxy": "127.0.0.1",
-    }
+    use_bucket(site, port)
     ports = [f"-{part}.port{kind}={free_port()}" for part in ("master", "volume", "filer") for kind in ("", ".grpc")]
     site.spawn(
         [
@@ -137,7 +131,8 @@ def test_build_made_by_one_host_is_served_by_all(site, use_storage):
 
     assert any(folder in name for name in stored_files())
     for web in (one, other):
-        results = web.api("GET", "recommendations/jobs/", user="b", model="applications")["results"]
+        ask = partial(web.api, "GET", "recommendations/jobs/", user="b", model="applications")
+        results = eventually(lambda: ask()["results"])  # noqa: B023
         assert [result["id"] for result in results] == ["j3"]
         assert [path.name for path in (web.home / "cache").iterdir()] == [folder]
         assert not (web.home / "storage").exists()

@@ -21,6 +21,7 @@ from recommender.serving.seekers import Seeker
 from recommender.training import jobs as job_training
 from recommender.training.rebuild import rebuild, recover
 from tests.support.api import ago
+from tests.support.damage import zero_after_first_page
 from tests.support.needs import postgresql
 
 
@@ -84,11 +85,12 @@ def test_failed_build_stays_out_and_the_admin_says_why(board, admin_client, monk
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda path: path.unlink(), lambda path: path.write_bytes(b"")], ids=["deleted", "truncated"]
+    "damage",
+    [lambda path: path.unlink(), lambda path: path.write_bytes(b""), zero_after_first_page],
+    ids=["deleted", "truncated", "zeroed"],
 )
 @pytest.mark.parametrize("earlier", [True, False])
-def test_damaged_build_gives_way_and_the_dashboard_says_why(board, admin_client, monkeypatch, damage, earlier):
-    monkeypatch.setattr(live, "CHECK_EVERY_SECONDS", 0)
+def test_damaged_build_gives_way_and_the_dashboard_says_why(board, admin_client, damage, earlier):
     before, build = rebuild("jobs") if earlier else None, rebuild("jobs")
     board.ids("jobs", user="u0")
     largest = max(build.files, key=build.files.get)

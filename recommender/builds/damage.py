@@ -1,0 +1,37 @@
+"""What is done about a build that cannot be read."""
+
+import logging
+
+from recommender.builds import files, incidents
+from recommender.builds.models import Build, Incident, Recommender
+from recommender.builds.owed import owe_rebuild
+from recommender.engine.stored import BrokenBuild
+
+logger = logging.getLogger(__name__)
+
+
+def report(build: Build, cause: str) -> None:
+    """Tells the dashboard, and asks for a rebuild the first time."""
+    logger.error("%s cannot be served. %s", build, cause)
+    if Build.objects.filter(pk=build.pk, error="").update(error=cause):
+        owe_rebuild(build.recommender)
+
+
+def mend_stored_copy(name: str) -> None:
+    """Finds damage to the live build in storage before some host needs that copy."""
+    build = Recommender.named(name).live
+    if build is None or build.error:
+        return
+    if not build.checksums:
+        report(build, files.OTHER_VERSION)
+    elif damaged := files.first_damaged_in_storage(build):
+        fault = f"Its file {damaged} was lost, or no longer matched its checksum."
+        try:
+            files.read(build)
+        except BrokenBuild:
+            report(build, fault)
+            remedy = "A rebuild was asked for."
+        else:
+            files.publish(build)
+            remedy = "A worker's own copy replaced it."
+        incidents.record(Incident.Kind.STORED_COPY, name, f"{fault} {remedy}")
