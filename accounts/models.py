@@ -41,6 +41,8 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     ref = models.CharField(_("id"), max_length=MAX_ID, unique=True, default=random_ref)
     email = models.EmailField(_("email address"), unique=True, null=True, blank=True)
+    # The address that they have asked to change to. See `accounts.addresses`.
+    pending_email = models.EmailField(null=True, editable=False)  # noqa: DJ001
     is_staff = models.BooleanField(_("staff status"), default=False)
     is_active = models.BooleanField(_("active"), default=True)
     date_joined = models.DateTimeField(_("date joined"), default=timezone.now)

@@ -173,14 +173,23 @@ AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_VERIFICATION = "optional"  # for signing in. `jobs.applications` insists on it.
+ACCOUNT_FORMS = {
+    "signup": "portal.accounts.forms.SignUpForm",
+    "change_password": "portal.accounts.forms.ChangePasswordForm",
+    "reset_password_from_key": "portal.accounts.forms.NewPasswordForm",
+}
 ACCOUNT_ADAPTER = "portal.accounts.adapter.Adapter"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{KINDRED_SITE_NAME}] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {
     "apply": "20/m/user,200/d/user",
+    "change_email": "10/h/user",
+    "confirm_email": None,  # counted by address alone, with which a stranger could use up its owner's links
     "draft": "20/m/ip",
+    "email_link": "1/m/key,10/d/key",
+    "email_reminder": "1/d/key",
     "mark": "120/m/user",
     "resume": "10/m/ip",
     "skill": "600/m/ip",

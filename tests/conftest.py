@@ -10,8 +10,10 @@ from hypothesis import settings as hypothesis_settings
 from accounts.keys import issue_key
 from accounts.models import ApiKey
 from accounts.records.held import Held
+from config import mail
 from tests.support.api import Api
 from tests.support.instance import Instance
+from tests.support.mail import MailServer
 from tests.support.needs import lacking
 from tests.support.site import PERSON
 
@@ -44,6 +46,18 @@ def _fresh_process_state(request):
 @pytest.fixture
 def api(db):
     return Api(issue_key(ApiKey(name="tests")))
+
+
+@pytest.fixture
+def mail_server(request, tmp_path, settings, monkeypatch):
+    """A real one, which this process sends through. A parameter gives `MailServer` its options."""
+    server = MailServer(tmp_path, **getattr(request, "param", {}))
+    for name, value in server.env.items():
+        monkeypatch.setenv(name, value)
+    for name, value in (mail.server() | {"KINDRED_HAS_MAIL": True}).items():
+        setattr(settings, name, value)
+    yield server
+    server.close()
 
 
 @pytest.fixture(scope="session")

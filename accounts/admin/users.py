@@ -1,13 +1,16 @@
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+from unfold.decorators import display
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
+from accounts import addresses
 from accounts.admin.lists import LongListAdmin, searched
 from accounts.erasure import erase_user
 from accounts.models import User
@@ -25,12 +28,12 @@ class NewUserForm(UserCreationForm):
 @admin.register(User)
 class UserAdmin(LongListAdmin, auth_admin.UserAdmin):
     form, add_form, change_password_form = UserChangeForm, NewUserForm, AdminPasswordChangeForm
-    list_display = ("ref", "email", "date_joined", "personalise", "is_staff")
+    list_display = ("ref", "email", "confirmed", "date_joined", "personalise", "is_staff")
     list_filter = ("is_staff", "is_active", "personalise")
     search_fields = ("ref",)
     search_help_text = _("An id, or the start of an email address")
     fieldsets = (
-        (None, {"fields": ("ref", "email", "password", "is_active")}),
+        (None, {"fields": ("ref", "email", "confirmed", "password", "is_active")}),
         (_("What they chose"), {"fields": ("personalise", "locations", "employment_types")}),
         (_("Permissions"), {"fields": _POWERS}),
         (_("Dates"), {"fields": ("date_joined", "onboarded_at", "last_login")}),
@@ -39,7 +42,21 @@ class UserAdmin(LongListAdmin, auth_admin.UserAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         theirs = ["ref", "personalise", "locations", "employment_types", "date_joined", "onboarded_at", "last_login"]
+        theirs.append("confirmed")
         return theirs if request.user.is_superuser else [*theirs, *_POWERS]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).annotate(confirmed_address=addresses.confirmed_address("pk"))
+
+    @display(description=_("Address confirmed"), boolean=True)
+    def confirmed(self, user: Any) -> bool | None:
+        return user.confirmed_address is not None if user.email else None
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        if change and (stored := User.objects.get(pk=obj.pk)).email != obj.email:
+            addresses.tell_former_address(stored, obj.email)
+            obj.pending_email = None
+        super().save_model(request, obj, form, change)
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         term = searched(search_term)
@@ -76,6 +93,8 @@ def _may_manage(request: HttpRequest, user: User | None) -> bool:
     return user is None or request.user.is_superuser or not (user.is_staff or user.is_superuser)
 
 
+# Only the link that is mailed to an address confirms it.
+admin.site.unregister(EmailAddress)
 admin.site.unregister(Group)
 
 

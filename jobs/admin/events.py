@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 from unfold.decorators import action, display
 
+from accounts.addresses import confirmed_address
 from accounts.admin.lists import ReadOnlyAdmin, searched
 from accounts.models import User
 from jobs.events import record_event
@@ -45,15 +46,16 @@ class ViewAdmin(_EventsAdmin):
 
 @admin.register(Application)
 class ApplicationAdmin(_EventsAdmin):
-    list_display = ("at", "user", "job", "route", "hired")
+    list_display = ("at", "user", "confirmed", "job", "route", "hired")
     list_filter = ("delivery__route",)
-    fields = ("at", "user", "job", "route", "hired", "applicant", "note", "skills", "fault")
+    fields = ("at", "user", "confirmed", "job", "route", "hired", "applicant", "note", "skills", "fault")
     actions = ("mark_hired",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         hires = Event.objects.filter(kind=Event.Kind.HIRE, user=OuterRef("user"), job=OuterRef("job"))
         # For EXISTS, PostgreSQL reads every hire there is, to answer for one page.
-        return super().get_queryset(request).select_related("delivery").annotate(hire=Subquery(hires.values("pk")[:1]))
+        facts = {"hire": Subquery(hires.values("pk")[:1]), "confirmed_address": confirmed_address("user")}
+        return super().get_queryset(request).select_related("delivery").annotate(**facts)
 
     def has_hire_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("jobs.change_application")
@@ -67,10 +69,16 @@ class ApplicationAdmin(_EventsAdmin):
     def hired(self, application: Any) -> bool:
         return application.hire is not None
 
+    @display(description=_("Address confirmed"), boolean=True)
+    def confirmed(self, application: Any) -> bool | None:
+        return application.confirmed_address is not None if application.user.email else None
+
     @display(description=_("Route"))
     def route(self, application: Application) -> str:
         delivery = _delivery(application)
-        return str(_("Waits to be mailed") if delivery.due_at else delivery.get_route_display() or _("By file or API"))
+        if delivery.route == Delivery.Route.MAIL and not delivery.sent_at:
+            return str(_("Waits to be mailed") if delivery.due_at else _("Waits for the address to be confirmed"))
+        return str(delivery.get_route_display() or _("By file or API"))
 
     @display(description=_("Applicant's name"))
     def applicant(self, application: Application) -> str:

@@ -2,20 +2,30 @@
 
 from typing import Any
 
+from accounts.addresses import is_confirmed
 from accounts.models import User
 from jobs.events import event_records
 from jobs.models import Delivery
 from projects.personal import project_data
 from recommender.experiments.personal import list_data
 
-_ACCOUNT = ("email", "date_joined", "last_login", "onboarding_started_at", "onboarded_at", "personalise")
+_ACCOUNT = (
+    "email",
+    "pending_email",
+    "date_joined",
+    "last_login",
+    "onboarding_started_at",
+    "onboarded_at",
+    "personalise",
+)
 
 
 def personal_data(user: User) -> dict[str, Any]:
     """Sections with nothing in them are left out."""
     deliveries = Delivery.objects.filter(application__user=user).select_related("application__job").order_by("pk")
+    account = {name: value for name in _ACCOUNT if (value := getattr(user, name)) is not None}
     sections = {
-        "account": {"id": user.ref} | {name: value for name in _ACCOUNT if (value := getattr(user, name)) is not None},
+        "account": {"id": user.ref, **account, "email_confirmed": is_confirmed(user)},
         "locations": user.locations,
         "employment_types": user.employment_types,
         "skills": [

@@ -17,6 +17,7 @@ from jobs import applications
 from jobs.events import record_event
 from jobs.models import Delivery, Event, Job
 from jobs.standing import standing_of
+from portal.accounts.links import remind
 from portal.jobs.cards import card_of
 from portal.jobs.interest import list_of
 from portal.jobs.job import ApplicationForm, find_job, show_job
@@ -75,4 +76,6 @@ def apply(request: HttpRequest, user: User, ref: str) -> HttpResponse:
     if refusal := ratelimit.consume_or_429(request, action="apply", user=user):
         return refusal
     applications.apply(user=user, job=job, list_id=list_of(request), **form.cleaned_data)
+    if applications.route_of(job) != Delivery.Route.LINK:
+        remind(request, user)
     return redirect(job.url if applications.route_of(job) == Delivery.Route.LINK else job.get_absolute_url())

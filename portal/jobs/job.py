@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from accounts.addresses import awaits_confirmation
 from accounts.models import User
 from accounts.records import fields
 from core.drafts import take_draft
@@ -71,6 +72,7 @@ def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None
         "card": card,
         "similar": recommended(similar),
         "route": route_of(job),
+        "unconfirmed": lambda: profile.user and awaits_confirmation(profile.user),
         "form": form or ApplicationForm(initial={"name": _usual_name(profile.user)}),
         "application": _application(profile.user, job) if card.applied else None,
         "here": return_url(request, job.get_absolute_url()) if request.method == "POST" else request.get_full_path(),

@@ -59,7 +59,7 @@ def test_sign_in_works_until_too_many_attempts_have_failed(client, db):
     for _ in range(6):
         client.post("/admin/login/", right | {"password": "wrong"})
 
-    assert "Too many failed login attempts" in client.post("/admin/login/", right).text
+    assert "too many wrong passwords" in client.post("/admin/login/", right).text
 
 
 def test_staff_cannot_be_left_without_an_address(admin_client, admin_user):

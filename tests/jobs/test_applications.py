@@ -10,13 +10,15 @@ from core.outbox import MAX_ATTEMPTS, send_due
 from jobs.applications import apply
 from jobs.models import Delivery, Job
 from tests.support.instance import eventually
-from tests.support.site import EMAIL, make_member
+from tests.support.site import EMAIL, make_member, mark_confirmed
 
 APPLY_WITH_NO_QUEUE = """
 from jobs import applications
 applications.outbox.wake_sender = lambda: None
 job = Job.objects.create(title="Cook", apply_email="hr@example.org")
-applications.apply(user=User.objects.create_user("ada@example.org"), job=job)
+ada = User.objects.create_user("ada@example.org")
+EmailAddress.objects.create(user=ada, email=ada.email, verified=True)
+applications.apply(user=ada, job=job)
 """
 
 
@@ -25,7 +27,8 @@ def owed(api, settings):
     """The id of an application whose mail is due."""
     settings.KINDRED_HAS_MAIL, settings.KINDRED_URL = True, "https://board.example"
     api.post("jobs/", {"id": "j/1", "title": "Cook\nBcc: x@example.org", "apply_email": "hr@example.org"})
-    apply(user=make_member(api, skills=["R&D", "C++"]), job=Job.objects.get(), name="Ada O'Neil", note="I'm <keen>")
+    ada = mark_confirmed(make_member(api, skills=["R&D", "C++"]))
+    apply(user=ada, job=Job.objects.get(), name="Ada O'Neil", note="I'm <keen>")
     return Delivery.objects.get().pk
 
 
@@ -78,6 +81,41 @@ def test_what_cannot_be_mailed_goes_to_staff_with_the_reason(owed, monkeypatch, 
         send_due()
         time_passes()
     assert Delivery.objects.values_list("route", "attempts", "fault").get() == ("staff", attempts, str(error))
+
+
+@pytest.mark.parametrize("mail_server", [{}, {"implicit_tls": True}], indirect=True, ids=["starttls", "smtps"])
+def test_an_application_goes_over_tls_with_a_sign_in(mail_server, owed):
+    send_due()
+    [mail] = mail_server.mail_to("hr@example.org")
+    assert (mail["Reply-To"], "I'm <keen>" in mail.get_content()) == (EMAIL, True)
+
+
+@pytest.mark.parametrize("mail_server", [{}, {"implicit_tls": True}], indirect=True, ids=["starttls", "smtps"])
+def test_a_server_whose_certificate_is_not_trusted_gets_nothing_until_it_is(mail_server, owed, monkeypatch):
+    with monkeypatch.context() as untrusting:
+        untrusting.delenv("SSL_CERT_FILE")
+        send_due()
+    assert (mail_server.attempts, "CERTIFICATE_VERIFY_FAILED" in Delivery.objects.get().fault) == (0, True)
+    time_passes()
+    send_due()
+    assert len(mail_server.received) == 1
+
+
+def test_a_refused_sign_in_keeps_the_mail_pending(mail_server, owed, settings):
+    settings.EMAIL_HOST_PASSWORD = "mistyped"
+    send_due()
+    delivery = Delivery.objects.get()
+    assert (delivery.route, delivery.due_at is not None, "535" in delivery.fault) == ("mail", True, True)
+
+
+@pytest.mark.parametrize(("reply", "attempts", "route"), [("554 Spam", 1, "staff"), ("451 Busy", 3, "mail")])
+def test_a_refusal_after_data_goes_to_staff_at_once_if_it_is_for_good(mail_server, owed, reply, attempts, route):
+    mail_server.reply_to_data = reply
+    for _ in range(3):
+        send_due()
+        time_passes()
+    delivery = Delivery.objects.get()
+    assert (mail_server.attempts, delivery.route, reply[4:] in delivery.fault) == (attempts, route, True)
 
 
 def test_an_application_for_a_job_that_was_deleted_goes_to_staff(api, owed, mailoutbox):

@@ -13,6 +13,7 @@ from django.urls import URLPattern, resolve
 from playwright.sync_api import expect
 
 from accounts.models import User
+from core.models import AccountMail
 from portal import urls
 from projects.models import Project
 from tests.projects.drawings import counter, full_adder, public
@@ -32,6 +33,8 @@ FOR_ANYONE = [
     "/accounts/password/reset/done/",
     "/accounts/password/reset/key/done/",
     "/accounts/password/reset/key/1-spent/",
+    "/accounts/confirm-email/",
+    "/accounts/confirm-email/spent/",
 ]
 FOR_A_USER = [
     "/",
@@ -58,6 +61,8 @@ NOT_PAGES = {
     None,
     "download",
     "personalise",
+    "send-link",
+    "keep-email",
     "skill-search",
     "open-door",
     "resume-confirm",
@@ -86,7 +91,7 @@ def route_names(patterns):
 
 @pytest.fixture
 def lived_in(api, ada, client, with_mail):
-    api.post("jobs/", ODD_JOB)
+    api.post("jobs/", [ODD_JOB, {"id": "nurse/1", "apply_email": "hr@example.org"}])
     api.post(
         "projects/", [public("drawn", "Adder", circuit=full_adder()), public("other", "Wide" * 40, circuit=counter())]
     )
@@ -149,14 +154,25 @@ def test_every_page_is_accessible_fits_its_screen_and_asks_no_other_host(page, a
     assert reached == set(route_names(urls.urlpatterns)) - NOT_PAGES
 
 
-def test_the_form_behind_a_reset_link_is_accessible(page, audit, ada, with_mail, mailoutbox):
+def test_the_pages_behind_mailed_links_are_accessible(page, audit, ada, with_mail):
     page.goto("/accounts/password/reset/")
     page.get_by_label("Email").fill(EMAIL)
     with page.expect_navigation():
         page.locator(".form button").click()
 
-    page.goto(re.search(r"http://\S+/key/\S+", mailoutbox[0].body)[0])
+    page.goto(re.search(r"http://\S+/key/\S+", AccountMail.objects.get().body)[0])
     expect(page.locator("[type=password]")).to_have_count(2)
+    audit.inspect()
+    page.get_by_role("link", name="start a new account").click()
+    page.get_by_role("heading", name="Is this your account?").wait_for()
+    audit.inspect()
+    link = page.url
+    sign_in(page)
+    page.goto(link)
+    audit.inspect()
+    page.get_by_role("button", name="Confirm").click()
+    page.get_by_text("is confirmed").wait_for()
+    page.goto(link)
     audit.inspect()
 
     assert audit.faults == []

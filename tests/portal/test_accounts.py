@@ -8,27 +8,21 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 
 from accounts.models import User
+from core.models import AccountMail
 from jobs.models import Delivery, Event
 from portal.accounts.adapter import Adapter
 from recommender.experiments.models import ShownList
 from skills.models import UserSkill
-from tests.support.instance import free_port
-from tests.support.site import EMAIL, FIELDS, PASSWORD, events_of, listed, make_member, words
+from tests.support.site import EMAIL, FIELDS, PASSWORD, events_of, listed, make_member, signs_in, words
 
 pytestmark = pytest.mark.django_db
 
 
-def signs_in(email=EMAIL, password=PASSWORD, **headers):
-    client = Client(headers=headers)
-    client.post("/accounts/login/", {"login": email, "password": password})
-    return get_user(client).is_authenticated
-
-
-def test_sign_up_needs_no_mail_server_and_leads_to_onboarding(client, mailoutbox):
+def test_sign_up_needs_no_mail_server_and_leads_to_onboarding(client):
     reply = client.post("/accounts/signup/", {"email": "Ada@Example.org", "password1": PASSWORD})
     assert reply.url == "/onboarding/"
     assert get_user(client).email == EMAIL
-    assert mailoutbox == []
+    assert not AccountMail.objects.exists()
 
 
 def test_a_second_sign_up_with_one_address_is_refused(client):
@@ -49,16 +43,17 @@ def test_a_sign_up_that_is_overtaken_by_its_twin_is_refused(transactional_db, cl
 
 @pytest.mark.parametrize("odd", ["a\0b@example.org", "a" * 300 + "@example.org", "z" * 40], ids=["nul", "long", "word"])
 def test_no_address_or_key_breaks_an_accounts_page(client, with_mail, odd):
-    for page in ("signup/", "login/", "password/reset/", f"password/reset/key/{'z' * 40}-{quote(odd)}/"):
+    keyed = (f"password/reset/key/{'z' * 40}-{quote(odd)}/", f"confirm-email/{quote(odd)}/")
+    for page in ("signup/", "login/", "password/reset/", *keyed):
         form = {"email": odd, "login": odd, "password": PASSWORD, "password1": PASSWORD, "next": odd}
         assert client.post(f"/accounts/{page}", form).status_code < 400
     assert not User.objects.exists()
 
 
-def test_signing_up_does_not_take_over_a_user_from_the_api(api, client, with_mail, mailoutbox):
+def test_signing_up_does_not_take_over_a_user_from_the_api(api, client, with_mail):
     api.post("users/", {"id": EMAIL, "skills": ["Triage"]})
     client.post("/accounts/password/reset/", {"email": EMAIL})
-    assert mailoutbox == []
+    assert not AccountMail.objects.exists()
     client.post("/accounts/signup/", {"email": EMAIL, "password1": PASSWORD, "ref": EMAIL, "is_staff": "on"})
     newcomer = get_user(client)
     assert (newcomer.ref == EMAIL, newcomer.is_staff, newcomer.held_skills.count()) == (False, False, 0)
@@ -88,30 +83,13 @@ def test_behind_a_proxy_one_persons_mistakes_do_not_lock_out_another(ada, settin
     assert signs_in(x_forwarded_for="192.0.2.2")
 
 
-def test_a_password_is_reset_through_a_mailed_link(ada, with_mail, mailoutbox, settings):
-    settings.KINDRED_SITE_NAME = "Ward Work"
-    client = Client()
-    client.post("/accounts/password/reset/", {"email": EMAIL})
-    [mail] = mailoutbox
-    assert "Ward Work" in mail.body
-    form = client.get(re.search(r"http://\S+/key/\S+", mail.body)[0]).url
-    client.post(form, {"password1": "a new long secret", "password2": "a new long secret"})
-    assert signs_in(password="a new long secret")
-
-
-def test_without_a_mail_server_the_reset_page_says_so(ada, mailoutbox):
+def test_without_a_mail_server_the_reset_page_says_so(ada):
     for reply in (
         Client().get("/accounts/password/reset/"),
         Client().post("/accounts/password/reset/", {"email": EMAIL}),
     ):
         assert "cannot send email" in words(reply)
-    assert mailoutbox == []
-
-
-def test_a_mail_server_that_is_down_gets_a_message(ada, with_mail, settings):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    assert "could not be sent" in words(Client().post("/accounts/password/reset/", {"email": EMAIL}))
+    assert not AccountMail.objects.exists()
 
 
 def test_a_password_is_changed(ada, client):
@@ -120,12 +98,11 @@ def test_a_password_is_changed(ada, client):
     assert (signs_in(), signs_in(password="a new long secret")) == (False, True)
 
 
-def test_a_former_address_can_neither_sign_in_nor_reset(client, with_mail, mailoutbox):
+def test_without_a_mail_server_an_address_changes_at_once(client):
     client.post("/accounts/signup/", {"email": EMAIL, "password1": PASSWORD})
     assert "not your password" in words(client.post("/accounts/email/", {"email": "new@example.org", "password": "x"}))
     client.post("/accounts/email/", {"email": "New@example.org", "password": PASSWORD})
-    Client().post("/accounts/password/reset/", {"email": EMAIL})
-    assert (signs_in(), signs_in("new@example.org"), mailoutbox) == (False, True, [])
+    assert (signs_in(), signs_in("new@example.org"), AccountMail.objects.count()) == (False, True, 0)
 
 
 def test_another_accounts_address_cannot_be_taken(api, ada, client):

@@ -3,6 +3,10 @@
 import re
 from html import unescape
 
+from allauth.account.models import EmailAddress
+from django.contrib.auth import get_user
+from django.test import Client
+
 from accounts.models import User
 from jobs.models import Event
 
@@ -43,6 +47,17 @@ def make_member(api, email=EMAIL, skills=FIELDS["Nurse"][:5]):
     user = User.objects.create_user(email, PASSWORD)
     api.post("users/", {"id": user.ref, "skills": skills})
     return user
+
+
+def mark_confirmed(user):
+    EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
+    return user
+
+
+def signs_in(email=EMAIL, password=PASSWORD, **headers):
+    client = Client(headers=headers)
+    client.post("/accounts/login/", {"login": email, "password": password})
+    return get_user(client).is_authenticated
 
 
 def events_of(user, *kinds):
