@@ -4,7 +4,7 @@ SIZE ?= medium large
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test bench lint format lock
+.PHONY: demo test bench soak wheels lint format lock
 
 demo: $(INSTALLED)
 	$(BIN)/python manage.py demo --port $(PORT)
@@ -14,6 +14,12 @@ test: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.speed --size $(SIZE) $(ARGS)
+
+soak: $(INSTALLED)
+	$(BIN)/python -m benchmarks.soak $(ARGS)
+
+wheels: $(INSTALLED)
+	$(BIN)/python .ci/check-wheels
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -29,7 +35,7 @@ lock: $(INSTALLED)
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -q -o requirements.txt
 
 $(INSTALLED): requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kindred needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Kindred needs Python 3.11 to 3.14: make PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
 	touch $@

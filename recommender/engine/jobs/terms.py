@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix, diags, hstack, vstack
-from sparse_dot_topn import sp_matmul_topn
+from scipy.sparse import csr_array, hstack, vstack
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import JobTable
 from recommender.engine.text import HASH_BITS, coded, hashed, letter_runs, rarity, unit_rows, words
+from recommender.engine.top_n import top_in_rows
 
 
 class Field(IntEnum):
@@ -81,8 +81,8 @@ def vectorise(jobs: JobTable, config: TermsConfig, holders: Ints, total: int) ->
     for field, earlier in zip(Field, holders.reshape(len(Field), -1), strict=True):
         counts = _counts(jobs, field, config)
         counted.append(earlier + np.bincount(counts.indices, minlength=FIELD_WIDTH).astype(np.int32))
-        weights = diags(rarity(counted[-1], total + len(jobs.ids)), format="csr")
-        fields.append(unit_rows(csr_array(sp_matmul_topn(csr_matrix(counts), weights, config.kept_terms))))
+        counts.data *= rarity(counted[-1], total + len(jobs.ids)).take(counts.indices)
+        fields.append(unit_rows(top_in_rows(counts, config.kept_terms)))
     return hstack(fields, format="csr", dtype=np.float32), np.concatenate(counted)
 
 

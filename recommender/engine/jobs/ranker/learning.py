@@ -8,13 +8,12 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Mask
 from recommender.engine.config import setting
-from recommender.engine.jobs.ranker.forest import DEPTH, Forest
+from recommender.engine.jobs.ranker.boosting import BoostingConfig, boost
+from recommender.engine.jobs.ranker.forest import Forest
 from recommender.engine.jobs.ranker.weights import FIXED_WEIGHTS
 
 _STEPS = 40
 _LEAST_SPREAD = 0.1  # keeps a feature that seldom varies from getting a wild weight
-_BINS, _BINNED_ROWS = 32, 5000
-_TREE_SHAPE = {"max_depth": DEPTH, "colsample_bytree": 0.25, "min_child_weight": 3, "reg_lambda": 20}
 
 
 @dataclass(frozen=True)
@@ -95,14 +94,8 @@ def _linear(lists: _Lists, config: LearningConfig) -> Floats:
 
 
 def _trees(lists: _Lists, config: LearningConfig) -> Forest:
-    import xgboost
-
-    def slopes(corrections: Floats, _data: object) -> tuple[Floats, Floats]:
+    def derivatives(corrections: Floats) -> tuple[Floats, Floats]:
         chances = lists.chances(corrections)
         return chances - lists.target, np.maximum(chances * (1 - chances), 1e-6)
 
-    # Finding the bins' edges in every row would take longer than growing the trees.
-    sample = xgboost.QuantileDMatrix(lists.table[:: len(lists.table) // _BINNED_ROWS + 1], max_bin=_BINS)
-    data = xgboost.QuantileDMatrix(lists.table, max_bin=_BINS, ref=sample)
-    options = {**_TREE_SHAPE, "eta": config.rate, "max_bin": _BINS, "base_score": 0, "nthread": 1}
-    return Forest.of(xgboost.train(options, data, config.trees, obj=slopes))
+    return boost(lists.table, derivatives, BoostingConfig(config.trees, config.rate))

@@ -7,8 +7,7 @@ skills of those most like it, and a person's skills are matched with these fulle
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix, diags
-from sparse_dot_topn import sp_matmul_topn
+from scipy.sparse import csr_array, diags
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
@@ -17,6 +16,7 @@ from recommender.engine.jobs.data import JobTable
 from recommender.engine.jobs.ranker.probes import field_weights
 from recommender.engine.jobs.terms import FIELD_WIDTH
 from recommender.engine.ragged import first_of_each, weighted_sum
+from recommender.engine.top_n import top_of_product
 
 _ALIKE = field_weights(title=1, skills=1, text=1)
 _MOST_SKILLS = 400
@@ -43,12 +43,12 @@ class LinesOfWork:
         rows = newest[first_of_each(columns.adverts[newest])[: config.postings]]
         if not len(rows):
             return cls(rows, csr_array((1, 1), dtype=np.float32))
-        vectors = csr_matrix(stock.terms.by_job[rows] @ diags(_ALIKE.repeat(FIELD_WIDTH)))
-        alike = sp_matmul_topn(vectors, vectors.T.tocsr(), config.neighbours)
+        vectors = csr_array(stock.terms.by_job[rows] @ diags(_ALIKE.repeat(FIELD_WIDTH)))
+        alike = top_of_product(vectors, vectors.T.tocsr(), config.neighbours)
         alike = diags(1 / np.asarray(alike.sum(axis=1)).ravel()) @ alike
         asked = (jobs.tags[rows] + stock.config.mention_weight * jobs.mentions[rows].sign()).astype(np.float32)
         odds = asked @ diags(1 / (_STRAY_SHARE * asked.mean(axis=0) + _STRAY_FLOOR), dtype=np.float32)
-        return cls(rows, csr_array(sp_matmul_topn(alike, csr_matrix(odds), _MOST_SKILLS).log1p().T.tocsr()))
+        return cls(rows, top_of_product(csr_array(alike), csr_array(odds), _MOST_SKILLS).log1p().T.tocsr())
 
     def pointed_to(self, skills: Ints) -> tuple[Ints, Floats]:
         """Rows of postings, open or not, and how well each explains the skills."""

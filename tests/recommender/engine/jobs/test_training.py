@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 import pytest
-import xgboost
 
 from recommender.engine.jobs.build import JobBuild, JobRecommender
 from recommender.engine.jobs.catalogue import Stock
@@ -13,7 +12,7 @@ from recommender.engine.jobs.data import DAY, Holdings, Kind, Searches
 from recommender.engine.jobs.log import Log
 from recommender.engine.jobs.ranker import gate
 from recommender.engine.jobs.ranker.features import NAMES, Description
-from recommender.engine.jobs.ranker.forest import DEPTH, Forest
+from recommender.engine.jobs.ranker.forest import Forest
 from recommender.engine.jobs.ranker.freshness import freshness
 from recommender.engine.jobs.ranker.graph import Graph
 from recommender.engine.jobs.ranker.learning import FIXED, Example, Scorer
@@ -141,10 +140,3 @@ def test_a_broken_build_is_refused_with_its_cause(scorer, cause):
     build.check()
     with pytest.raises(BrokenBuild, match=cause):
         replace(build, ranker=replace(build.ranker, scorer=scorer)).check()
-
-
-def test_the_forest_scores_as_xgboost_does():
-    table = np.random.default_rng(0).integers(0, 8, (300, 5)).astype(np.float32)
-    data = xgboost.DMatrix(table, table[:, 0] * (table[:, 1] > 3) + table[:, 2])
-    booster = xgboost.train({"max_depth": DEPTH, "base_score": 0, "gamma": 5, "nthread": 1}, data, 20)
-    np.testing.assert_allclose(Forest.of(booster).scores(table.T), booster.predict(data), atol=1e-4)
