@@ -5,7 +5,6 @@ from recommender.ingest.files.delimited import read_delimited
 from recommender.ingest.files.documents import read_json, read_json_lines
 from recommender.ingest.files.rows import Contents
 from recommender.ingest.files.source import Source
-from recommender.ingest.files.workbooks import read_workbook
 from recommender.ingest.options import Refusal
 
 _ZIP = b"PK\x03\x04"
@@ -16,6 +15,8 @@ _FORMATS = "Kindred reads CSV, XLSX, JSON and JSON Lines."
 def read_contents(source: Source, columns: Columns, kind: str) -> Contents:
     signature = source.head(4)
     if signature == _ZIP:
+        from recommender.ingest.files.workbooks import read_workbook  # openpyxl is slow to import
+
         return read_workbook(source, columns, kind)
     if signature in _NOT_READ:
         raise Refusal(f"It is {_NOT_READ[signature]}. {_FORMATS}")

@@ -8,24 +8,23 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+import openpyxl
+
 from recommender.ingest import limits
 from recommender.ingest.columns import Columns, listed
-from recommender.ingest.files.rows import HEADER_WITHIN, Contents, Header, Rows, check_width, find_header
+from recommender.ingest.files.rows import HEADER_WITHIN, Broken, Contents, Header, Rows, find_header
+from recommender.ingest.files.sheets import BadCell, saves_placeholders, sheet_rows
 from recommender.ingest.files.source import Source, check_packing, check_size
 from recommender.ingest.options import Refusal
-
-_MAX_ROWS = 1_048_576  # the format's own limit
 
 
 def read_workbook(source: Source, columns: Columns, kind: str) -> Contents:
     wanted = columns.options.sheet
     with _workbook(source) as book:
         sheets = [sheet for sheet in book.worksheets if wanted or sheet.sheet_state == "visible"]
-        headers = {
-            sheet.title: find_header(itertools.islice(_cells(sheet), HEADER_WITHIN), columns) for sheet in sheets
-        }
+        headers = {sheet.title: _header(sheet, columns) for sheet in sheets}
     title = _chosen(headers, wanted, kind)
-    return Contents(partial(_rows, source, title, headers[title]), "row", headers[title].columns)
+    return Contents(partial(_rows, source, title, headers[title], columns), "row", headers[title].columns)
 
 
 def _chosen(headers: dict[str, Header], wanted: str, kind: str) -> str:
@@ -46,8 +45,6 @@ def _chosen(headers: dict[str, Header], wanted: str, kind: str) -> str:
 
 @contextmanager
 def _workbook(source: Source) -> Iterator[Any]:
-    import openpyxl  # slow to import, and most loads do without it
-
     with source.binary() as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and other parts that are not read
         try:
@@ -61,21 +58,37 @@ def _workbook(source: Source) -> Iterator[Any]:
             raise Refusal(f"It is not an XLSX workbook, or it is damaged ({error}).") from None
 
 
-def _cells(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
-    from openpyxl.utils.escape import unescape
-
-    sheet.reset_dimensions()  # some programs state too small a range
-    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-        if number > _MAX_ROWS:
-            raise Refusal(f"It has more than {_MAX_ROWS:,} rows, which is the limit.")
-        check_width(len(row) - row.count(None))
-        cells = row[: limits.MAX_COLUMNS]
-        yield number, [unescape(cell).strip() if isinstance(cell, str) else cell for cell in cells]
+def _header(sheet: Any, columns: Columns) -> Header:
+    first_rows = itertools.takewhile(lambda row: row[0] <= HEADER_WITHIN, sheet_rows(sheet))
+    return find_header(((number, _without_bad(cells)) for number, cells in first_rows), columns)
 
 
-def _rows(source: Source, title: str, header: Header) -> Rows:
+def _without_bad(cells: list[Any]) -> list[Any]:
+    return [None if isinstance(cell, BadCell) else cell for cell in cells]
+
+
+def _rows(source: Source, title: str, header: Header, columns: Columns) -> Rows:
     repeated_header = list(header.columns)
+    places = columns.places(header.columns)
     with _workbook(source) as book:
-        for number, cells in itertools.islice(_cells(book[title]), header.position, None):
-            if any(cell not in (None, "") for cell in cells) and cells != repeated_header:
+        for number, stored in sheet_rows(book[title], has_placeholders=saves_placeholders(book)):
+            bad = {place: cell.cause for place, cell in enumerate(stored) if isinstance(cell, BadCell)}
+            if number == header.position and bad:
+                raise Refusal(f"In its header, {bad[min(bad)]}.")
+            if number <= header.position:
+                continue
+            cells = _without_bad(stored) if bad else stored
+            if bad and (causes := {field: bad[place] for field, place in places.items() if place in bad}):
+                yield _broken(number, causes, cells, places, is_full_feed=columns.options.full)
+            elif any(cell not in (None, "") for cell in cells) and cells != repeated_header:
                 yield number, header.columns, cells + [None] * (len(header.columns) - len(cells))
+
+
+def _broken(
+    number: int, causes: dict[str, str], cells: list[Any], places: dict[str, int], *, is_full_feed: bool
+) -> Broken:
+    field = "id" if "id" in causes else next(iter(causes))
+    if is_full_feed and (field == "id" or "id" not in places):
+        # To skip such a row would be to take its record for one that the feed lacks.
+        raise Refusal(f"The id of row {number:,} is not known: {causes[field]}.")
+    return Broken(number, field, f"in {causes[field]}", cells)

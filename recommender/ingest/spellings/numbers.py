@@ -13,7 +13,7 @@ from recommender.ingest.options import Refusal
 
 DECIMALS = {"point": ".", "comma": ","}
 
-_MISSING = frozenset({"", "-", "–", "—", "n/a", "#n/a", "na", "<na>", "nan", "nat", "null", "none", "\\n"})
+_MISSING = frozenset({"", "-", "–", "—", "n/a", "na", "<na>", "nan", "nat", "null", "none", "\\n"})
 # Groups of two, before the last, are how lakhs and crores are written.
 _FORMS = {
     name: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?:[{other} '’]\d{{2,3}})*[{other} '’]\d{{3}})(?:[{mark}](\d+))? ?([kK]?)")
