@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.records.text import fold
 from skills import vocabulary
@@ -17,6 +17,8 @@ def save_skill(skill: Skill, *, aliases: Sequence[str]) -> None:
     old_name = Skill.objects.filter(pk=skill.pk).values_list("name", flat=True)
     names = {fold(name): name for name in [*old_name, *aliases]}
     skill.key = fold(skill.name)
+    if set_status(Skill.objects.filter(pk=skill.pk), Skill.Status(skill.status)):
+        skill.refresh_from_db(fields=["hidden_while_pending"])
     skill.save()
     names.pop(skill.key, None)
     skill.aliases.exclude(key__in=names).delete()
@@ -29,7 +31,8 @@ def save_skill(skill: Skill, *, aliases: Sequence[str]) -> None:
 @transaction.atomic
 def set_status(skills: QuerySet[Skill], status: Skill.Status) -> int:
     """Says how many of the skills that changed."""
-    changed = skills.exclude(status=status).update(status=status)
+    while_pending = Q(status=Skill.Status.PENDING) if status == Skill.Status.HIDDEN else False
+    changed = skills.exclude(status=status).update(status=status, hidden_while_pending=while_pending)
     if changed:
         vocabulary.changed()
     return changed

@@ -21,6 +21,8 @@ class Skill(models.Model):
     key = models.CharField(max_length=MAX_NAME, unique=True, editable=False)
     category = models.CharField(max_length=MAX_NAME, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE, db_index=True)
+    # Such a name is still its holders' own text, and goes with the last of them.
+    hidden_while_pending = models.BooleanField(db_default=False, editable=False)
 
     def __str__(self) -> str:
         return self.name

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -125,9 +125,9 @@ def _erase(user: User, **signal: Any) -> None:
 
 
 def _forget_unheld(skill_ids: Collection[int]) -> None:
-    """A pending name is its holders' own text, and goes with the last of them."""
+    """A name that was never approved is its holders' own text, and goes with the last of them."""
     for chunk in sql.chunks(skill_ids, 10_000):
-        pending = Skill.objects.filter(pk__in=chunk, status=Skill.Status.PENDING)
+        pending = Skill.objects.filter(Q(status=Skill.Status.PENDING) | Q(hidden_while_pending=True), pk__in=chunk)
         # Locked first, or the deletion would take a holding that someone else has just added.
         if locked := list(pending.select_for_update().order_by("pk").values_list("pk", flat=True)):
             pending.filter(pk__in=locked, holdings=None, job_skills=None).delete()

@@ -1,9 +1,13 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.contrib.auth.models import Permission
 
 from accounts.models import User
 from jobs.reading import reread, stale_batches
 from skills.models import Skill, UserSkill
+from tests.support.forms import form_on
 
 SKILLS, QUEUE = "/admin/skills/skill/", "/admin/skills/pendingskill/"
 
@@ -143,3 +147,35 @@ def test_staff_do_only_what_their_permissions_allow(staff, permissions, views, c
     assert client.post(f"{SKILLS}duplicates/").status_code == (302 if changes else 403)
     act(client, QUEUE, "hide", "Weldng")
     assert (Skill.objects.get(name="Weldng").status == "hidden") == changes
+
+
+def hide_by_form(keeper, name):
+    url = f"{SKILLS}{pk(name)}/change/"
+    assert keeper.post(url, form_on(keeper.get(url)) | {"status": "hidden"}).status_code == 302
+
+
+@pytest.mark.parametrize("hide", [lambda keeper, name: act(keeper, SKILLS, "hide", name), hide_by_form])
+def test_hidden_wording_is_erased_with_its_last_holder_and_a_hidden_skill_stays(api, keeper, hide):
+    api.post("users/", {"id": "bo", "skills": ["Weldng"]})
+    for name in ("Weldng", "NodeJS", "Weldng"):
+        hide(keeper, name)
+    hidden = Skill.objects.filter(status="hidden").order_by("name").values_list("name", flat=True)
+    api.ok("DELETE", "users/ann/")
+    assert list(hidden.all()) == ["NodeJS", "Weldng"]
+    api.ok("DELETE", "users/bo/")
+    assert list(hidden.all()) == ["NodeJS"]
+
+
+def test_wording_that_was_hidden_and_then_approved_is_the_sites(api, keeper):
+    act(keeper, SKILLS, "hide", "Weldng")
+    act(keeper, SKILLS, "approve", "Weldng")
+    api.ok("DELETE", "users/ann/")
+    assert Skill.objects.get(name="Weldng").status == "active"
+
+
+def test_wording_hidden_before_an_upgrade_is_erased_too(api):
+    api.post("users/", {"id": "ann", "skills": ["Weldng", "Welding"]})
+    Skill.objects.update(status="hidden")
+    import_module("skills.migrations.0002_hidden_while_pending").mark_own_wording(apps, None)
+    api.ok("DELETE", "users/ann/")
+    assert sorted(Skill.objects.values_list("name", flat=True)) == ["Node.js", "NodeJS", "Welding"]
