@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from accounts.records import days, descriptions, fields, revisions
 from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, merged_by_id
-from accounts.records.text import fold, fold_words, plain_text
+from accounts.records.markup import plain_text
+from accounts.records.text import fold, fold_words
 from jobs import filters, search
 from jobs.events import release_keys
 from jobs.models import MAX_LINE, Job, default_period

@@ -12,7 +12,8 @@ from django.db.models import QuerySet
 
 from accounts.records import sql
 from accounts.records.fulltext import Part, SearchIndex, ids_of
-from accounts.records.text import fold, fold_words, plain_text
+from accounts.records.markup import plain_text
+from accounts.records.text import fold, fold_words
 from jobs.models import Job
 from skills import vocabulary
 

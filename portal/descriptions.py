@@ -7,10 +7,11 @@ import nh3
 from django.utils.html import escape, linebreaks
 from django.utils.safestring import SafeString, mark_safe
 
-from accounts.records.text import BLOCK_TAGS, TABLE_TAGS, is_html, plain_text
+from accounts.records.markup import BLOCKS, FORMATTING, is_html, plain_text
+from portal.nesting import well_nested
 
 _CLEANER = nh3.Cleaner(
-    tags=BLOCK_TAGS | TABLE_TAGS | {"a", "b", "strong", "i", "em", "u", "code", "sub", "sup"},
+    tags=set(BLOCKS | FORMATTING),
     attributes={"*": set(), "a": {"href"}},
     # With no angle bracket in an address, the patterns below can never take part of one for a tag.
     attribute_filter=lambda tag, name, value: value.replace("<", "%3C").replace(">", "%3E"),
@@ -39,7 +40,7 @@ _TIDYING = [
 def safe_description(text: str) -> SafeString:
     if not is_html(text):
         return mark_safe(_paragraphs(plain_text(text)))
-    markup = _CLEANER.clean(text)
+    markup = _CLEANER.clean(well_nested(text))
     for pattern, mended in _TIDYING:
         markup = pattern.sub(mended, markup)
     return mark_safe(markup)

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from accounts.records import sql
-from accounts.records.text import fold, plain_text
+from accounts.records.markup import plain_text
+from accounts.records.text import fold
 from projects.models import Project, StoredCircuit
 
 _UNTITLED = re.compile(r"untitled( project| circuit)?[\W\d_]*")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from accounts.records.fulltext import Part, SearchIndex
-from accounts.records.text import plain_text
+from accounts.records.markup import plain_text
 from projects import words
 from projects.models import Project, ProjectQuerySet
 

@@ -8,7 +8,7 @@ MAX_TAGS_IN_HTML = 5_000
 
 
 def description(limit: int) -> Rule:
-    """Text or HTML. Parsing takes time in the square of the nesting, so the number of tags has a limit."""
+    """Text or HTML. Each tag costs every view of the page a little, so their number has a limit."""
     as_text = text(limit)
 
     def rule(value: Any) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
-from accounts.records.text import plain_text
+from accounts.records.markup import plain_text
 from benchmarks.speed.commands import Cost, run, timed
 from benchmarks.speed.plan import Plan, Result
 from demo.world import World

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.utils.safestring import SafeString, mark_safe
 
 from accounts.records import sql
-from accounts.records.text import plain_text
+from accounts.records.markup import plain_start
 from recommender.serving.projects import Similar
 
 EXCERPT_FROM = 600  # characters, markup included
@@ -30,7 +30,7 @@ class Card(NamedTuple):
 def _by_id(rows: Iterable[Sequence[Any]]) -> dict[int, Card]:
     return {
         # A thumbnail is made of numbers alone: no text of the file reaches it.
-        pk: Card(ref, name, access, stars, views, plain_text(text), mark_safe(drawing or ""))
+        pk: Card(ref, name, access, stars, views, plain_start(text), mark_safe(drawing or ""))
         for pk, ref, name, access, stars, views, text, drawing in rows
     }
 

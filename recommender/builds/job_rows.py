@@ -8,7 +8,7 @@ from django.utils import timezone
 from scipy.sparse import csr_array
 
 from accounts.records import sql
-from accounts.records.text import plain_text
+from accounts.records.markup import plain_text
 from jobs.filters import JobFilters
 from jobs.models import posted_by
 from recommender.engine.arrays import Ints

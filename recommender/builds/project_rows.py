@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from accounts.records import sql
-from accounts.records.text import plain_text
+from accounts.records.markup import plain_text
 from recommender.engine.projects.data import Document
 
 _SELECT = (

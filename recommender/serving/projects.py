@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from accounts.records import sql
 from accounts.records.batch import BATCH_SIZE, Record
-from accounts.records.text import fold, plain_text
+from accounts.records.markup import plain_text
+from accounts.records.text import fold
 from projects.models import Project
 from recommender.builds.project_rows import document_by_ref, documents_by_id
 from recommender.engine.projects.data import Document, Pick, Query

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
-from accounts.records.text import plain_text
+from accounts.records.markup import plain_text
 from skills.extraction import words
 from skills.extraction.context import Mention, Passage
 from skills.extraction.terms import LONGEST_ACRONYM, Doubt, Term, make_term, other_forms, parts_of, telling_words
@@ -42,7 +42,7 @@ class Extractor:
         return dict(Counter(mention.term.skill for mention in Passage(parts).confirmed(self.candidates(parts))))
 
     def split(self, text: str) -> list[str]:
-        text = plain_text(text.encode(errors="replace").decode())  # The HTML parser refuses lone surrogates.
+        text = plain_text(text.encode(errors="replace").decode())  # A lone surrogate cannot be encoded.
         addresses = _LINK_OR_EMAIL if "@" in text else _LINK  # The second is much the quicker.
         return words.split(_WRAPPED_LINE.sub(" ", addresses.sub("\n", text)))
 
