@@ -55,7 +55,7 @@ def _bulk_created(views: list[Record], plan: Plan) -> float:
 
 def _views_made_again(count: int) -> list[Record]:
     """The latest views, oldest first. Generated times stop at milliseconds, so a little later each is a new event."""
-    latest = Event.objects.filter(kind="view").order_by("-at")[:count]
+    latest = Event.objects.filter(kind="view", user__personalise=True).order_by("-at")[:count]
     rows = list(latest.values_list("user_id", "job_id", "user__ref", "job__ref", "at"))[::-1]
     return [
         {"user": user, "job": job, "kind": "view", "at": at + timedelta(microseconds=1 + place % 999)}

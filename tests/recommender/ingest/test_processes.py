@@ -1,6 +1,7 @@
 """Loads that are killed half way, and loads beside a running site."""
 
 from collections import defaultdict
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -9,6 +10,7 @@ from accounts.models import User
 from jobs.models import Job
 from recommender.ingest import uploads
 from tests.support.instance import eventually
+from tests.support.races import at_once
 
 EVENTS = 30_000
 SUBMIT = """
@@ -66,6 +68,24 @@ def test_upload_whose_worker_is_killed_is_finished_by_the_next_worker(site):
     assert site.sql("SELECT status, attempts FROM ingest_upload") == [("done", 2)]
     assert saves(site) == (EVENTS, EVENTS)
     assert not list((site.home / "storage" / "uploads").iterdir())
+
+
+def test_users_are_erased_while_their_events_are_loaded_and_their_lists_served(site):
+    refs = [f"u{n}" for n in range(25)]
+    site.env["KINDRED_WEB_WORKERS"] = "2"
+    site.serve("web")
+    load = site.start("ingest", "events", "events.csv")
+    eventually(lambda: site.sql("SELECT count(*) FROM accounts_user")[0][0] == 500)
+    for ref in refs:
+        replies = at_once(
+            partial(site.call, "GET", "recommendations/jobs/", user=ref),
+            partial(site.call, "DELETE", f"users/{ref}/"),
+            partial(site.call, "POST", "events/", {"user": ref, "kind": "view", "job": "j1"}),
+        )
+        assert [status for status, _ in replies] == [200, 204, 200]
+    assert load.wait() == 0
+    assert site.sql("SELECT count(*) FROM accounts_user")[0][0] == 475
+    assert site.sql("SELECT count(*) FROM jobs_event")[0][0] == 475 * EVENTS // 500
 
 
 def test_site_takes_writes_all_through_a_large_ingest(site):
