@@ -9,6 +9,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.dispatch import Signal
 
+from accounts import secret_keys
 from accounts.locks import Lock, lock_ids
 from accounts.models import ErasedUser, User
 from accounts.records.collisions import atomically
@@ -39,6 +40,7 @@ def _erase(user: User) -> None:
         return
     user_erasing.send(User, user=user)
     ErasedUser.objects.get_or_create(digest=_digest(user.ref, settings.SECRET_KEY))
+    secret_keys.note_erasure()
     LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)).delete()
     User.objects.filter(pk=user.pk).delete()
 

@@ -89,6 +89,19 @@ class ErasedUser(models.Model):
         return self.digest
 
 
+class KeyFingerprint(models.Model):
+    """A secret key that this database is used with. See `accounts.secret_keys`."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    hashed_ids = models.BooleanField(default=False)  # whether some erased ids were hashed with it
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.digest
+
+
 class ApiKey(models.Model):
     name = models.CharField(max_length=200)
     prefix = models.CharField(max_length=12, editable=False, help_text=_("How the key starts."))

@@ -95,13 +95,13 @@ def _worker_arguments(queue: str) -> list[str]:
     return [*_CELERY, "worker", "--queues", queue, "--pool", "solo", *alone]
 
 
-def _environment() -> dict[str, str]:
+def child_environment() -> dict[str, str]:
     path = os.pathsep.join(filter(None, [str(settings.BASE_DIR), os.environ.get("PYTHONPATH")]))
     return {**os.environ, "PYTHONPATH": path, "CELERY_SKIP_CHECKS": "1"}
 
 
 def _web_environment(host: str, metrics: Path) -> dict[str, str]:
-    return _environment() | {
+    return child_environment() | {
         **FOR_MAKING_LISTS,
         "PROMETHEUS_MULTIPROC_DIR": str(metrics),
         "KINDRED_HOSTS": ",".join([*settings.ALLOWED_HOSTS, host]),
@@ -157,10 +157,10 @@ def serve(host: str = "127.0.0.1", port: int = 8000, parts: Sequence[str] = PART
             children.append(_Child("web", _web_arguments(host, port), _web_environment(host, metrics)))
         stack.callback(_stop, children)
         if "worker" in parts:
-            children.append(_Child("worker", _worker_arguments(MAIN_QUEUE), _environment()))
-            children.append(_Child("mail worker", _worker_arguments(MAIL_QUEUE), _environment()))
+            children.append(_Child("worker", _worker_arguments(MAIN_QUEUE), child_environment()))
+            children.append(_Child("mail worker", _worker_arguments(MAIL_QUEUE), child_environment()))
         if "scheduler" in parts:
-            children.append(_Child("scheduler", [*_CELERY, "beat"], _environment()))
+            children.append(_Child("scheduler", [*_CELERY, "beat"], child_environment()))
         while not stopping.wait(0.2):
             for child in children:
                 child.keep_running()

@@ -21,6 +21,7 @@ from recommender.builds.leases import worker_seen_at
 from recommender.ingest import uploads
 from recommender.ingest.kinds import switched_on
 from recommender.ingest.models import Upload
+from recommender.ingest.options import Refusal
 
 # A load adds records and changes stored ones, except that events are never changed.
 _RIGHTS_TO_LOAD = {
@@ -92,7 +93,11 @@ class UploadAdmin(ModelAdmin):
         if request.method == "POST" and self.has_add_permission(request):
             form = self.get_form(request)(request.POST, request.FILES, instance=Upload(sent_by_id=request.user.pk))
             if form.is_valid():
-                uploads.submit(form.instance, form.cleaned_data["file"], form.options)
+                try:
+                    uploads.submit(form.instance, form.cleaned_data["file"], form.options)
+                except Refusal as refusal:
+                    self.message_user(request, str(refusal), "error")
+                    return HttpResponseRedirect(request.path)
                 self.log_addition(request, form.instance, [{"added": {}}])
                 return HttpResponseRedirect(reverse("admin:ingest_upload_change", args=[form.instance.pk]))
         one_button = {"show_save_and_continue": False, "show_save_and_add_another": False}

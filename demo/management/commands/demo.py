@@ -9,7 +9,7 @@ from demo import loading, signins
 from demo.models import Generation
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Recommender
-from recommender.management.base import KindredCommand
+from recommender.management.base import KindredCommand, require_secret_key
 from recommender.processes import require_free_port, serve
 
 HOST = "127.0.0.1"
@@ -30,6 +30,7 @@ class Command(KindredCommand):
             )
         self.stdout.write("Preparing the demo.")
         call_command("migrate", interactive=False, verbosity=0)
+        require_secret_key()
         generation = loading.load()
         for name in switched_on():
             if Recommender.named(name).live_id is None:

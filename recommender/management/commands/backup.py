@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.db import connection
 
+from accounts import secret_keys
 from recommender.management.base import KindredCommand, require_migrated
 
 
@@ -17,6 +18,8 @@ class Command(KindredCommand):
         if connection.vendor != "sqlite":
             raise CommandError("This database is PostgreSQL: back it up with pg_dump.")
         require_migrated()
+        if not secret_keys.missing().exists():
+            secret_keys.note_present_key()
         try:
             file.touch(mode=0o600, exist_ok=False)
         except OSError as error:

@@ -17,7 +17,7 @@ from recommender.ingest.outcome import MOST_SHOWN, Fault
 from recommender.ingest.report import fault_writer
 from recommender.ingest.spellings.dates import ORDERS
 from recommender.ingest.spellings.numbers import DECIMALS
-from recommender.management.base import KindredCommand, require_migrated
+from recommender.management.base import KindredCommand, require_migrated, require_secret_key
 
 _RUN_AGAIN = "Run the same command again to finish: what was stored is not stored twice."
 
@@ -45,6 +45,7 @@ class Command(KindredCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         require_migrated()
+        require_secret_key()
         try:
             options = Options.from_given(given)
             files = _files(given["kind"], given["files"], starter=given["starter"])

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 from django.db import connection
 
-from recommender.management.base import KindredCommand, require_migrated
+from recommender.management.base import KindredCommand, require_migrated, require_secret_key
 from recommender.processes import PARTS, require_free_port, serve
 
 
@@ -17,6 +17,7 @@ class Command(KindredCommand):
 
     def handle(self, *, only: str | None, host: str, port: int, **options: Any) -> None:
         require_migrated()
+        require_secret_key()
         connection.close()
         parts = [only] if only else PARTS
         if "web" in parts:

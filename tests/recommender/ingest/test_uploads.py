@@ -152,3 +152,14 @@ def test_old_upload_is_forgotten_with_its_report(boss):
     uploads.sweep()
     assert list(Upload.objects.all()) == [recent]
     assert [default_storage.exists(upload.report_path) for upload in (old, recent)] == [False, True]
+
+
+def test_upload_that_the_storage_does_not_take_is_refused_in_words(boss, settings, tmp_path):
+    (tmp_path / "not-a-folder").touch()
+    storage = settings.STORAGES["default"] | {"OPTIONS": {"location": tmp_path / "not-a-folder"}}
+    settings.STORAGES = settings.STORAGES | {"default": storage}
+
+    page = boss.get(send(boss, "jobs", JOBS).url)
+
+    assert "The storage did not take data.csv" in page.text
+    assert not Upload.objects.exists()
