@@ -22,6 +22,8 @@ def read_file(path: Path) -> None:
         content = path.read_text("utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise ImproperlyConfigured(f"{path} cannot be read: {getattr(error, 'strerror', 'it is not UTF-8')}.") from None
+    if commented := re.search(r"""^[ \t]*(?:export )?(\w+)[ \t]*=(?!\s*(['"]).*\2\s*$).*[ \t]#""", content, re.M):
+        raise ImproperlyConfigured(f"{path} has a # after {commented[1]}: move the comment, or quote the value.")
     lines = (re.sub(r"^((?:export )?\w+)\s*=\s*", r"\1=", line.strip()) for line in content.splitlines())
     environ.Env.read_env(io.StringIO("\n".join(lines)))
 

@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from core.links import absolute_url
 from core.redirects import return_url
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -70,8 +71,8 @@ def _failed_csrf_check(request: HttpRequest) -> bool:
 
 def _is_from_this_site(request: HttpRequest) -> bool:
     """Another site must not be able to fill in a form for someone."""
-    own_origin = f"{request.scheme}://{request.get_host()}"
-    return request.headers.get("Sec-Fetch-Site") == "same-origin" or request.headers.get("Origin") == own_origin
+    own_origins = (f"{request.scheme}://{request.get_host()}", absolute_url("", request))
+    return request.headers.get("Sec-Fetch-Site") == "same-origin" or request.headers.get("Origin") in own_origins
 
 
 def _keep(request: HttpRequest) -> None:

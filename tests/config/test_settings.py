@@ -78,6 +78,22 @@ def test_env_file_that_cannot_be_read_is_refused_rather_than_passed_over(read):
         read()
 
 
+@pytest.mark.parametrize("value", ["Jobs # shown on pages", "'Jobs' #shown on pages", " # none yet"])
+def test_comment_after_a_value_is_refused_rather_than_taken_for_part_of_it(read, value):
+    Path(".env").write_text(f"# KINDRED_CURRENCY=GBP # unused\nKINDRED_SITE_NAME={value}\n")
+
+    with pytest.raises(ImproperlyConfigured, match="# after KINDRED_SITE_NAME"):
+        read()
+
+
+def test_hash_sign_within_a_word_or_quotes_is_part_of_the_value(read):
+    Path(".env").write_text("KINDRED_SITE_NAME='Jobs #1'\nSECRET_KEY=a#b\n")
+
+    found = read()
+
+    assert (found["KINDRED_SITE_NAME"], found["SECRET_KEY"]) == ("Jobs #1", "a#b")
+
+
 def test_defaults_are_safe(read, tmp_path):
     one, another = (read(KINDRED_HOME=str(tmp_path / name), SECRET_KEY="") for name in ("one", "another"))
 

@@ -2,6 +2,7 @@ import smtplib
 from datetime import timedelta
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.core.mail.backends.locmem import EmailBackend
 from django.utils import timezone
 
@@ -122,6 +123,12 @@ def test_an_application_for_a_job_that_was_deleted_goes_to_staff(api, owed, mail
     api.ok("DELETE", "jobs/j/1/")
     send_due()
     assert (mailoutbox, Delivery.objects.get().route) == ([], "staff")
+
+
+def test_a_mail_that_was_due_before_addresses_were_confirmed_still_goes(owed, mailoutbox):
+    EmailAddress.objects.update(verified=False)
+    send_due()
+    assert len(mailoutbox) == 1
 
 
 def test_an_erased_users_application_is_not_sent(owed, mailoutbox):

@@ -60,6 +60,7 @@ FOR_A_USER = [
 NOT_PAGES = {
     None,
     "download",
+    "job-marks",
     "personalise",
     "send-link",
     "keep-email",
