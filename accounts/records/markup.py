@@ -109,6 +109,8 @@ def _proves_html(token: re.Match[str]) -> bool:
 
 def _is_tag(token: re.Match[str], name: str, closed: set[str]) -> bool:
     """Within HTML, too, "A<B and G when A>B", "vector<int>" and "the <script> element" are text."""
+    if len(name) > 1 and (name in closed or name in BLOCKS):  # A single letter is often a variable, too.
+        return True
     if rest := token["rest"].strip():
         return _are_attributes(token["rest"]) and (name in _ELEMENTS or rest == "/" or "=" in rest)
     if name in closed or name in BLOCKS or name in _SELDOM_CLOSED:

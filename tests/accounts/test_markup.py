@@ -43,6 +43,7 @@ def test_they_stay_as_typed_inside_html(text):
         ("Cook<br>Clean<BR/>Serve", ["Cook", "Clean", "Serve"]),
         ("<P>Cook<P ALIGN=center>Clean", ["Cook", "Clean"]),
         ("<div>Cook", ["Cook"]),
+        ("<details open><table border><tr><td>Cook</table></details>", ["Cook"]),
         ("Duties<ul><li>Cook<li>Clean", ["Duties", "Cook", "Clean"]),
         ("Knows <b>Py</b>thon", ["Knows Python"]),
         ('Apply <a title="a > b, <p>" href="https://example.org/">here</a>', ["Apply here"]),
