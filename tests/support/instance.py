@@ -58,7 +58,7 @@ class Instance:
 
     code = Path(MANAGE[1]).parent
 
-    def __init__(self, folder, template=None):
+    def __init__(self, folder, template=None, *, migrate=True):
         self.folder, self.home, self.port, self.key = folder, folder / "var", None, None
         self.server_url = os.environ.get("TEST_DATABASE_URL", "")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")}
@@ -76,7 +76,7 @@ class Instance:
         if template:
             shutil.copytree(template.home, self.home)
             self.key = template.key
-        else:
+        elif migrate:
             self.run("migrate")
             self.key = self.run("apikey", "tests").stdout.split()[-1]
 
