@@ -1,7 +1,6 @@
 """The settings for the database, the storage and the queue, from the variables that name them."""
 
 import re
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -47,6 +46,8 @@ def database(home: Path) -> dict[str, Any]:
 
 
 def _require_capable_sqlite() -> None:
+    import sqlite3  # here, since a Python that only talks to PostgreSQL may be built without it
+
     found = f"This Python has SQLite {sqlite3.sqlite_version}"
     advice = "Use a Python with a newer SQLite, or set DATABASE_URL to a PostgreSQL database."
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
