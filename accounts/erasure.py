@@ -12,7 +12,7 @@ from django.dispatch import Signal
 from accounts import secret_keys
 from accounts.locks import Lock, lock_ids
 from accounts.models import ErasedUser, User
-from accounts.records.collisions import atomically
+from core.db.retries import atomically
 
 # Sent with `user` under their lock, before the rows go, for what a cascade does not reach.
 user_erasing = Signal()

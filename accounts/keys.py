@@ -11,7 +11,7 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
 from accounts.models import ApiKey
-from accounts.records import sql
+from core.db import sql
 
 
 def _digest(key: str) -> str:

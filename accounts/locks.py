@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.db.models import Model
 
-from accounts.records import sql
+from core.db import sql
 
 
 class Lock(Enum):

@@ -9,8 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock_user
-
-MAX_ID = 200
+from core.records.fields import MAX_ID
 
 
 def random_ref() -> str:
@@ -117,7 +116,7 @@ class ApiKey(models.Model):
 
 
 class Revision(models.Model):
-    """A counter of changes to one kind of record. See `accounts.records.revisions`."""
+    """A counter of changes to one kind of record. See `core.revisions`."""
 
     name = models.CharField(max_length=40, primary_key=True)
     value = models.BigIntegerField(default=0)

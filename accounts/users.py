@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.erasure import erased_among
 from accounts.locks import Lock, LockedUser, lock_refs
 from accounts.models import User
-from accounts.records import sql
+from core.db import sql
 
 _COLUMNS = ("ref", "password", "is_superuser", "is_staff", "is_active", "date_joined", "personalise")
 

@@ -11,7 +11,7 @@ import gzip
 import sys
 import time
 
-from accounts.records.text import fold
+from core.records.text import fold
 from skills.extraction import Extractor
 from skills.extraction.postings import posting_text
 from skills.extraction.usage import learn_doubts

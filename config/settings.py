@@ -87,13 +87,14 @@ INSTALLED_APPS = [
     "recommender",
     "projects",
     "recommender.experiments",
-    "recommender.ingest",
+    "ingest",
+    "ops",
     "demo",
     "portal",
 ]
 MIDDLEWARE = [
-    "config.health.answer_probes",
-    "config.metrics.time_requests",
+    "ops.health.answer_probes",
+    "ops.metrics.time_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -212,11 +213,11 @@ globals().update(services.celery(KINDRED_HOME))
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.keys.KeyAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.keys.HasKey"],
-    "DEFAULT_PARSER_CLASSES": ["accounts.records.wire.JsonParser"],
-    "DEFAULT_RENDERER_CLASSES": ["accounts.records.wire.JsonRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "accounts.records.wire.AlwaysJson",
+    "DEFAULT_PARSER_CLASSES": ["core.api.json.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["core.api.json.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "core.api.json.AlwaysJson",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "accounts.records.refusals.refusal",
+    "EXCEPTION_HANDLER": "core.api.errors.refusal",
     "UNAUTHENTICATED_USER": None,
     "URL_FORMAT_OVERRIDE": None,
 }

@@ -3,9 +3,9 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from accounts.records.refusals import NoSuchEndpoint
 from config.admin_menu import hide_switched_off
-from config.metrics import Metrics
+from core.api.errors import NoSuchEndpoint
+from ops.metrics import Metrics
 
 admin.autodiscover()
 hide_switched_off(admin.site)

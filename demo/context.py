@@ -4,7 +4,7 @@ import time
 
 from django.http import HttpRequest
 
-from accounts.records.held import Held
+from core.cache import Held
 from demo.models import Generation
 
 ASK_EVERY = 60  # seconds

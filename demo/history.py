@@ -14,7 +14,8 @@ import numpy as np
 from django.db import connection, transaction
 from numpy.random import Generator
 
-from accounts.records import revisions, sql
+from core import revisions
+from core.db import sql
 from core.queue import enqueue
 from demo.world import World
 from demo.world.calendar import HOUR

@@ -9,8 +9,8 @@ from django.db import connection
 from tqdm import tqdm
 
 from accounts.models import User
-from accounts.records import sql
-from accounts.records.batch import BATCH_SIZE, Record, RecordKind, write
+from core.db import sql
+from core.records.batch import BATCH_SIZE, Record, RecordKind, write
 from demo import history
 from demo.models import Generation
 from demo.signins import create_accounts

@@ -8,10 +8,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.records import fields, schemas
-from accounts.records.api import PAGE_PARAMS, QUERY, Collection, Single, collection_schema, paged, single_schema
-from accounts.records.batch import Record
-from accounts.records.params import Param, documented, read_params
+from core.api import schemas
+from core.api.params import Param, documented, read_params
+from core.api.views import PAGE_PARAMS, QUERY, Collection, Single, collection_schema, paged, single_schema
+from core.records import fields
+from core.records.batch import Record
 from jobs.events import EVENTS, event_records
 from jobs.filters import JobFilters
 from jobs.models import Event, Job

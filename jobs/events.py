@@ -11,10 +11,12 @@ from django.utils import timezone
 
 from accounts.locks import Lock, lock_refs
 from accounts.models import User
-from accounts.records import bulk, days, fields, revisions, sql
-from accounts.records.batch import BATCH_SIZE, Field, Problem, Record, RecordKind, Tally, write
-from accounts.records.held import Held
 from accounts.users import create_users
+from core import revisions
+from core.cache import Held
+from core.db import bulk, sql
+from core.records import days, fields
+from core.records.batch import BATCH_SIZE, Field, Problem, Record, RecordKind, Tally, write
 from jobs.models import MAX_LINE, Event, Job, ReusedId
 from jobs.reuse import with_former_jobs
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from accounts.records.feeds import Feed
+from core.records.feeds import Feed
 from jobs.models import Job
 from jobs.records import save_jobs
 

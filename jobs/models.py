@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import MAX_ID, User, random_ref
-from accounts.records.fields import LATEST
+from accounts.models import User, random_ref
 from core.models import OutboxEntry
+from core.records.fields import LATEST, MAX_ID
 from skills.models import Skill
 
 MAX_LINE = 500

@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import F, OuterRef, Subquery
 from django.dispatch import receiver
 
-from accounts.records import bulk, revisions, sql
+from core import revisions
+from core.db import bulk, sql
 from jobs import search
 from jobs.models import Job, JobSkill
 from skills import vocabulary

@@ -7,10 +7,11 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.records import days, descriptions, fields, revisions
-from accounts.records.batch import Field, Problem, Record, RecordKind, Tally, merged_by_id
-from accounts.records.markup import plain_text
-from accounts.records.text import fold, fold_words
+from core import revisions
+from core.records import days, descriptions, fields
+from core.records.batch import Field, Problem, Record, RecordKind, Tally, merged_by_id
+from core.records.markup import plain_text
+from core.records.text import fold, fold_words
 from jobs import filters, search
 from jobs.events import release_keys
 from jobs.models import MAX_LINE, Job, default_period

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.records.batch import BATCH_SIZE
+from core.records.batch import BATCH_SIZE
 from jobs.models import Event
 
 # A job that was closed by mistake, or has just expired, may be reopened. Its applications wait for that this long.

@@ -6,9 +6,10 @@ from collections.abc import Collection, Sequence
 from django.db.models import Max
 from django.utils import timezone
 
-from accounts.models import MAX_ID, random_ref
-from accounts.records import days
-from accounts.records.batch import Record
+from accounts.models import random_ref
+from core.records import days
+from core.records.batch import Record
+from core.records.fields import MAX_ID
 from jobs.models import Job, ReusedId
 
 

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
 
-from accounts.records import sql
-from accounts.records.fulltext import Part, SearchIndex, ids_of
-from accounts.records.markup import plain_text
-from accounts.records.text import fold, fold_words
+from core.db import sql
+from core.db.fulltext import Part, SearchIndex, ids_of
+from core.records.markup import plain_text
+from core.records.text import fold, fold_words
 from jobs.models import Job
 from skills import vocabulary
 

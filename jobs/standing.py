@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from accounts.records import sql
+from core.db import sql
 
 
 class Standing(NamedTuple):

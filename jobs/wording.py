@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from accounts.records import sql
-from accounts.records.batch import BATCH_SIZE
+from core.db import sql
+from core.records.batch import BATCH_SIZE
 from jobs.models import Job
 from jobs.reading import links_of, tags_among
 from skills import learning

@@ -7,7 +7,7 @@ import nh3
 from django.utils.html import escape, linebreaks
 from django.utils.safestring import SafeString, mark_safe
 
-from accounts.records.markup import BLOCKS, FORMATTING, is_html, plain_text
+from core.records.markup import BLOCKS, FORMATTING, is_html, plain_text
 from portal.nesting import well_nested
 
 _CLEANER = nh3.Cleaner(

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from recommender.ingest.limits import MAX_UPLOAD_BYTES
+from ingest.limits import MAX_UPLOAD_BYTES
 
 
 def _is_too_large(request: HttpRequest, length: int) -> bool:

@@ -5,7 +5,7 @@ A parser copies each unclosed <b> or <a> into every later paragraph, and searche
 
 from html import escape
 
-from accounts.records.markup import BLOCKS, FORMATTING, Tag, pieces
+from core.records.markup import BLOCKS, FORMATTING, Tag, pieces
 
 MAX_DEPTH = 24
 MAX_FORMATS = 4

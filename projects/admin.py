@@ -10,11 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldBooleanWidget
 
-from accounts.admin.fields import AddressField, LinesField
-from accounts.admin.lists import searched
-from accounts.admin.records import RecordAdmin, RecordForm
-from accounts.records.batch import Record
-from accounts.records.fulltext import ids_of
+from core.admin.fields import AddressField, LinesField
+from core.admin.lists import searched
+from core.admin.records import RecordAdmin, RecordForm
+from core.db.fulltext import ids_of
+from core.records.batch import Record
 from projects.forms import CircuitField, with_circuit_settled
 from projects.models import Project, ProjectQuerySet
 from projects.parts import counted_parts

@@ -5,10 +5,10 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.records import schemas
-from accounts.records.api import PAGE_PARAMS, QUERY, Collection, Single, collection_schema, paged, single_schema
-from accounts.records.batch import Record
-from accounts.records.params import documented, read_params
+from core.api import schemas
+from core.api.params import documented, read_params
+from core.api.views import PAGE_PARAMS, QUERY, Collection, Single, collection_schema, paged, single_schema
+from core.records.batch import Record
 from projects.models import Project
 from projects.records import PROJECTS, delete_projects, project_record, project_summary
 from projects.search import search_projects

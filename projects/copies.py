@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 
-from accounts.records import sql
-from accounts.records.markup import plain_text
-from accounts.records.text import fold
+from core.db import sql
+from core.records.markup import plain_text
+from core.records.text import fold
 from projects.models import Project, StoredCircuit
 
 _UNTITLED = re.compile(r"untitled( project| circuit)?[\W\d_]*")

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from accounts.records.feeds import Feed
+from core.records.feeds import Feed
 from projects.models import Project
 from projects.records import save_projects
 

@@ -6,7 +6,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
-from accounts.records.batch import Record
+from core.records.batch import Record
 from projects.circuits import MAX_BYTES
 
 

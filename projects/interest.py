@@ -7,7 +7,7 @@ from django.utils.crypto import salted_hmac
 
 from accounts.locks import lock_user
 from accounts.models import User
-from accounts.records import sql
+from core.db import sql
 from projects.models import Project, Star, Visit
 
 

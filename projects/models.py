@@ -9,7 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import MAX_ID, User, random_ref
+from accounts.models import User, random_ref
+from core.records.fields import MAX_ID
 
 MAX_NAME = 500
 STAR_VIEWS = 5

@@ -7,8 +7,9 @@ from django.dispatch import receiver
 
 from accounts.erasure import id_sought, user_erasing
 from accounts.models import User
-from accounts.records import revisions, sql
-from accounts.records.batch import BATCH_SIZE
+from core import revisions
+from core.db import sql
+from core.records.batch import BATCH_SIZE
 from projects.interest import set_star
 from projects.models import Project
 from projects.records import delete_projects, project_record, save_projects

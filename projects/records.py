@@ -11,8 +11,10 @@ from django.db import transaction
 
 from accounts.erasure import erased_among
 from accounts.locks import Lock, UserErased, lock_ids
-from accounts.records import descriptions, fields, revisions, sql
-from accounts.records.batch import BATCH_SIZE, Field, Record, RecordKind, Tally, merged_by_id
+from core import revisions
+from core.db import sql
+from core.records import descriptions, fields
+from core.records.batch import BATCH_SIZE, Field, Record, RecordKind, Tally, merged_by_id
 from projects import copies, search
 from projects.circuits import BadCircuit, read_circuit
 from projects.makeup import makeup_of

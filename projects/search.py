@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from accounts.records.fulltext import Part, SearchIndex
-from accounts.records.markup import plain_text
+from core.db.fulltext import Part, SearchIndex
+from core.records.markup import plain_text
 from projects import words
 from projects.models import Project, ProjectQuerySet
 

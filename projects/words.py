@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from accounts.records.text import fold_words
+from core.records.text import fold_words
 
 STOP_WORDS = frozenset(
     """a about all also an and any are as at be been but by can could do does each for from get has have how i if in

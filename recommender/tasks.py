@@ -9,15 +9,15 @@ from django.core.management import call_command
 
 from core import outbox
 from core.queue import enqueue
+from ingest import uploads
 from jobs.reading import reread, stale_batches
 from jobs.retention import drop_old_events
 from jobs.wording import learn_wording
 from recommender.builds import damage, leases
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Recommender
-from recommender.builds.owed import owe_rebuild
+from recommender.builds.pending import owe_rebuild
 from recommender.experiments import lifecycle, rollup
-from recommender.ingest import uploads
 from recommender.training import arms
 from recommender.training.evaluation import awaits_first_scores, run_evaluation
 from recommender.training.rebuild import rebuild, recover

@@ -9,11 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.records import fields, schemas
-from accounts.records.api import PAGE_PARAMS, QUERY, Collection, collection_schema, paged
-from accounts.records.batch import Record
-from accounts.records.params import documented, read_params
-from accounts.records.wire import JsonParser, TooLarge
+from core.api import schemas
+from core.api.json import JsonParser, TooLarge
+from core.api.params import documented, read_params
+from core.api.views import PAGE_PARAMS, QUERY, Collection, collection_schema, paged
+from core.records import fields
+from core.records.batch import Record
 from skills import vocabulary
 from skills.records import SKILLS
 from skills.resumes import MAX_CHARACTERS, UnreadableResume, pasted_text, read_resume

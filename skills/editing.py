@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from accounts.records.text import fold
+from core.records.text import fold
 from skills import vocabulary
 from skills.models import Alias, Skill
 

@@ -4,7 +4,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.records.fields import MAX_NAME
+from core.records.fields import MAX_NAME
 
 # Sent with `source` and `target` inside a merge's transaction, before the source skill is deleted.
 skill_merging = Signal()

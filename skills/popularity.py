@@ -7,7 +7,7 @@ from collections import Counter
 from django.db import models
 from django.db.models import Count, IntegerField, Max, OuterRef, Subquery
 
-from accounts.records import sql
+from core.db import sql
 from skills.models import Skill
 
 SAMPLE = 100_000  # The latest rows of each table that are counted, so that the cost does not grow with the site.

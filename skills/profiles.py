@@ -12,10 +12,11 @@ from django.utils import timezone
 from accounts.erasure import readmit, user_erasing
 from accounts.locks import Lock, lock_ids, lock_refs, lock_user
 from accounts.models import User
-from accounts.records import bulk, fields, sql
-from accounts.records.batch import KEEP, Field, Record, RecordKind, Tally, merged_by_id
-from accounts.records.collisions import atomically
 from accounts.users import create_users
+from core.db import bulk, sql
+from core.db.retries import atomically
+from core.records import fields
+from core.records.batch import KEEP, Field, Record, RecordKind, Tally, merged_by_id
 from skills import vocabulary
 from skills.models import Skill, UserSkill
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from accounts.records import fields, revisions, sql
-from accounts.records.batch import Field, Record, RecordKind, Tally
-from accounts.records.text import fold
+from core import revisions
+from core.db import sql
+from core.records import fields
+from core.records.batch import Field, Record, RecordKind, Tally
+from core.records.text import fold
 from skills import vocabulary
 from skills.merging import merge_skills
 from skills.models import Alias, Skill

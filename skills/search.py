@@ -1,6 +1,6 @@
 """Search over the skills that anyone may be shown."""
 
-from accounts.records.held import Held
+from core.cache import Held
 from skills import popularity, vocabulary
 from skills.search_index import SearchIndex
 from skills.vocabulary import Entry, Vocabulary

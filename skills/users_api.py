@@ -7,9 +7,9 @@ from rest_framework.response import Response
 
 from accounts.erasure import erase_if_named, erase_user
 from accounts.models import User
-from accounts.records.api import WRITE_PARAMS, Collection, Single, collection_schema, single_schema
-from accounts.records.batch import Record
-from accounts.records.params import flag_param, read_params
+from core.api.params import flag_param, read_params
+from core.api.views import WRITE_PARAMS, Collection, Single, collection_schema, single_schema
+from core.records.batch import Record
 from skills.profiles import PROFILES, READMITTED_PROFILES, profile_record
 
 _WRITE_PARAMS = {**WRITE_PARAMS, "readmit": flag_param("Let erased ids return.", default=False)}

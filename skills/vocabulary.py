@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from django.db.models import Count
 
-from accounts.records import revisions, sql
-from accounts.records.held import Held
-from accounts.records.text import fold
+from core import revisions
+from core.cache import Held
+from core.db import sql
+from core.records.text import fold
 from skills.extraction import Extractor
 from skills.models import Alias, Skill, WordUsage
 

@@ -9,8 +9,8 @@ from hypothesis import settings as hypothesis_settings
 
 from accounts.keys import issue_key
 from accounts.models import ApiKey
-from accounts.records.held import Held
 from config import mail
+from core.cache import Held
 from tests.support.api import Api
 from tests.support.instance import Instance
 from tests.support.mail import MailServer

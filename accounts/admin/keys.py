@@ -11,7 +11,7 @@ from unfold.decorators import action
 
 from accounts.keys import issue_key
 from accounts.models import ApiKey
-from core.admin import ModelAdmin
+from core.admin.base import ModelAdmin
 
 
 @admin.register(ApiKey)

@@ -11,10 +11,10 @@ from unfold.decorators import display
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
 from accounts import addresses
-from accounts.admin.lists import LongListAdmin, searched
 from accounts.erasure import erase_user
 from accounts.models import User
-from core.admin import ModelAdmin
+from core.admin.base import ModelAdmin
+from core.admin.lists import LongListAdmin, searched
 
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 

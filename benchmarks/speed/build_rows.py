@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
-from accounts.records.markup import plain_text
 from benchmarks.speed.commands import Cost, run, timed
 from benchmarks.speed.plan import Plan, Result
+from core.db.arrays import read_numbers
+from core.records.markup import plain_text
 from demo.world import World
 from projects.models import Project
-from recommender.builds.numbers import read_numbers
 from recommender.engine.skills.pairs import Pairs
 
 GROWTH = 12

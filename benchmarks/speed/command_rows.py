@@ -14,11 +14,11 @@ from uuid import UUID
 import orjson
 from django.db import connection
 
-from accounts.records.batch import BATCH_SIZE, Record
 from benchmarks.speed.commands import run, timed
 from benchmarks.speed.plan import Plan, Result
 from benchmarks.speed.site import MANAGE, default_environment, free_port, running
 from benchmarks.speed.web import wait_for_server
+from core.records.batch import BATCH_SIZE, Record
 from demo.world import World
 from jobs.events import event_key
 from jobs.models import Event, Job

@@ -17,9 +17,9 @@ from django.db import connection, transaction
 from tqdm import tqdm
 
 from accounts.models import User
-from accounts.records import sql
-from accounts.records.batch import BATCH_SIZE, Record, RecordKind, write
 from benchmarks.speed.plan import Plan
+from core.db import sql
+from core.records.batch import BATCH_SIZE, Record, RecordKind, write
 from demo.world import World
 from demo.world.behaviour import KINDS, NONE, search_terms
 from demo.world.calendar import DAY, timestamps

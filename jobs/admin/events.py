@@ -8,8 +8,8 @@ from django.utils.translation import ngettext
 from unfold.decorators import action, display
 
 from accounts.addresses import confirmed_address
-from accounts.admin.lists import ReadOnlyAdmin, searched
 from accounts.models import User
+from core.admin.lists import ReadOnlyAdmin, searched
 from jobs.events import record_event
 from jobs.models import Application, Delivery, Event, Job, View
 from skills.profiles import skills_of

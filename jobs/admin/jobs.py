@@ -9,10 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminSplitDateTimeWidget
 
-from accounts.admin.fields import AddressField, LinesField
-from accounts.admin.lists import searched
-from accounts.admin.records import RecordAdmin, RecordForm
-from accounts.records.days import Day
+from core.admin.fields import AddressField, LinesField
+from core.admin.lists import searched
+from core.admin.records import RecordAdmin, RecordForm
+from core.records.days import Day
 from jobs.models import Job
 from jobs.records import JOBS, delete_job, job_records
 from jobs.search import search_jobs

@@ -6,8 +6,8 @@ from typing import Any
 from django.db import migrations
 from django.db.models import Q
 
-from accounts.records import sql
-from accounts.records.markup import plain_text
+from core.db import sql
+from core.records.markup import plain_text
 from jobs import search
 
 LIKE_MARKUP = re.compile(r"<[a-zA-Z/!?]|&[#a-zA-Z][a-zA-Z0-9]")

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from accounts.models import User
-from accounts.records import sql
+from core.db import sql
 from jobs.models import Event
 
 RECENT = 6

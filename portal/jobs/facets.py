@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from django.db.models import Count
 
-from accounts.records.held import Held
-from accounts.records.text import fold_words
+from core.cache import Held
+from core.records.text import fold_words
 from jobs.models import Job
 
 LIFETIME = 60  # seconds

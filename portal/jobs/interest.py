@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.http import HttpRequest
 
-from accounts.records import fields
+from core.records import fields
 from jobs.events import record_event
 from jobs.models import Event, Job
 from portal.interest import is_a_person

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_safe
 
 from accounts.addresses import awaits_confirmation
 from accounts.models import User
-from accounts.records import fields
 from core.drafts import take_draft
 from core.forms import MultilineField
 from core.links import absolute_url
+from core.records import fields
 from core.redirects import return_url
 from jobs.applications import route_of
 from jobs.models import Delivery, Event, Job

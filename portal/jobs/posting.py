@@ -8,7 +8,7 @@ from django.conf import settings
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import localtime
 
-from accounts.records.text import fold_words
+from core.records.text import fold_words
 from jobs.models import Job
 from portal.descriptions import safe_description
 

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from accounts.records import fields
+from core.records import fields
 from jobs.filters import JobFilters
 from jobs.models import MAX_LINE, Event, Job
 from jobs.search import search_jobs

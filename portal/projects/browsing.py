@@ -14,8 +14,8 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from accounts.records import fields
-from accounts.records.fulltext import ids_of
+from core.db.fulltext import ids_of
+from core.records import fields
 from portal.interest import is_a_person
 from portal.paging import page_of
 from portal.projects.cards import cards, neighbour_cards

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
-from accounts.records import sql
-from accounts.records.markup import plain_start
+from core.db import sql
+from core.records.markup import plain_start
 from recommender.serving.projects import Similar
 
 EXCERPT_FROM = 600  # characters, markup included

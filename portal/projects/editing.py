@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
-from accounts.records.batch import Record
 from core.drafts import keeps_draft, take_draft
 from core.idempotency import digest, idempotency_key, idempotent
+from core.records.batch import Record
 from portal.projects.browsing import found_or_404
 from portal.projects.cards import Card, neighbour_cards
 from portal.projects.forms import DraftForm, ProjectForm

@@ -7,9 +7,9 @@ from django import forms
 from django.core import signing
 from django.utils.translation import gettext_lazy as _
 
-from accounts.records.batch import Record
-from accounts.records.forms import checked_record
 from core.forms import VersionedForm
+from core.records.batch import Record
+from core.records.forms import checked_record
 from projects.forms import CircuitField, with_circuit_settled
 from projects.models import MAX_NAME, Project
 from projects.records import DRAFTS

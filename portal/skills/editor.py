@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import trigger_client_event
 
 from accounts.models import User
-from accounts.records import fields
+from core.records import fields
 from portal.skills.board import Board
 from portal.skills.profile import Profile, UserProfile, profile_of
 from portal.visitors import is_partial, signed_in

@@ -10,8 +10,8 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.records import fields
-from accounts.records.text import fold
+from core.records import fields
+from core.records.text import fold
 from portal.visitors import user_of
 from recommender.serving.seekers import Seeker
 from skills import profiles, vocabulary

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts.records.forms import checked_value
 from core.forms import MultilineField
+from core.records.forms import checked_value
 from portal.skills.editor import try_adding
 from portal.skills.profile import profile_of
 from skills import vocabulary

@@ -11,10 +11,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from accounts.models import User
-from accounts.records import fields
-from accounts.records.batch import write
 from core.drafts import keeps_draft, take_draft
 from core.forms import VersionedForm
+from core.records import fields
+from core.records.batch import write
 from portal.jobs.facets import choices, facets
 from portal.skills.editor import skills_lacking, too_few
 from portal.skills.profile import UserProfile

@@ -1,5 +1,5 @@
 """The admin's pages for recommenders."""
 
-from recommender.admin import experiments, history, recommenders, results, schedules, uploads
+from recommender.admin import experiments, history, recommenders, results, schedules
 
-__all__ = ["experiments", "history", "recommenders", "results", "schedules", "uploads"]
+__all__ = ["experiments", "history", "recommenders", "results", "schedules"]

@@ -17,7 +17,7 @@ from unfold.admin import StackedInline
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextareaWidget
 
-from core.admin import ModelAdmin
+from core.admin.base import ModelAdmin
 from core.idempotency import idempotent
 from core.queue import enqueue
 from recommender.admin.arm_forms import ArmForm, ArmFormSet, can_test

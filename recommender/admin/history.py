@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
-from accounts.admin.lists import ReadOnlyAdmin
+from core.admin.lists import ReadOnlyAdmin
 from recommender.admin.arm_forms import setting_lines
 from recommender.admin.recommenders import scores_table
 from recommender.builds.kinds import switched_on

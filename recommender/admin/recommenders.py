@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from core.admin import ModelAdmin
+from core.admin.base import ModelAdmin
 from core.drafts import keeps_draft, take_draft
 from core.idempotency import idempotent
 from core.queue import enqueue
@@ -23,7 +23,7 @@ from recommender.admin.settings_form import SettingsForm
 from recommender.builds import pointer
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Build, Evaluation, Recommender
-from recommender.builds.owed import owe_rebuild
+from recommender.builds.pending import owe_rebuild
 from recommender.training.evaluation import EVALUATED, score_table
 
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from core.admin import ModelAdmin
+from core.admin.base import ModelAdmin
 from recommender.admin.figures import Cell, Chart, Table, funnel_table, lines, percent
 from recommender.builds.kinds import switched_on
 from recommender.experiments.attribution import WINDOW

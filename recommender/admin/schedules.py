@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django_celery_beat import admin as beat_admin
 from django_celery_beat.models import ClockedSchedule, CrontabSchedule, IntervalSchedule, PeriodicTask, SolarSchedule
 
-from core.admin import ModelAdmin
+from core.admin.base import ModelAdmin
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Name
 

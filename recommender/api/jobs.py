@@ -11,8 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.records import fields, schemas, sql
-from accounts.records.params import Param, documented, flag_param, limit_param, model_param, read_params
+from core.api import schemas
+from core.api.params import Param, documented, flag_param, limit_param, model_param, read_params
+from core.db import sql
+from core.records import fields
 from jobs.api import FILTER_PARAMS, filters_from
 from jobs.models import Job
 from recommender.engine.jobs.build import MODELS

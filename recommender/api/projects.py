@@ -7,10 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.records import fields, schemas
-from accounts.records.batch import Checker
-from accounts.records.params import Param, documented, limit_param, model_param, read_params
-from accounts.records.wire import object_in
+from core.api import schemas
+from core.api.json import object_in
+from core.api.params import Param, documented, limit_param, model_param, read_params
+from core.records import fields
+from core.records.batch import Checker
 from projects.records import DRAFTS
 from recommender.engine.projects.build import MODELS
 from recommender.serving.projects import similar_projects, similar_to_draft

@@ -8,9 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.records import fields, schemas, sql
-from accounts.records.params import Param, documented, limit_param, model_param, read_params
-from accounts.records.text import fold
+from core.api import schemas
+from core.api.params import Param, documented, limit_param, model_param, read_params
+from core.db import sql
+from core.records import fields
+from core.records.text import fold
 from jobs.models import MAX_LINE
 from recommender.engine.skills.build import MODELS
 from recommender.serving.skills import Suggester

@@ -4,7 +4,7 @@ import logging
 
 from recommender.builds import files, incidents
 from recommender.builds.models import Build, Incident, Recommender
-from recommender.builds.owed import owe_rebuild
+from recommender.builds.pending import owe_rebuild
 from recommender.engine.stored import BrokenBuild
 
 logger = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 
-from accounts.records import revisions
+from core import revisions
 
 # By recommender: the feature that switches it on, the revision of its records, and its classes' prefix.
 _KINDS = {

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from accounts.records import revisions
-from accounts.records.held import Held
+from core import revisions
+from core.cache import Held
 from recommender.builds import damage, fetches, files, incidents
 from recommender.builds.models import Build, Incident, Recommender
-from recommender.builds.owed import owe_rebuild
+from recommender.builds.pending import owe_rebuild
 from recommender.builds.pointer import builds_before_live
 from recommender.builds.settings import settings_with
 from recommender.engine.stored import BrokenBuild

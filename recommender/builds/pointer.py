@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from accounts.records import revisions
+from core import revisions
 from recommender.builds import files
 from recommender.builds.models import Build, Recommender
 

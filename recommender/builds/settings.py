@@ -6,10 +6,10 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
-from accounts.records import revisions
+from core import revisions
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Recommender, SettingsChange
-from recommender.builds.owed import owe_rebuild
+from recommender.builds.pending import owe_rebuild
 from recommender.engine.config import described, with_overrides
 
 

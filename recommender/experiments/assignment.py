@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from accounts.locks import insert_for_user
-from accounts.records import revisions, sql
-from accounts.records.held import Held
+from core import revisions
+from core.cache import Held
+from core.db import sql
 from recommender.experiments.models import Arm, Experiment
 
 

@@ -13,7 +13,7 @@ from uuid import UUID
 from django.db.models import F
 
 from accounts.locks import Lock, lock_ids
-from accounts.records import sql
+from core.db import sql
 from jobs.events import FUTURE_ALLOWANCE
 from recommender.experiments import figures
 from recommender.experiments.figures import Funnel, Page, Slot

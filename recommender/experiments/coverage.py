@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from accounts.records import sql
+from core.db import sql
 from jobs.models import Event, Job
 
 PERIOD = timedelta(days=7)

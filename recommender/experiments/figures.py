@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
-from accounts.records import sql
+from core.db import sql
 from recommender.engine.jobs.hybrid import PARTS
 from recommender.experiments.models import DailyFigure, ShownList
 

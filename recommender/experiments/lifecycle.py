@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.records import revisions
+from core import revisions
 from core.queue import enqueue
 from recommender.builds.models import Name, Recommender
 from recommender.builds.settings import change_settings, needs_own_build

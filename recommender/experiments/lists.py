@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.locks import insert_for_user
-from accounts.records import sql
+from core.db import sql
 
 
 def record_list(

@@ -8,7 +8,7 @@ from datetime import timedelta
 import numpy as np
 from django.utils import timezone
 
-from accounts.records.held import Held
+from core.cache import Held
 from recommender.builds.live import live
 from recommender.engine.arrays import Floats
 from recommender.engine.jobs.hybrid import PARTS

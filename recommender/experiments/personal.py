@@ -3,7 +3,7 @@
 from typing import Any
 
 from accounts.models import User
-from accounts.records import sql
+from core.db import sql
 from recommender.experiments.figures import pages
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from django.utils import timezone
 
-from accounts.records import sql
+from core.db import sql
 from jobs.events import FUTURE_ALLOWANCE
 from recommender.experiments.models import Arm, Experiment, Reading
 from recommender.experiments.statistics import Lift, Sample, compare

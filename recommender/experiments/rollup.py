@@ -12,8 +12,8 @@ from django.db.models import Exists, Max, Min, OuterRef
 from django.utils import timezone
 
 from accounts.locks import Lock, lock_ids
-from accounts.records.collisions import atomically
-from accounts.records.turns import turn
+from core.db.retries import atomically
+from core.db.throttle import turn
 from jobs.models import Event
 from recommender.experiments import figures
 from recommender.experiments.attribution import credit_events

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
-from accounts.records import sql
+from core.db import sql
 from jobs.models import is_open
 from skills.vocabulary import Vocabulary
 

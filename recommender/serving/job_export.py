@@ -6,8 +6,8 @@ from functools import partial
 from itertools import chain
 
 from accounts.models import User
-from accounts.records import revisions
-from accounts.records.held import Held
+from core import revisions
+from core.cache import Held
 from recommender.serving.cores import cores_to_use, spread
 from recommender.serving.job_cards import JobCard, cards_of
 from recommender.serving.jobs import Lister, Order, jobs_named_by, result_record

@@ -10,13 +10,13 @@ from functools import cache
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from accounts.records.held import Held
+from core.cache import Held
 from jobs.filters import JobFilters
 from jobs.models import Job, JobQuerySet, JobSkill, posted_by
 from jobs.search import search_jobs
-from recommender.builds.job_rows import job_table
 from recommender.builds.live import Live
-from recommender.builds.owed import owe_rebuild
+from recommender.builds.pending import owe_rebuild
+from recommender.datasets.jobs import job_table
 from recommender.engine.jobs.build import JobBuild, JobRecommender, JobSettings
 from recommender.engine.jobs.data import JobData, Person
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
-from accounts.records import revisions
+from core import revisions
 from jobs.filters import JobFilters
 from jobs.models import Job
 from jobs.standing import Standing
-from recommender.builds.job_rows import engine_filters, job_table
 from recommender.builds.live import Live, arm_live, live
+from recommender.datasets.jobs import engine_filters, job_table
 from recommender.engine.jobs.build import JobRecommender
 from recommender.engine.jobs.data import Absence, ListRequest, Pick
 from recommender.experiments.assignment import arm_for

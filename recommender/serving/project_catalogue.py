@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from accounts.records import revisions
-from accounts.records.fulltext import ids_of
-from accounts.records.held import Held
+from core import revisions
+from core.cache import Held
+from core.db.fulltext import ids_of
 from projects.models import Project
 from projects.search import search_projects
 from recommender.builds.live import Live, live
-from recommender.builds.owed import owe_rebuild
-from recommender.builds.project_rows import documents_by_id
+from recommender.builds.pending import owe_rebuild
+from recommender.datasets.projects import documents_by_id
 from recommender.engine.projects.build import Catalogue, ProjectBuild
 from recommender.engine.projects.data import Document
 

@@ -6,7 +6,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts.records.text import fold_words
+from core.records.text import fold_words
 from projects.parts import part_name
 from recommender.engine.projects.data import Document, Pick, Why
 

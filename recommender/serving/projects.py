@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from accounts.records import sql
-from accounts.records.batch import BATCH_SIZE, Record
-from accounts.records.markup import plain_text
-from accounts.records.text import fold
+from core.db import sql
+from core.records.batch import BATCH_SIZE, Record
+from core.records.markup import plain_text
+from core.records.text import fold
 from projects.models import Project
-from recommender.builds.project_rows import document_by_ref, documents_by_id
+from recommender.datasets.projects import document_by_ref, documents_by_id
 from recommender.engine.projects.data import Document, Pick, Query
 from recommender.serving.project_catalogue import current_source
 from recommender.serving.project_reasons import Reasons, filler_reason

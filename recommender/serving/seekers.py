@@ -10,9 +10,9 @@ import numpy as np
 import orjson
 
 from accounts.models import User
-from accounts.records import sql
+from core.db import sql
 from jobs.standing import Standing, standing_from, standing_of
-from recommender.builds.job_rows import KIND_CODES, wishes_of
+from recommender.datasets.jobs import KIND_CODES, wishes_of
 from recommender.engine.jobs.data import Events, Filters, Kind, Person, Searches
 from skills.vocabulary import Vocabulary
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from accounts.records.held import Held
+from core.cache import Held
 from recommender.builds.live import Live
-from recommender.builds.owed import owe_rebuild
-from recommender.builds.skill_rows import skill_data
+from recommender.builds.pending import owe_rebuild
+from recommender.datasets.skills import skill_data
 from recommender.engine.arrays import Mask
 from recommender.engine.skills.build import SkillBuild, SkillSettings
 from skills.vocabulary import Entry, Vocabulary

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.records import revisions, sql
+from core import revisions
+from core.db import sql
 from recommender.builds.live import live
 from recommender.engine.skills.build import DEFAULT_MODEL, SkillSettings
 from recommender.engine.skills.data import Pick, SkillRequest, Why

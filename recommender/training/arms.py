@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts.records import revisions
+from core import revisions
 from recommender.builds import leases, pointer
 from recommender.builds.models import Build, Name, Recommender
 from recommender.experiments import lifecycle

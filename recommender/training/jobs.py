@@ -12,10 +12,10 @@ from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.records import sql
+from core.db import sql
+from core.db.arrays import read_numbers
 from jobs.models import Job
-from recommender.builds.job_rows import KIND_CODES, job_table, wishes_of
-from recommender.builds.numbers import read_numbers
+from recommender.datasets.jobs import KIND_CODES, job_table, wishes_of
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs import evaluation
 from recommender.engine.jobs.build import JobBuild, JobSettings

@@ -1,6 +1,6 @@
 """Fits the project models on the projects that may be suggested."""
 
-from recommender.builds.project_rows import listable_documents
+from recommender.datasets.projects import listable_documents
 from recommender.engine.projects.build import ProjectBuild, ProjectSettings
 
 

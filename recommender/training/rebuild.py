@@ -8,13 +8,13 @@ from typing import Any
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 
-from accounts.records import revisions
+from core import revisions
 from jobs.reading import reread, stale_batches
 from jobs.wording import learn_wording
 from recommender.builds import files, leases, pointer
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Build, Name, Recommender
-from recommender.builds.owed import owe_rebuild
+from recommender.builds.pending import owe_rebuild
 from recommender.builds.settings import settings_with
 from recommender.engine.stored import BrokenBuild
 

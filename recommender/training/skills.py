@@ -5,7 +5,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from recommender.builds.skill_rows import skill_data
+from recommender.datasets.skills import skill_data
 from recommender.engine.skills import evaluation
 from recommender.engine.skills.build import SkillBuild, SkillSettings
 from recommender.engine.skills.data import SkillData

@@ -3,9 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.fields import LinesField
-from accounts.records.forms import checked_value
-from accounts.records.text import fold
+from core.admin.fields import LinesField
+from core.records.forms import checked_value
+from core.records.text import fold
 from skills import vocabulary
 from skills.models import Skill
 from skills.records import SKILLS

@@ -7,10 +7,10 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.lists import LongListAdmin, searched
 from accounts.locks import lock_user
 from accounts.models import User
-from accounts.records.text import fold
+from core.admin.lists import LongListAdmin, searched
+from core.records.text import fold
 from skills import vocabulary
 from skills.models import UserSkill
 from skills.profiles import remove_holdings

@@ -13,9 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 from unfold.decorators import action, display
 
-from accounts.admin.lists import searched
-from accounts.records.text import fold
-from core.admin import ModelAdmin
+from core.admin.base import ModelAdmin
+from core.admin.lists import searched
+from core.records.text import fold
 from skills import editing
 from skills.admin import merge_views
 from skills.admin.forms import SkillForm

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
-from accounts.records.markup import plain_text
+from core.records.markup import plain_text
 from skills.extraction import words
 from skills.extraction.context import Mention, Passage
 from skills.extraction.terms import LONGEST_ACRONYM, Doubt, Term, make_term, other_forms, parts_of, telling_words

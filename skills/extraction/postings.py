@@ -2,7 +2,7 @@
 
 import re
 
-from accounts.records.markup import plain_text
+from core.records.markup import plain_text
 
 LONGEST_HEADING = 50
 LONGEST_PERKS = 10  # Lines. A heading that goes unrecognised then costs little.

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from accounts.records.text import fold_words
+from core.records.text import fold_words
 
 # Ranges rather than \w, which leaves out the vowel signs of Indic scripts and takes in scripts without spaces.
 _LETTER = (

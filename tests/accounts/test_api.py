@@ -5,7 +5,7 @@ from django.test import Client
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from accounts.records import fields
+from core.records import fields
 from tests.support.api import Api
 
 

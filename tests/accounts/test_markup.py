@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.records.markup import is_html, plain_start, plain_text
+from core.records.markup import is_html, plain_start, plain_text
 
 TYPED = [
     "L is high when A<B and G when A>B",

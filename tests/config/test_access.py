@@ -7,7 +7,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from accounts.models import User
-from accounts.records.batch import write
+from core.records.batch import write
 from jobs.models import Event, Job
 from projects.models import Project
 from projects.records import PROJECTS

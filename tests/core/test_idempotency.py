@@ -10,11 +10,11 @@ from django.test import Client
 from lxml import html
 
 from accounts.models import ApiKey
+from ingest.models import Upload
 from jobs.models import Job
 from projects.models import Project
 from recommender.builds.models import Recommender
 from recommender.experiments.models import Experiment
-from recommender.ingest.models import Upload
 from recommender.training.rebuild import rebuild
 from tests.support.forms import form_on
 from tests.support.site import fill_board, make_member, words

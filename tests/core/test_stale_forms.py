@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.models import ApiKey, User
-from core.admin import ModelAdmin
+from core.admin.base import ModelAdmin
 from jobs.models import Job
 from portal.projects.forms import ProjectForm
 from projects.models import Project

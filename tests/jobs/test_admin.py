@@ -43,7 +43,7 @@ def test_marking_an_applicant_as_hired_records_one_hire(admin_client, api):
 
 
 def test_list_that_stops_counting_says_so(admin_client, api, monkeypatch):
-    monkeypatch.setattr("accounts.admin.lists.MOST_COUNTED", 73)
+    monkeypatch.setattr("core.admin.lists.MOST_COUNTED", 73)
     api.post("events/", [{"user": "ann", "kind": "search", "query": f"cook {n}"} for n in range(80)])
 
     assert "73+ results" in admin_client.get("/admin/jobs/event/").text

@@ -15,7 +15,8 @@ from django.utils import timezone
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from accounts.records import days, revisions
+from core import revisions
+from core.records import days
 from jobs.feed import JOB_FEED
 from jobs.models import Event, Job
 from recommender.engine.jobs.build import MODELS, JobSettings

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.records import revisions
+from core import revisions
 from jobs.models import Event, Job
 from tests.support.api import ago
 

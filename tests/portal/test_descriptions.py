@@ -9,7 +9,7 @@ from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.records.markup import plain_text
+from core.records.markup import plain_text
 from jobs.models import Job, JobSkill
 from jobs.reading import reread, stale_batches
 from portal.descriptions import safe_description

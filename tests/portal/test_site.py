@@ -10,7 +10,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import clear_url_caches
 
-from accounts.records.held import Held
+from core.cache import Held
 from recommender.training.rebuild import rebuild
 from tests.support.site import FIELDS, fill_board, words
 

@@ -146,9 +146,9 @@ def test_event_stored_before_keys_had_days_is_still_known_when_sent_again(instan
 
 
 def test_a_load_starts_without_the_admin_or_the_models_libraries(instance):
-    loaded = "import sys, recommender.management.commands.ingest; print(*sys.modules)"
+    loaded = "import sys, ingest.management.commands.ingest; print(*sys.modules)"
     modules = set(instance.run("shell", "--no-imports", "-c", loaded).stdout.split())
-    assert "recommender.ingest.loading" in modules
+    assert "ingest.loading" in modules
     assert not modules & {"numpy", "scipy", "recommender.admin"}
 
 

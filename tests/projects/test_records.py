@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from accounts.erasure import erase_user
 from accounts.models import User
-from accounts.records import revisions
+from core import revisions
 from projects.feed import PROJECT_FEED
 from projects.interest import count_view, set_star
 from projects.models import Project, Visit

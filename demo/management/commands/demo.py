@@ -5,12 +5,12 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
 from django.db import connection
 
+from core.commands import KindredCommand, require_secret_key
 from demo import loading, signins
 from demo.models import Generation
+from ops.supervisor import require_free_port, serve
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Recommender
-from recommender.management.base import KindredCommand, require_secret_key
-from recommender.processes import require_free_port, serve
 
 HOST = "127.0.0.1"
 

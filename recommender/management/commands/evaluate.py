@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management import CommandParser
 from tqdm import tqdm
 
-from recommender.management.base import KindredCommand, require_switched_on
+from core.commands import KindredCommand
+from recommender.management.features import require_switched_on
 from recommender.training.evaluation import EVALUATED, run_evaluation, score_table
 
 

@@ -5,8 +5,9 @@ import orjson
 from django.core.management import CommandError, CommandParser
 from tqdm import tqdm
 
-from accounts.records.params import MAX_LIMIT
-from recommender.management.base import KindredCommand, require_switched_on
+from core.api.params import MAX_LIMIT
+from core.commands import KindredCommand
+from recommender.management.features import require_switched_on
 
 _EXPORTS = {
     "jobs": ("recommender.serving.job_export", "export_lists"),

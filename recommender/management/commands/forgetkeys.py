@@ -1,7 +1,7 @@
 from typing import Any
 
 from accounts import secret_keys
-from recommender.management.base import KindredCommand, require_migrated
+from core.commands import KindredCommand, require_migrated
 
 
 class Command(KindredCommand):

@@ -4,10 +4,11 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from tqdm import tqdm
 
+from core.commands import KindredCommand
 from recommender.builds.kinds import switched_on
 from recommender.builds.leases import Busy
 from recommender.builds.models import Build, Name, Recommender
-from recommender.management.base import KindredCommand, require_switched_on
+from recommender.management.features import require_switched_on
 from recommender.training.rebuild import rebuild
 
 

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from accounts.records.markup import plain_text
-from accounts.records.text import fold
+from core.records.markup import plain_text
+from core.records.text import fold
 from demo.world import LARGE, Size, World
 
 NOW = datetime(2030, 5, 17, 9, 30, tzinfo=UTC)

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.records import revisions
+from core import revisions
 from recommender.builds.models import Recommender, SettingsChange
 from recommender.builds.settings import change_settings
 from recommender.experiments import lifecycle, readings

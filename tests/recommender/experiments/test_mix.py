@@ -3,7 +3,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts.records.held import Held
+from core.cache import Held
 from recommender.experiments import figures
 from recommender.experiments.figures import Funnel, Slot
 from recommender.experiments.mix import learn_shares, measured_shares

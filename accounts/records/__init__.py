@@ -1,1 +1,0 @@
-"""What every kind of record shares: field rules, batches, revisions and the API's common parts."""

@@ -1,0 +1,140 @@
+"""The API's record resources: a collection that takes batches, and a single record."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
+
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import status
+from rest_framework.exceptions import NotFound, ParseError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from core.api import schemas
+from core.api.errors import described
+from core.api.json import body_of, object_in
+from core.api.params import Param, documented, flag_param, limit_param, read_params
+from core.records import fields
+from core.records.batch import BATCH_SIZE, Record, RecordKind, Tally, write
+
+View = TypeVar("View", bound=type[APIView])
+
+MOST_IGNORED = 50
+WRITE_PARAMS = {"skip_invalid": flag_param("Store the valid records and report the others.", default=False)}
+QUERY = Param(fields.line(300), "Words to search for.", "")
+PAGE_PARAMS = {
+    "limit": limit_param(20),
+    "offset": Param(fields.count, "How many results to pass over.", 0, schema={"type": "integer", "minimum": 0}),
+}
+
+
+def _ignored(kind: RecordKind, raws: Sequence[Any]) -> dict[str, list[str]]:
+    """What a reply says of unknown fields. A misspelt one would otherwise be lost without a word."""
+    unknown = {name for raw in raws if isinstance(raw, dict) for name in raw} - kind.fields.keys()
+    return {"ignored": sorted(unknown)[:MOST_IGNORED]} if unknown else {}
+
+
+def _counts(tally: Tally) -> dict[str, int]:
+    always = schemas.TALLY["required"]
+    return {name: count for name, count in vars(tally).items() if count or name in always}
+
+
+class Collection(APIView):
+    """POST takes one record or a list. A subclass adds GET."""
+
+    kind: ClassVar[RecordKind]
+
+    def post(self, request: Request) -> Response:
+        return self.store(request, self.kind, read_params(request.query_params, WRITE_PARAMS))
+
+    def store(self, request: Request, kind: RecordKind, params: Record) -> Response:
+        body = body_of(request)
+        raws = body if isinstance(body, list) else [body]
+        if len(raws) > BATCH_SIZE:
+            raise ParseError(f"The batch has {len(raws):,} records, and the limit is {BATCH_SIZE:,}.")
+        tally, problems = write(kind, raws, skip_invalid=params["skip_invalid"])
+        return Response(_counts(tally) | {"errors": described(problems)} | _ignored(kind, raws))
+
+
+class Single(APIView):
+    """GET, PATCH and DELETE for one record, by the caller's id."""
+
+    kind: ClassVar[RecordKind]
+
+    def find(self, ref: str) -> Any:
+        """The stored object, or None."""
+        raise NotImplementedError
+
+    def show(self, found: Any) -> Record:
+        raise NotImplementedError
+
+    def remove(self, found: Any) -> None:
+        raise NotImplementedError
+
+    def valid_id(self, ref: str) -> str:
+        try:
+            return fields.identifier(ref)
+        except fields.Invalid as cause:
+            raise NotFound(f"No record can have that id: it {cause}.") from None
+
+    def _found(self, ref: str) -> Any:
+        found = self.find(self.valid_id(ref))
+        if found is None:
+            raise NotFound(f"There is no record with the id {fields.shown(ref)}.")
+        return found
+
+    def get(self, request: Request, **path: str) -> Response:
+        return Response(self.show(self._found(path["id"])))
+
+    def patch(self, request: Request, **path: str) -> Response:
+        ref = path["id"]
+        self._found(ref)
+        changes = object_in(request)
+        given = changes.get("id", ref)
+        if isinstance(given, list | dict) or str(given) != ref:
+            raise ParseError("A record's id cannot be changed.")
+        write(self.kind, [{**changes, "id": ref}])
+        return Response(self.show(self._found(ref)) | _ignored(self.kind, [changes]))
+
+    def delete(self, request: Request, **path: str) -> Response:
+        self.remove(self._found(path["id"]))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+def paged(request: Request, params: Record, fetch: Callable[[int, int], Sequence[Record]]) -> Response:
+    """One page of `fetch(start, stop)`, for a view whose parameters include PAGE_PARAMS."""
+    start, limit = params["offset"], params["limit"]
+    found = fetch(start, start + limit + 1)
+    following = request.query_params.copy()
+    following["offset"] = str(start + limit)
+    more = f"{request.path}?{following.urlencode()}" if len(found) > limit else None
+    return Response({"results": found[:limit], "next": more})
+
+
+def collection_schema(kind: RecordKind, params: Mapping[str, Param] = WRITE_PARAMS) -> Callable[[View], View]:
+    return extend_schema_view(
+        post=extend_schema(
+            operation_id=f"write_{kind.name}",
+            summary=f"Create or update {kind.name}",
+            description=f"One record, or a list of up to {BATCH_SIZE:,}. A field that is left out keeps its value.",
+            parameters=documented(params),
+            request={"application/json": schemas.batch(kind)},
+            responses=schemas.replies(schemas.TALLY, 413, 415),
+        )
+    )
+
+
+def single_schema(kind: RecordKind, noun: str, **extra: schemas.Schema) -> Callable[[View], View]:
+    stored = schemas.record(kind, **extra)
+    return extend_schema_view(
+        get=extend_schema(operation_id=f"get_{noun}", summary=f"Read a {noun}", responses=schemas.replies(stored, 404)),
+        patch=extend_schema(
+            operation_id=f"change_{noun}",
+            summary=f"Change some of a {noun}'s fields",
+            request={"application/json": schemas.record(kind)},
+            responses=schemas.replies(schemas.record(kind, **extra, ignored=schemas.NAMES), 404, 413, 415),
+        ),
+        delete=extend_schema(
+            operation_id=f"delete_{noun}", summary=f"Delete a {noun}", responses=schemas.replies(None, 404)
+        ),
+    )

@@ -1,0 +1,1 @@
+"""How every kind of record is checked and stored, whichever way it comes in."""

@@ -1,0 +1,35 @@
+"""Holding a form to the rules that every record meets."""
+
+from typing import Any
+
+from django import forms
+from django.utils.text import normalize_newlines
+from django.utils.translation import gettext_lazy as _
+
+from core.records.batch import Checker, Record, RecordKind
+from core.records.fields import Invalid, Rule
+
+
+def checked_value(rule: Rule, value: Any) -> Any:
+    """The clean value, for a field's `clean_` method. A refusal becomes the field's error."""
+    try:
+        return rule(value)
+    except Invalid as cause:
+        raise _error(str(cause)) from None
+
+
+def checked_record(form: forms.BaseForm, kind: RecordKind, raw: Record) -> Record:
+    """The clean record. It is empty if a rule refuses a value, and the form then says why."""
+    checker = Checker(kind)
+    typed = {name: normalize_newlines(value) if isinstance(value, str) else value for name, value in raw.items()}
+    records = checker.valid([(0, typed)])
+    for problem in checker.problems:
+        name = "ref" if problem.field == "id" else problem.field  # as the models call it
+        field = name if name in form.fields else None
+        if field not in form.errors:
+            form.add_error(field, _error(problem.cause))
+    return records[0] if records else {}
+
+
+def _error(cause: str) -> forms.ValidationError:
+    return forms.ValidationError(_("This %(cause)s."), params={"cause": cause})

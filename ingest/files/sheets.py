@@ -1,0 +1,81 @@
+"""The cells of a worksheet.
+
+openpyxl's own rows show a formula that was never calculated as an empty cell, so its parser is extended here.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
+
+from ingest import limits
+from ingest.files.rows import check_width
+from ingest.options import Refusal
+
+_MAX_ROWS = 1_048_576  # the format's own limit
+# As text, which is what they become in a program that copies values.
+_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A", "#SPILL!", "#CALC!", "#ERROR!"}
+_CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
+_NOT_CALCULATED = "has a formula with no saved value. Open the workbook in a spreadsheet program and save it"
+
+
+@dataclass(frozen=True)
+class BadCell:
+    """A cell whose value is not known, which is not the same as empty."""
+
+    cause: str
+
+
+def sheet_rows(sheet: Any, *, has_placeholders: bool = False) -> Iterator[tuple[int, list[Any]]]:
+    """The number and values of each row that the sheet stores."""
+    with sheet._get_source() as xml:
+        for count, (number, cells) in enumerate(_Parser(xml, sheet, has_placeholders).parse(), 1):
+            if max(count, number) > _MAX_ROWS:
+                raise Refusal(f"It has more than {_MAX_ROWS:,} rows, which is the limit.")
+            check_width(sum(cell["value"] is not None for cell in cells))
+            values = {cell["column"]: cell["value"] for cell in cells}
+            width = min(max(values, default=0), limits.MAX_COLUMNS)
+            yield number, list(map(values.get, range(1, width + 1)))
+
+
+class _Parser(WorkSheetParser):
+    def __init__(self, xml: Any, sheet: Any, has_placeholders: bool) -> None:
+        book = sheet.parent
+        formats = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
+        super().__init__(xml, sheet._shared_strings, data_only=True, epoch=book.epoch, **formats)
+        self._has_placeholders = has_placeholders
+
+    def parse_cell(self, element: Any) -> dict[str, Any]:
+        cell: dict[str, Any] = super().parse_cell(element)
+        if isinstance(cell["value"], str):
+            cell["value"] = unescape(cell["value"]).strip()
+        if element.find(FORMULA_TAG) is not None and not self._is_calculated(element):
+            cell["value"] = _bad(cell, _NOT_CALCULATED)
+        elif cell["data_type"] == "e" or cell["value"] in _ERRORS:
+            cell["value"] = _bad(cell, f"holds the error {cell['value']!r:.30}. Mend it or empty it")
+        return cell
+
+    def _is_calculated(self, element: Any) -> bool:
+        saved, kind = element.findtext(VALUE_TAG), element.get("t")
+        if kind == "inlineStr":
+            return True
+        if self._has_placeholders:
+            return saved not in (None, "", "0")
+        return bool(saved) or (saved == "" and kind == "str")
+
+
+def saves_placeholders(book: Any) -> bool:
+    """XlsxWriter and its like save 0 for each formula, and ask for a calculation on loading.
+
+    openpyxl reports that flag as set when it is absent.
+    """
+    parts = [name for name in book._archive.namelist() if name.endswith("workbook.xml")]
+    return any(_CALCULATE_ON_LOAD.search(book._archive.read(name)) for name in parts)
+
+
+def _bad(cell: dict[str, Any], cause: str) -> BadCell:
+    return BadCell(f"cell {get_column_letter(cell['column'])}{cell['row']} {cause}")

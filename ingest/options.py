@@ -1,0 +1,45 @@
+"""What the person who loads a file asks for, on the command line or in the admin."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from core.records.fields import shown
+
+
+class Refusal(Exception):
+    """A reason to store nothing. The message names the cause and, where there is one, the option that settles it."""
+
+
+@dataclass(frozen=True)
+class Options:
+    columns: Mapping[str, str] = field(default_factory=dict)  # --map, by field
+    values: Mapping[str, str] = field(default_factory=dict)  # --set, by field
+    dry_run: bool = False
+    skip_invalid: bool = False
+    full: bool = False
+    allow_shrink: bool = False
+    readmit: bool = False
+    # Each of these is worked out from the file when it is left empty.
+    date_order: str = ""
+    decimal: str = ""
+    encoding: str = ""
+    sheet: str = ""
+
+    @classmethod
+    def from_given(cls, given: Mapping[str, Any]) -> Self:
+        """From values by the options' names, where `map` and `set` each hold FIELD=... texts."""
+        plain = {option.name: given[option.name] for option in fields(cls) if option.name in given}
+        return cls(_assignments(given["map"]), _assignments(given["set"]), **plain)
+
+
+def _assignments(texts: Iterable[str]) -> dict[str, str]:
+    """`["title=Job name"]` gives `{"title": "Job name"}`."""
+    pairs: dict[str, str] = {}
+    for text in texts:
+        name, sign, value = (part.strip() for part in text.partition("="))
+        if not (name and sign):
+            raise Refusal(f"{shown(text)} needs a field's name and an equals sign, as in title=Position.")
+        if pairs.setdefault(name.lower(), value) != value:
+            raise Refusal(f"The field {shown(name)} is given twice.")
+    return pairs

@@ -1,0 +1,1 @@
+"""Running an instance: its processes, backups, keys and probes."""

@@ -1,0 +1,1 @@
+"""The database's rows as the arrays that the engine takes."""

@@ -1,0 +1,37 @@
+"""Gives stored model settings their present names, wherever settings are stored."""
+
+from typing import Any
+
+from django.db import migrations
+
+RENAMED: dict[str, dict[str, str]] = {
+    "jobs": {
+        # Old name: new name
+    },
+    # The skill models
+    "skills": {
+        # Old name: new name
+    },
+    # The project models
+    "projects": {
+        # Old name: new name
+    },
+}
+
+
+def rename_settings(apps: Any, schema_editor: Any) -> None:
+    for recommender, names in RENAMED.items():
+        tables = [apps.get_model("builds", "Recommender").objects.filter(name=recommender)]
+        history = (apps.get_model("builds", name) for name in ("Build", "Evaluation", "SettingsChange"))
+        tables += [model.objects.filter(recommender=recommender) for model in history]
+        if recommender == "jobs":
+            tables.append(apps.get_model("experiments", "Arm").objects.all())
+        for rows in tables:
+            for pk, overrides in list(rows.values_list("pk", "overrides")):
+                renamed = {names.get(name, name): value for name, value in overrides.items()}
+                rows.filter(pk=pk).update(overrides=renamed)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("experiments", "0001_initial"), ("builds", "0001_initial")]
+    operations = [migrations.RunPython(rename_settings)]
