@@ -24,7 +24,7 @@ QUEUES = {"worker": "celery", "mail worker": "mail"}
 # The admin's form leads to this call. The worker then loads the file.
 UPLOAD = """
 from django.core.files import File
-from recommender.ingest import options, uploads
+from ingest import options, uploads
 with open("events.json", "rb") as file:
     uploads.submit(Upload(kind="events"), [File(file)], options.Options())
 """
