@@ -20,9 +20,6 @@ from django_celery_beat.models import CrontabSchedule, IntervalSchedule, Periodi
 from accounts.keys import issue_key
 from accounts.models import ApiKey, User
 from demo.world import Size, World
-from ingest import uploads
-from ingest.models import Upload
-from ingest.options import Options
 from jobs.applications import apply
 from jobs.models import Job
 from recommender.builds.kinds import engine_of
@@ -31,6 +28,9 @@ from recommender.engine.config import described
 from recommender.experiments import lifecycle, rollup
 from recommender.experiments.assignment import draw
 from recommender.experiments.models import Arm, Experiment
+from recommender.ingest import uploads
+from recommender.ingest.models import Upload
+from recommender.ingest.options import Options
 from recommender.training import arms
 from recommender.training.evaluation import run_evaluation
 
