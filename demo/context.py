@@ -7,10 +7,10 @@ from django.http import HttpRequest
 from core.cache import Held
 from demo.models import Generation
 
-ASK_EVERY = 60  # seconds
+CACHE_SECONDS = 60
 
-_marked = Held[bool]()
+_cache = Held[bool]()
 
 
 def generated(request: HttpRequest) -> dict[str, bool]:
-    return {"generated_data": _marked.get(time.monotonic() // ASK_EVERY, lambda _: Generation.objects.exists())}
+    return {"generated_data": _cache.get(time.monotonic() // CACHE_SECONDS, lambda _: Generation.objects.exists())}

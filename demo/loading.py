@@ -35,6 +35,7 @@ def holds_other_data() -> bool:
     prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
     foreign = {table for table in tables if not table.startswith(prefixes)}
     records = tables & {model._meta.db_table for model in (User, Skill, Job, Project)}
+    # The models cannot be used here: the tables may be another program's, or of another version.
     return any(sql.rows(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1") for table in foreign | records)
 
 

@@ -30,14 +30,14 @@ def working_password(email: str, generation: Generation) -> str | None:
 @transaction.atomic
 def create_accounts(world: World, generation: Generation) -> None:
     admin = {"ref": "demo-admin", "email": ADMIN, "is_staff": True, "is_superuser": True}
-    member = {"ref": user_id(_active_seeker(world)), "email": MEMBER, "onboarded_at": generation.started_at}
+    member = {"ref": user_id(_active_user(world)), "email": MEMBER, "onboarded_at": generation.started_at}
     for values in (admin, member):
         user, _ = User.objects.update_or_create(ref=values["ref"], defaults=values)
         user.set_password(password_of(str(user.email), generation))
         user.save()
 
 
-def _active_seeker(world: World) -> int:
+def _active_user(world: World) -> int:
     """The row of someone in the middle of a search, whose pages all have something to show."""
     log, people = world.log, world.people
 
@@ -45,14 +45,14 @@ def _active_seeker(world: World) -> int:
         chosen = (log.kinds == KINDS.index(kind)) & (log.at > world.now - days * DAY)
         return np.bincount(log.users[chosen], minlength=world.size.users)
 
-    signs = [  # the most important first
+    criteria = [  # the most important first
         count("apply") > 0,
-        people.personalise & people.states_wishes & (np.diff(people.skills.indptr) >= 8),
-        people.wants.places == np.bincount(people.wants.places).argmax(),
+        people.personalise & people.states_preferences & (np.diff(people.skills.indptr) >= 8),
+        people.preferences.places == np.bincount(people.preferences.places).argmax(),
         count("hire") == 0,
         count("apply", days=14) >= 2,
         (count("view", days=7) >= 8) & (count("view", days=7) <= 40),
         count("save") > count("unsave"),
         count("search") > 0,
     ]
-    return int(np.lexsort(signs[::-1])[-1])
+    return int(np.lexsort(criteria[::-1])[-1])

@@ -75,7 +75,7 @@ def _copy_profiles(world: World) -> None:
 
     def wished(names: Sequence[str], wants: np.ndarray) -> list[str]:
         lists = np.array([*(orjson.dumps([name]).decode() for name in names), "[]"], object)
-        return list(lists[np.where(people.states_wishes, wants, -1)])
+        return list(lists[np.where(people.states_preferences, wants, -1)])
 
     rows = range(world.size.users)
     _copy(
@@ -83,8 +83,8 @@ def _copy_profiles(world: World) -> None:
         {"password": "!", "is_superuser": False, "is_staff": False, "is_active": True, "date_joined": joined},
         ref=[user_id(row) for row in rows],
         personalise=people.personalise.tolist(),
-        locations=wished([place.name for place in market.places], people.wants.places),
-        employment_types=wished(market.types, people.wants.types),
+        locations=wished([place.name for place in market.places], people.preferences.places),
+        employment_types=wished(market.types, people.preferences.types),
     )
     users = _keys("accounts_user", "ref", map(user_id, rows))
     skills = _keys("skills_skill", "name", world.vocabulary.names)

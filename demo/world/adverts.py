@@ -15,8 +15,8 @@ from demo.world.vocabulary import Vocabulary
 UNTAGGED = 0.15  # their skills are in the description alone
 SALARY_STATED = 0.8
 HOURLY_BELOW = 27_000  # a role that pays less in a year is often advertised by the hour
-HOURS_A_YEAR = 1_850
-CONTRACT_DAYS_A_YEAR = 150  # fewer than are worked, because a day rate carries a premium
+HOURS_PER_YEAR = 1_850
+CONTRACT_DAYS_PER_YEAR = 150  # fewer than are worked, because a day rate carries a premium
 
 
 def job_records(vacancies: Vacancies, market: Market, vocabulary: Vocabulary, seed: int) -> Iterator[Record]:
@@ -31,13 +31,13 @@ def job_records(vacancies: Vacancies, market: Market, vocabulary: Vocabulary, se
 
 
 def _advert(rng: Random, vacancies: Vacancies, market: Market, skills: list[str], row: int) -> Record:
-    offers = vacancies.offers
-    role, field = market.roles[offers.roles[row]], market.fields[offers.fields[row]]
-    level, place = role.levels[offers.levels[row]], market.places[offers.places[row]]
-    employment_type = market.types[offers.types[row]]
+    attributes = vacancies.attributes
+    role, field = market.roles[attributes.roles[row]], market.fields[attributes.fields[row]]
+    level, place = role.levels[attributes.levels[row]], market.places[attributes.places[row]]
+    employment_type = market.types[attributes.types[row]]
     title = f"{level.prefix} {rng.choice(role.titles)}".strip()
     company, about = _company(field, int(vacancies.companies[row]))
-    where = "from home" if offers.places[row] == REMOTE else f"in {place.name}"
+    where = "from home" if attributes.places[row] == REMOTE else f"in {place.name}"
     skills.sort(key=lambda name: role.skills.index(name) if name in role.skills else len(role.skills))
     return {
         "title": title,
@@ -68,9 +68,9 @@ def _salary(rng: Random, usual: float, employment_type: str) -> Record:
     if rng.random() >= SALARY_STATED:
         return {}
     if employment_type == "Contract":
-        period, periods, step = "day", CONTRACT_DAYS_A_YEAR, 5.0
+        period, periods, step = "day", CONTRACT_DAYS_PER_YEAR, 5.0
     elif employment_type != "Full time" or (usual < HOURLY_BELOW and rng.random() < 0.5):
-        period, periods, step = "hour", HOURS_A_YEAR, 0.25
+        period, periods, step = "hour", HOURS_PER_YEAR, 0.25
     else:
         period, periods, step = "year", 1, 500.0
     least = usual * rng.uniform(0.92, 1.05) / periods

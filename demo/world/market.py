@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from demo.world.chance import draw, draw_within
 from demo.world.data_files import DATA, read
+from demo.world.sampling import draw, draw_within
 from recommender.engine.arrays import Ints
 
 REMOTE = 0  # its position among the places
@@ -51,8 +51,8 @@ class Role:
 
 
 @dataclass(frozen=True)
-class Positions:
-    """What each job offers or each person wants, as positions in the market's lists."""
+class JobAttributes:
+    """Of each job, or of the job that each user prefers: indexes into the market's lists."""
 
     roles: Ints
     fields: Ints
@@ -60,8 +60,8 @@ class Positions:
     places: Ints
     types: Ints
 
-    def take(self, rows: Ints) -> "Positions":
-        return Positions(**{name: column[rows] for name, column in vars(self).items()})
+    def take(self, rows: Ints) -> "JobAttributes":
+        return JobAttributes(**{name: column[rows] for name, column in vars(self).items()})
 
 
 class Market:
@@ -84,12 +84,12 @@ class Market:
         pattern = read("market")["patterns"][field["pattern"]]
         self.fields.append(Field(field["name"], field["employers"], field["about"], **pattern))
 
-    def draw(self, rng: Generator, count: int) -> Positions:
+    def draw(self, rng: Generator, count: int) -> JobAttributes:
         roles = draw(rng, [role.share for role in self.roles], count)
         fields = np.array([role.field for role in self.roles], np.int32)[roles]
         places = draw(rng, [place.share for place in self.places], count)
         places[rng.random(count) < np.array([field.remote for field in self.fields])[fields]] = REMOTE
-        return Positions(
+        return JobAttributes(
             roles=roles,
             fields=fields,
             levels=draw_within(rng, [[level.share for level in role.levels] for role in self.roles], roles),

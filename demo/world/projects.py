@@ -1,28 +1,29 @@
 """Circuit projects as a circuit site has them: few described, many untitled, forked or private."""
 
 from collections.abc import Iterator
-from pkgutil import resolve_name
 from random import Random
 
 import numpy as np
 from numpy.random import Generator
 
-from demo.world.chance import draw
+from demo.world.circuits import combinational, sequential
 from demo.world.circuits.saving import save
 from demo.world.circuits.sheet import Sheet
 from demo.world.data_files import read
 from demo.world.market import Record
 from demo.world.people import user_id
+from demo.world.sampling import draw
 from recommender.engine.arrays import Floats, Ints
 
 ACCESS = {"public": 0.82, "limited": 0.05, "private": 0.13}
 FORKS, COPIES = 0.14, 0.03  # of all projects; a copy does not say where it came from
 EDITED = 0.35  # of the forks
 UNTITLED, VAGUELY_NAMED = 0.2, 0.14
-DESCRIBED, TAGGED = 0.2, 0.1  # of those with a telling name
+DESCRIBED, TAGGED = 0.2, 0.1  # of those with a descriptive name
 EMPTY = 0.04
 NAND_ONLY = 0.25  # of the designs that allow it
 PROJECTS_PER_AUTHOR = 3
+_FAMILIES = {"combinational": combinational, "sequential": sequential}
 
 
 def project_id(row: int) -> str:
@@ -34,9 +35,9 @@ def project_records(rng: Generator, count: int, users: int, seed: int) -> Iterat
     if not count:
         return
     access = draw(rng, list(ACCESS.values()), count)
-    fame = rng.lognormal(sigma=1.6, size=count) * np.where(access == 0, 1, 0.05)
-    origins = _origins(rng, fame)
-    views = rng.poisson(12 * fame * np.where(origins == np.arange(count), 1, 0.2))
+    popularity = rng.lognormal(sigma=1.6, size=count) * np.where(access == 0, 1, 0.05)
+    origins = _origins(rng, popularity)
+    views = rng.poisson(12 * popularity * np.where(origins == np.arange(count), 1, 0.2))
     stars = rng.binomial(views, 0.02)
     makers = rng.choice(users, min(users, count // PROJECTS_PER_AUTHOR + 1), replace=False)
     authors = makers[draw(rng, rng.lognormal(size=len(makers)), count)]
@@ -54,12 +55,12 @@ def project_records(rng: Generator, count: int, users: int, seed: int) -> Iterat
         }
 
 
-def _origins(rng: Generator, fame: Floats) -> Ints:
-    """The row that each project's content comes from: its own, or an earlier one's, most often a famous one's."""
-    origins = np.arange(len(fame))
-    derived = rng.random(len(fame)) < FORKS + COPIES
+def _origins(rng: Generator, popularity: Floats) -> Ints:
+    """The row that each project's content comes from: its own, or an earlier one's, most often a popular one's."""
+    origins = np.arange(len(popularity))
+    derived = rng.random(len(popularity)) < FORKS + COPIES
     derived[0] = False
-    totals = np.cumsum(fame * ~derived)
+    totals = np.cumsum(popularity * ~derived)
     origins[derived] = np.searchsorted(totals, rng.uniform(0, totals[derived]))
     return origins
 
@@ -73,7 +74,8 @@ def _content(rng: Random, editor: Random | None) -> Record:
     bits = rng.choice(design["bits"])
     sheet = Sheet("Main", rng, nand_only=design["nand"] and rng.random() < NAND_ONLY)
     words = _words(rng, design, bits, nand_only=sheet.nand_only)
-    resolve_name(f"demo.world.circuits.{design['draw']}")(sheet, bits)
+    family, name = design["draw"].split(".")
+    getattr(_FAMILIES[family], name)(sheet, bits)
     _add_probes(sheet, rng, rng.choice([0, 0, 1, 1, 2, 3]))
     if editor:
         _add_probes(sheet, editor, editor.randint(1, 2))

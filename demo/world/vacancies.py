@@ -7,8 +7,8 @@ from numpy.random import Generator
 from scipy.sparse import csr_array
 
 from demo.world.calendar import DAY, HISTORY, HOUR
-from demo.world.chance import draw_within, long_tail
-from demo.world.market import Market, Positions
+from demo.world.market import JobAttributes, Market
+from demo.world.sampling import draw_within, zipf_weights
 from demo.world.vocabulary import JOB_MIX, Vocabulary
 from recommender.engine.arrays import Floats, Ints, Mask
 
@@ -22,11 +22,11 @@ JOBS_PER_COMPANY = 8
 class Vacancies:
     """One row for each job, oldest first. Row `n` has the id `job_id(n)`."""
 
-    offers: Positions
+    attributes: JobAttributes
     companies: Ints  # numbered within the field
     skills: csr_array  # (jobs, skills): all that it asks for, in its tags or its description
     adverts: Ints  # equal for a job and its repost
-    appeal: Floats  # how much more often than others it is opened
+    popularity: Floats  # how much more often than others it is opened
     posted_at: Floats
     ends_at: Floats  # when it closed, expired or will expire; infinity for never
     closed: Mask  # by the employer, as against by its expiry date
@@ -40,14 +40,14 @@ def generate_vacancies(rng: Generator, market: Market, vocabulary: Vocabulary, o
     posted_at, ends_at = _lifetimes(rng, open_jobs, now)
     count = len(posted_at)
     adverts = _adverts(rng, ends_at > now)
-    offers = market.draw(rng, count)
-    sizes = np.bincount(offers.fields, minlength=len(market.fields)) // JOBS_PER_COMPANY + 2
+    attributes = market.draw(rng, count)
+    sizes = np.bincount(attributes.fields, minlength=len(market.fields)) // JOBS_PER_COMPANY + 2
     return Vacancies(
-        offers=offers.take(adverts),
-        companies=draw_within(rng, [long_tail(size) for size in sizes], offers.fields)[adverts],
-        skills=vocabulary.draw(rng, offers.roles, JOB_MIX)[adverts],
+        attributes=attributes.take(adverts),
+        companies=draw_within(rng, [zipf_weights(size) for size in sizes], attributes.fields)[adverts],
+        skills=vocabulary.draw(rng, attributes.roles, JOB_MIX)[adverts],
         adverts=adverts,
-        appeal=rng.lognormal(sigma=0.9, size=count)[adverts],
+        popularity=rng.lognormal(sigma=0.9, size=count)[adverts],
         posted_at=posted_at,
         ends_at=ends_at,
         closed=(ends_at <= now) & (rng.random(count) < 0.5),

@@ -10,16 +10,16 @@ import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_array
 
-from demo.world.chance import draw_within, long_tail
 from demo.world.data_files import read
 from demo.world.market import Market, Record
+from demo.world.sampling import draw_within, zipf_weights
 from recommender.engine.arrays import Ints
 
-FADE = 0.87  # each of a role's skills is this much as likely as the one before it
+RANK_DECAY = 0.87  # each of a role's skills is this much as likely as the one before it
 
 
 @dataclass(frozen=True)
-class Mix:
+class SkillMix:
     """How a set of skills is made up. All but `core` and `essential` are mean numbers of draws."""
 
     core: float  # the chance of the role's first skill
@@ -30,8 +30,8 @@ class Mix:
     languages: float
 
 
-JOB_MIX = Mix(core=0.95, essential=2, specialist=1.5, field=0.0, general=1.2, languages=0.0)
-PERSON_MIX = Mix(core=0.9, essential=1, specialist=1.5, field=1.2, general=2.0, languages=0.3)
+JOB_MIX = SkillMix(core=0.95, essential=2, specialist=1.5, field=0.0, general=1.2, languages=0.0)
+PERSON_MIX = SkillMix(core=0.9, essential=1, specialist=1.5, field=1.2, general=2.0, languages=0.3)
 
 
 class Vocabulary:
@@ -47,7 +47,7 @@ class Vocabulary:
         self.names: list[str] = [record["name"] for record in self.records]
         self.columns = {name: column for column, name in enumerate(self.names)}
 
-    def draw(self, rng: Generator, roles: Ints, mix: Mix) -> csr_array:
+    def draw(self, rng: Generator, roles: Ints, mix: SkillMix) -> csr_array:
         """(len(roles), skills): true where that job or person has the skill."""
         market = self._market
         everyone = np.zeros_like(roles)
@@ -70,11 +70,11 @@ class Vocabulary:
     def _category(self, name: str) -> Ints:
         return np.flatnonzero([record["category"] == name for record in self.records[: self._starters]])
 
-    def _core(self, rng: Generator, roles: Ints, mix: Mix) -> tuple[Ints, Ints]:
+    def _core(self, rng: Generator, roles: Ints, mix: SkillMix) -> tuple[Ints, Ints]:
         rows, columns = [], []
         for number, role in enumerate(self._market.roles):
             members = np.flatnonzero(roles == number)
-            chances = mix.core * FADE ** np.arange(len(role.skills))
+            chances = mix.core * RANK_DECAY ** np.arange(len(role.skills))
             chances[: mix.essential] = 1
             member, rank = np.nonzero(rng.random((len(members), len(chances))) < chances)
             rows.append(members[member])
@@ -86,7 +86,7 @@ def _from_pools(rng: Generator, pools: Sequence[Ints], groups: Ints, mean: float
     """(rows, skills): about `mean` draws for each row from its group's pool, whose first skills are the commonest."""
     sizes = np.array([len(pool) for pool in pools])
     rows = np.repeat(np.arange(len(groups)), rng.poisson(mean * (sizes[groups] > 0)))
-    ranks = draw_within(rng, [long_tail(max(size, 1)) for size in sizes], groups[rows])
+    ranks = draw_within(rng, [zipf_weights(max(size, 1)) for size in sizes], groups[rows])
     return rows, np.concatenate(pools)[(np.cumsum(sizes) - sizes)[groups[rows]] + ranks]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from demo.world.adverts import job_records
-from demo.world.behaviour import Log, event_records, generate_log
+from demo.world.behaviour import EventLog, event_records, generate_log
 from demo.world.market import Market, Record
 from demo.world.people import People, generate_people, profile_records
 from demo.world.projects import project_records
@@ -32,15 +32,15 @@ class World:
 
     @cached_property
     def people(self) -> People:
-        return generate_people(self._rng("people"), self.market, self.vocabulary, self.size.users)
+        return generate_people(self.rng("people"), self.market, self.vocabulary, self.size.users)
 
     @cached_property
     def vacancies(self) -> Vacancies:
-        return generate_vacancies(self._rng("jobs"), self.market, self.vocabulary, self.size.open_jobs, self.now)
+        return generate_vacancies(self.rng("jobs"), self.market, self.vocabulary, self.size.open_jobs, self.now)
 
     @cached_property
-    def log(self) -> Log:
-        return generate_log(self._rng("events"), self.people, self.vacancies, self.size.events, self.now)
+    def log(self) -> EventLog:
+        return generate_log(self.rng("events"), self.people, self.vacancies, self.size.events, self.now)
 
     def skills(self) -> Iterator[Record]:
         return (record.copy() for record in self.vocabulary.records)
@@ -55,7 +55,7 @@ class World:
         return event_records(self.log, self.market)
 
     def projects(self) -> Iterator[Record]:
-        return project_records(self._rng("projects"), self.size.projects, self.size.users, self.seed)
+        return project_records(self.rng("projects"), self.size.projects, self.size.users, self.seed)
 
-    def _rng(self, part: str) -> Generator:
+    def rng(self, part: str) -> Generator:
         return np.random.default_rng([self.seed, *part.encode()])

@@ -12,23 +12,23 @@ Point = tuple[int, int]
 
 
 class Layout:
-    """Parts stand in columns. Each net has an upright track of its own in the gap after its source's column.
+    """A layered layout with channel routing: parts stand in columns, and each net has a track after its source's.
 
-    A wire that runs back to an earlier column goes round underneath everything.
+    A feedback wire, which runs to an earlier column, goes round underneath everything.
     """
 
     def __init__(self, sheet: Sheet) -> None:
         self._rng = sheet.rng  # varies the spacing, since no two people draw a design alike
         self._columns = _columns(sheet.parts)
-        self._taken: dict[int, set[int]] = defaultdict(set)  # by column: the heights that parts and wires fill
+        self._occupied: dict[int, set[int]] = defaultdict(set)  # by column: the heights that parts and wires fill
         self._heights: dict[Part, int] = {}
         self._nets: dict[Pin, list[Pin]] = defaultdict(list)
         for part in sheet.parts:
-            self._heights[part] = self._find_room(part)
+            self._heights[part] = self._place(part)
             for pin in part.inputs:
                 if pin.source:
                     self._nets[pin.source].append(pin)
-        self._tracks: dict[Pin, int] = {}  # how far into its gap each net, and each returning wire, stands
+        self._tracks: dict[Pin, int] = {}  # how far into its gap each net, and each feedback wire, stands
         self._centres = self._space_columns(sheet)
 
     def origin(self, part: Part) -> Point:
@@ -36,22 +36,22 @@ class Layout:
 
     def wires(self) -> list[tuple[Pin, list[Point], Pin]]:
         """Each wire's source, corners and target. The wires of one net share corners, where they branch."""
-        floor = count(max(max(heights) for heights in self._taken.values()) + 2 * GRID, GRID)
+        floor = count(max(max(heights) for heights in self._occupied.values()) + 2 * GRID, GRID)
         wires = []
         for source, targets in self._nets.items():
             x, start = self._track(source, self._columns[source.part]), self._height(source)
-            turns = {pin: next(floor) if self._returns(pin) else self._height(pin) for pin in targets}
+            turns = {pin: next(floor) if self._is_feedback(pin) else self._height(pin) for pin in targets}
             stops = sorted({start, *turns.values()})
             for pin, turn in turns.items():
                 between = [(x, y) for y in stops if min(start, turn) <= y <= max(start, turn)]
                 corners = between if start <= turn else between[::-1]
-                if self._returns(pin):
+                if self._is_feedback(pin):
                     back = self._track(pin, self._columns[pin.part] - 1)
                     corners += [(back, turn), (back, self._height(pin))]
                 wires.append((source, corners, pin))
         return wires
 
-    def _returns(self, pin: Pin) -> bool:
+    def _is_feedback(self, pin: Pin) -> bool:
         return pin.source is not None and self._columns[pin.source.part] >= self._columns[pin.part]
 
     def _height(self, pin: Pin) -> int:
@@ -60,42 +60,43 @@ class Layout:
     def _track(self, pin: Pin, column: int) -> int:
         return self._gaps[column] + self._tracks[pin]
 
-    def _find_room(self, part: Part) -> int:
+    def _place(self, part: Part) -> int:
         """The height nearest to its sources at which neither the part nor the wires to it run into another."""
         column = self._columns[part]
         offsets = [0, GRID * self._rng.randint(0, 2), *(pin.y for pin in part.pins)]
         needs = [(column, y) for y in range(min(offsets) - GRID, max(offsets) + 2 * GRID + 1, GRID)]
         level = []
         for pin in part.inputs:
-            if pin.source and not self._returns(pin) and pin.source.part in self._heights:
+            if pin.source and not self._is_feedback(pin) and pin.source.part in self._heights:
                 needs += [(crossed, pin.y) for crossed in range(self._columns[pin.source.part] + 1, column)]
                 level.append(self._height(pin.source) - pin.y)
         wanted = sum(level) // len(level) // GRID * GRID if level else TOP
         nearby = (wanted + sign * distance for distance in count(0, GRID) for sign in (1, -1))
-        height = next(h for h in nearby if h >= TOP and not any(h + y in self._taken[at] for at, y in needs))
+        height = next(h for h in nearby if h >= TOP and not any(h + y in self._occupied[at] for at, y in needs))
         for at, y in needs:
-            self._taken[at].add(height + y)
+            self._occupied[at].add(height + y)
         return height
 
     def _space_columns(self, sheet: Sheet) -> list[int]:
         """Hands out the tracks, and gives the x of each column's parts."""
         used = [0] * (max(self._columns.values()) + 1)
         for source, targets in self._nets.items():
-            returning = [(pin, self._columns[pin.part] - 1) for pin in targets if self._returns(pin)]
-            for pin, gap in [(source, self._columns[source.part]), *returning]:
+            feedback = [(pin, self._columns[pin.part] - 1) for pin in targets if self._is_feedback(pin)]
+            for pin, gap in [(source, self._columns[source.part]), *feedback]:
                 used[gap] += GRID
                 self._tracks[pin] = used[gap]
-        reach = [2 * GRID] * len(used)
+        half_widths = [2 * GRID] * len(used)
         for part in sheet.parts:
-            reach[self._columns[part]] = max(reach[self._columns[part]], *(pin.x for pin in part.pins))
-        steps = (right + tracks + GRID * self._rng.randint(5, 9) for right, tracks in zip(reach, used, strict=True))
+            half_widths[self._columns[part]] = max(half_widths[self._columns[part]], *(pin.x for pin in part.pins))
+        widths = map(sum, zip(half_widths, used, strict=True))
+        steps = (width + GRID * self._rng.randint(5, 9) for width in widths)
         centres = list(accumulate(steps, initial=10 * GRID))
-        self._gaps = [centre + right for centre, right in zip(centres, reach, strict=False)]
+        self._gaps = [centre + right for centre, right in zip(centres, half_widths, strict=False)]
         return centres
 
 
 def _columns(parts: list[Part]) -> dict[Part, int]:
-    """Each part stands just after the last of the earlier parts that feed it, and the outputs after all others."""
+    """Longest-path layering: a part stands just after the parts that feed it, and outputs stand last."""
     columns: dict[Part, int] = {}
     for part in parts:
         feeders = [columns.get(pin.source.part, 0) for pin in part.inputs if pin.source]

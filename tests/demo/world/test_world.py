@@ -101,9 +101,9 @@ def test_projects_are_made_only_as_they_are_read():
 def test_invented_skills_are_distinct_and_long_tailed():
     world = World(Size(users=5000, skills=20_000))
     assert len({fold(skill["name"]) for skill in world.skills()}) == 20_000
-    holders = np.sort(world.people.skills.sum(axis=0))
-    assert holders[-1] > 500
-    assert np.median(holders[holders > 0]) <= 2
+    user_counts = np.sort(world.people.skills.sum(axis=0))
+    assert user_counts[-1] > 500
+    assert np.median(user_counts[user_counts > 0]) <= 2
 
 
 def test_dates_are_relative_to_today():
@@ -167,9 +167,13 @@ def test_each_step_happens_once_and_after_its_cause(events):
 def test_people_apply_for_jobs_that_ask_for_their_skills(world, jobs, events):
     skills = {profile["id"]: set(profile["skills"]) for profile in world.profiles()}
     applications = [(skills[event["user"]], event["job"]) for event in events if event["kind"] == "apply"]
-    pairs = [(held, set(jobs[job]["skills"])) for held, job in applications if held and jobs[job]["skills"]]
-    fitting = np.mean([len(held & asked) >= 2 for held, asked in pairs])
-    by_chance = np.mean([len(held & asked) >= 2 for held, _ in pairs for _, asked in pairs])
+    pairs = [
+        (user_skills, set(jobs[job]["skills"]))
+        for user_skills, job in applications
+        if user_skills and jobs[job]["skills"]
+    ]
+    fitting = np.mean([len(user_skills & job_skills) >= 2 for user_skills, job_skills in pairs])
+    by_chance = np.mean([len(user_skills & job_skills) >= 2 for user_skills, _ in pairs for _, job_skills in pairs])
     assert fitting > max(0.5, 10 * by_chance)
 
 
@@ -184,7 +188,7 @@ def test_crawlers_view_everything_and_do_nothing_else(world):
     assert len(set(crawled.users)) > 1
     assert np.unique(crawled.at // 3600, return_counts=True)[1].max() > 100
     assert set(crawled.kinds) == {0}
-    assert len(set(world.vacancies.offers.fields[crawled.jobs])) >= 24
+    assert len(set(world.vacancies.attributes.fields[crawled.jobs])) >= 24
 
 
 def test_projects_are_as_untidy_as_a_real_site(projects):

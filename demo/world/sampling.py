@@ -24,6 +24,6 @@ def draw_within(rng: Generator, weights: Sequence[ArrayLike], groups: Ints) -> I
     return drawn
 
 
-def long_tail(count: int) -> Floats:
+def zipf_weights(count: int) -> Floats:
     """Zipf's weights, with a flattened head so that the first item does not swamp the rest."""
     return 1 / (np.arange(count) + 3.0)
