@@ -11,9 +11,9 @@ from recommender.engine.arrays import Floats, Ints, Mask, top
 
 _FIRST_BATCH = 600
 _GROWTH = 8
-_COUNTED = np.arange(2**16)
-_SHORT = _COUNTED.astype(np.uint16)
-_COUNTED.flags.writeable = _SHORT.flags.writeable = False
+_RANGE = np.arange(2**16)
+_SHORT_RANGE = _RANGE.astype(np.uint16)
+_RANGE.flags.writeable = _SHORT_RANGE.flags.writeable = False
 
 
 class Entries(NamedTuple):
@@ -24,8 +24,8 @@ class Entries(NamedTuple):
     values: Floats
 
     def where(self, kept: Mask) -> "Entries":
-        places = kept.nonzero()[0]
-        return Entries(self.owners.take(places), self.columns.take(places), self.values.take(places))
+        positions = kept.nonzero()[0]
+        return Entries(self.owners.take(positions), self.columns.take(positions), self.values.take(positions))
 
 
 def joined(parts: Iterable[Entries]) -> Entries:
@@ -42,20 +42,20 @@ def _cells(matrix: csr_array, rows: Ints, most: int | None) -> tuple[Ints, Ints]
     lengths = np.subtract(matrix.indptr[1:].take(rows), starts, dtype=np.intp)
     if most is not None:
         np.minimum(lengths, most, out=lengths)
-    places = (starts + lengths - lengths.cumsum()).repeat(lengths)
-    places += _count_to(len(places))
-    return places, lengths
+    positions = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    positions += _arange(len(positions))
+    return positions, lengths
 
 
-def _count_to(count: int) -> Ints:
-    return _COUNTED[:count] if count <= len(_COUNTED) else np.arange(count)
+def _arange(count: int) -> Ints:
+    return _RANGE[:count] if count <= len(_RANGE) else np.arange(count)
 
 
 def gather(matrix: csr_array, rows: Ints, most: int | None = None) -> Entries:
     """The cells of those rows, or the first `most` of each."""
-    places, lengths = _cells(matrix, rows, most)
-    owners = _count_to(len(rows)).repeat(lengths)
-    return Entries(owners, matrix.indices.take(places).astype(np.intp), matrix.data.take(places))
+    positions, lengths = _cells(matrix, rows, most)
+    owners = _arange(len(rows)).repeat(lengths)
+    return Entries(owners, matrix.indices.take(positions).astype(np.intp), matrix.data.take(positions))
 
 
 def columns_of(matrix: csr_array, rows: Ints) -> Ints:
@@ -65,39 +65,39 @@ def columns_of(matrix: csr_array, rows: Ints) -> Ints:
 
 def weighted_sum(matrix: csr_array, rows: Ints, weights: Floats, most: int | None = None) -> tuple[Ints, Floats]:
     """Those rows, or the first `most` cells of each, weighted and added up: the columns met, and their sums."""
-    places, lengths = _cells(matrix, rows, most)
-    return totals(matrix.indices.take(places).astype(np.intp), weights.repeat(lengths) * matrix.data.take(places))
+    positions, lengths = _cells(matrix, rows, most)
+    return totals(matrix.indices.take(positions).astype(np.intp), weights.repeat(lengths) * matrix.data.take(positions))
 
 
-def _table_for(*keys: Ints, kind: DTypeLike = np.int32) -> Ints:
-    """Room for a number under each key. Only the places that are written to are ever touched."""
+def _lookup_table(*keys: Ints, kind: DTypeLike = np.int32) -> Ints:
+    """An uninitialised direct-address table. Only the cells that are written are ever touched."""
     return np.empty(max((some[some.argmax()] for some in keys if len(some)), default=0) + 1, kind)
 
 
-def _leaders(keys: Ints) -> tuple[Ints, Ints]:
+def _representatives(keys: Ints) -> tuple[Ints, Ints]:
     """For each key, one position that stands for all its equals; and those positions. Nothing is sorted."""
     # Most of the time goes in reaching the table, so it is kept as small as can be.
-    places = _SHORT[: len(keys)] if len(keys) <= len(_SHORT) else np.arange(len(keys), dtype=np.int32)
-    table = _table_for(keys, kind=places.dtype)
-    table[keys] = places
-    leaders = table.take(keys)
-    return leaders, (leaders == places).nonzero()[0]
+    positions = _SHORT_RANGE[: len(keys)] if len(keys) <= len(_SHORT_RANGE) else np.arange(len(keys), dtype=np.int32)
+    table = _lookup_table(keys, kind=positions.dtype)
+    table[keys] = positions
+    representatives = table.take(keys)
+    return representatives, (representatives == positions).nonzero()[0]
 
 
 def distinct(keys: Ints) -> tuple[Ints, Ints]:
     """The distinct keys, which are rows or database ids, and each key's position among them."""
-    leaders, kept = _leaders(keys)
+    representatives, kept = _representatives(keys)
     numbers = np.empty(len(keys), np.intp)
-    numbers[kept] = _count_to(len(kept))
-    return keys.take(kept), numbers.take(leaders)
+    numbers[kept] = _arange(len(kept))
+    return keys.take(kept), numbers.take(representatives)
 
 
 def first_of_each(keys: Ints) -> Ints:
     """The positions at which each key first occurs, ascending. Keys are rows or database ids."""
-    places, table = _count_to(len(keys)), _table_for(keys)
+    positions, table = _arange(len(keys)), _lookup_table(keys)
     table[keys] = len(keys)
-    np.minimum.at(table, keys, places.astype(np.int32))
-    return (table.take(keys) == places).nonzero()[0]
+    np.minimum.at(table, keys, positions.astype(np.int32))
+    return (table.take(keys) == positions).nonzero()[0]
 
 
 def sums(groups: Ints, weights: Floats | None, count: int = 0) -> Floats:
@@ -107,15 +107,15 @@ def sums(groups: Ints, weights: Floats | None, count: int = 0) -> Floats:
 
 def totals(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
     """The distinct keys, and the sum of each one's weights."""
-    leaders, kept = _leaders(keys)
-    return keys.take(kept), sums(leaders, weights).take(kept)
+    representatives, kept = _representatives(keys)
+    return keys.take(kept), sums(representatives, weights).take(kept)
 
 
 def places_of(keys: Ints, wanted: Ints) -> Ints:
     """Each wanted key's position among the keys, or -1. Keys are distinct, and are rows or database ids."""
-    table = _table_for(keys, wanted)
+    table = _lookup_table(keys, wanted)
     table[wanted] = -1
-    table[keys] = _count_to(len(keys))
+    table[keys] = _arange(len(keys))
     return table.take(wanted)
 
 
