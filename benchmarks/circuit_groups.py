@@ -10,9 +10,9 @@ import sys
 from pathlib import Path
 from statistics import fmean
 
+from projects.circuit_features import circuit_features
 from projects.circuits import read_circuit
-from projects.makeup import makeup_of
-from recommender.engine.projects.build import Catalogue, ProjectBuild, ProjectSettings
+from recommender.engine.projects.build import ProjectBuild, ProjectIndex, ProjectSettings
 from recommender.engine.projects.data import Document, Query
 
 PLACES = 3
@@ -32,20 +32,20 @@ def group_of(path: Path) -> str | None:
 
 
 def main(folder: Path) -> None:
-    makeups = {path: makeup_of(read_circuit(path.read_bytes())) for path in sorted(folder.glob("*.cv"))}
-    paths = list({makeup.fingerprint: path for path, makeup in makeups.items()}.values())
+    features_by_path = {path: circuit_features(read_circuit(path.read_bytes())) for path in sorted(folder.glob("*.cv"))}
+    paths = list({features.fingerprint: path for path, features in features_by_path.items()}.values())
     groups = list(map(group_of, paths))
     documents = [
-        Document(row, parts=makeup.parts, wiring=makeup.wiring, functions=makeup.functions)
-        for row, makeup in enumerate(map(makeups.__getitem__, paths))
+        Document(row, parts=features.parts, wiring=features.wiring, functions=features.functions)
+        for row, features in enumerate(map(features_by_path.__getitem__, paths))
     ]
     settings = ProjectSettings()
-    catalogue = Catalogue(ProjectBuild.fit(documents, settings))
+    index = ProjectIndex(ProjectBuild.fit(documents, settings))
 
     def figures(row: int) -> tuple[float, float, float]:
-        picks = catalogue.similar("content", Query(documents[row], PLACES), settings)
+        results = index.similar("content", Query(documents[row], PLACES), settings)
         kin = groups.count(groups[row]) - 1
-        found = sum(groups[pick.project] == groups[row] for pick in picks)
+        found = sum(groups[result.id] == groups[row] for result in results)
         return found / PLACES, kin / (len(paths) - 1), min(kin / PLACES, 1)
 
     print(f"{'group':24}circuits  precision@{PLACES}  chance  best possible")

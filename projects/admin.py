@@ -15,14 +15,14 @@ from core.admin.lists import searched
 from core.admin.records import RecordAdmin, RecordForm
 from core.db.fulltext import ids_of
 from core.records.batch import Record
-from projects.forms import CircuitField, with_circuit_settled
+from projects.forms import CircuitField, resolve_circuit
 from projects.models import Project, ProjectQuerySet
 from projects.parts import counted_parts
 from projects.records import PROJECTS, delete_projects
 from projects.search import search_projects
 
-MOST_FOUND = 1_000
-_ONLY_SHOWN = ("drawing", "suggested", "stars", "views", "owner", "feed")
+MAX_SEARCH_RESULTS = 1_000
+_READ_ONLY = ("drawing", "in_lists", "stars", "views", "owner", "feed")
 
 
 class ProjectForm(RecordForm):
@@ -38,30 +38,34 @@ class ProjectForm(RecordForm):
         fields = ("ref", "access", "name", "description", "tags", "author", "url", "forked_from")
 
     def changes(self) -> Record:
-        return with_circuit_settled(super().changes())
+        return resolve_circuit(super().changes())
 
 
 @admin.register(Project)
 class ProjectAdmin(RecordAdmin):
     form = ProjectForm
-    list_display = ("__str__", "ref", "author", "access", "suggested", "stars", "views")
+    list_display = ("__str__", "ref", "author", "access", "in_lists", "stars", "views")
     list_filter = ("access", "listed", "feed")
     search_fields = ("name",)
     search_help_text = _("Words, an id or an author")
     actions = ("make_private",)
 
+    def get_queryset(self, request: HttpRequest) -> Any:
+        projects: Any = super().get_queryset(request)
+        return projects.with_is_public()
+
     def get_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
         may_write = obj is None or self.has_change_permission(request)
         files = ["circuit", "remove_circuit"] if obj else ["circuit"]
-        return [*ProjectForm.Meta.fields, *(files if may_write else []), *(_ONLY_SHOWN if obj else [])]
+        return [*ProjectForm.Meta.fields, *(files if may_write else []), *(_READ_ONLY if obj else [])]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
-        return ["ref", *_ONLY_SHOWN] if obj else []
+        return ["ref", *_READ_ONLY] if obj else []
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if not (term := searched(search_term)):
             return queryset, False
-        found = ids_of(search_projects(term, Project.objects.all()), MOST_FOUND)
+        found = ids_of(search_projects(term, Project.objects.all()), MAX_SEARCH_RESULTS)
         return queryset.filter(Q(pk__in=found) | Q(ref=term) | Q(author=term)), False
 
     def delete_model(self, request: HttpRequest, obj: Project) -> None:
@@ -76,7 +80,7 @@ class ProjectAdmin(RecordAdmin):
         self.message_user(request, _("The projects are now private."))
 
     @display(description=_("In lists"), ordering="listed")
-    def suggested(self, project: Project) -> str:
+    def in_lists(self, project: Any) -> str:
         if project.listed:
             return str(_("Yes"))
         if not project.is_public:

@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
 
@@ -7,4 +5,4 @@ class ProjectsConfig(AppConfig):
     name = "projects"
 
     def ready(self) -> None:
-        import_module("projects.personal")  # connects its answer to the erasure of a user
+        from projects import personal  # noqa: F401 (connects its signal receivers)

@@ -23,7 +23,7 @@ MAX_COORDINATE = 10_000_000
 MAX_LABEL = 200  # longer labels are cut
 
 SUBCIRCUIT = "SubCircuit"
-ANNOTATIONS = frozenset({"Text", "Rectangle", "Arrow", "ImageAnnotation"})
+_ANNOTATIONS = frozenset({"Text", "Rectangle", "Arrow", "ImageAnnotation"})
 _OLD_KINDS = {"FlipFlop": "DflipFlop", "Ram": "Rom"}
 _OLD_DIRECTIONS = {"right": "LEFT", "left": "RIGHT", "down": "UP", "up": "DOWN"}
 _NO_NODE = -1  # what the simulator writes for a node that it has lost
@@ -37,7 +37,7 @@ class BadCircuit(ValueError):
 class Node(NamedTuple):
     x: float  # a pin's place is relative to its part, as if that faced right
     y: float
-    drives: bool
+    is_output: bool
     bits: int
 
 
@@ -65,17 +65,15 @@ class Sheet:
     nodes: list[Node]
     wires: list[tuple[int, int]]
 
+    @property
+    def working_parts(self) -> list[Part]:
+        return [part for part in self.parts if part.kind not in _ANNOTATIONS]
+
 
 @dataclass(frozen=True)
 class Circuit:
-    name: str
     sheets: list[Sheet]  # the one that was open when it was saved comes first
     source: bytes  # the whole file as compact JSON
-
-    @property
-    def parts(self) -> list[Part]:
-        """Every sheet's working parts, without the annotations."""
-        return [part for sheet in self.sheets for part in sheet.parts if part.kind not in ANNOTATIONS]
 
 
 def read_circuit(saved: Any) -> Circuit:
@@ -84,15 +82,17 @@ def read_circuit(saved: Any) -> Circuit:
     if not isinstance(data, dict) or "scopes" not in data:
         raise BadCircuit('is not a saved CircuitVerse circuit: it has no "scopes"')
     scopes = _objects(data["scopes"], "scopes")
-    _at_most(len(scopes), MAX_SHEETS, "sheets")
-    _at_most(sum(len(_objects(scope.get("allNodes", []), "allNodes")) for scope in scopes), MAX_NODES, "nodes")
-    _at_most(sum(1 for scope in scopes for _ in _elements(scope)), MAX_PARTS, "parts")
+    _check_limit(len(scopes), MAX_SHEETS, "sheets")
+    nodes = [_objects(scope.get("allNodes", []), "allNodes") for scope in scopes]
+    _check_limit(sum(map(len, nodes)), MAX_NODES, "nodes")
+    _check_limit(sum(1 for scope in scopes for _ in _elements(scope)), MAX_PARTS, "parts")
     sheets = [_sheet(scope) for scope in reversed(scopes)]  # the file lists a sheet after those that it uses
-    _at_most(sum(len(sheet.wires) for sheet in sheets), MAX_WIRES, "wires")
-    _at_most(sum(len(part.nodes) for sheet in sheets for part in sheet.parts), MAX_NODES, "pins")
+    _check_limit(sum(len(sheet.wires) for sheet in sheets), MAX_WIRES, "wires")
+    _check_limit(sum(len(part.nodes) for sheet in sheets for part in sheet.parts), MAX_NODES, "pins")
     _check_subcircuits(sheets)
-    sheets.sort(key=lambda sheet: (not sheet.parts, sheet.id != _text(data.get("focussedCircuit"))))
-    return Circuit(_text(data.get("name")), sheets, orjson.dumps(data))
+    focussed = _text(data.get("focussedCircuit"))
+    sheets.sort(key=lambda sheet: (not sheet.parts, sheet.id != focussed))
+    return Circuit(sheets, orjson.dumps(data))
 
 
 def _parsed(saved: Any) -> Any:
@@ -101,7 +101,7 @@ def _parsed(saved: Any) -> Any:
             _check_nesting(saved)
             saved = orjson.dumps(saved)
         raw = saved.encode() if isinstance(saved, str) else saved
-        _at_most(len(raw), MAX_BYTES, "bytes")
+        _check_limit(len(raw), MAX_BYTES, "bytes")
         data = orjson.loads(raw.decode("utf-8-sig"))
     except (orjson.JSONDecodeError, orjson.JSONEncodeError, UnicodeError) as error:
         raise BadCircuit(f"is not a saved CircuitVerse circuit: its JSON cannot be read ({error})") from error
@@ -128,12 +128,12 @@ def _check_subcircuits(sheets: list[Sheet]) -> None:
             depths[one] = max((depths[used] + 1 for used in uses.get(one, ())), default=0)
     except graphlib.CycleError as error:
         raise BadCircuit("has a sub-circuit that contains itself") from error
-    _at_most(max(depths.values(), default=0), MAX_SHEET_DEPTH, "levels of nested sub-circuits")
+    _check_limit(max(depths.values(), default=0), MAX_SHEET_DEPTH, "levels of nested sub-circuits")
 
 
 def _sheet(scope: dict[str, Any]) -> Sheet:
     saved = scope.get("allNodes", [])
-    nodes = [Node(*_place(node), node.get("type") == _OUTPUT_NODE, _bits(node.get("bitWidth"))) for node in saved]
+    nodes = [Node(*_position(node), node.get("type") == _OUTPUT_NODE, _bits(node.get("bitWidth"))) for node in saved]
     wires = {
         (start, end) if start < end else (end, start)
         for start, node in enumerate(saved)
@@ -163,7 +163,7 @@ def _part(kind: str, element: dict[str, Any], node_count: int) -> Part:
         pins, link = _mapping(custom, "nodes"), _mapping(custom, "values").get("identifier")
     return Part(
         kind,
-        *_place(element),
+        *_position(element),
         direction=_direction(element.get("direction")),
         label=_text(element.get("label")),
         label_direction=_direction(element.get("labelDirection")),
@@ -173,7 +173,7 @@ def _part(kind: str, element: dict[str, Any], node_count: int) -> Part:
     )
 
 
-def _at_most(count: int, limit: int, things: str) -> None:
+def _check_limit(count: int, limit: int, things: str) -> None:
     if count > limit:
         raise BadCircuit(f"is too large: it has {count:,} {things}, and the limit is {limit:,}")
 
@@ -184,8 +184,8 @@ def _objects(value: Any, name: str) -> list[dict[str, Any]]:
     return value
 
 
-def _mapping(holder: dict[str, Any], name: str) -> dict[str, Any]:
-    value = holder.get(name) or {}
+def _mapping(parent: dict[str, Any], name: str) -> dict[str, Any]:
+    value = parent.get(name) or {}
     if not isinstance(value, dict):
         raise BadCircuit(f'is malformed: "{name}" must be an object')
     return value
@@ -199,7 +199,7 @@ def _indexes(value: Any, node_count: int) -> list[int]:
     return indexes
 
 
-def _place(item: dict[str, Any]) -> tuple[float, float]:
+def _position(item: dict[str, Any]) -> tuple[float, float]:
     x, y = item.get("x") or 0, item.get("y") or 0
     if not isinstance(x, int | float) or not isinstance(y, int | float) or max(abs(x), abs(y)) > MAX_COORDINATE:
         raise BadCircuit(f"is malformed: a position must be two numbers within ±{MAX_COORDINATE:,}")

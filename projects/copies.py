@@ -1,4 +1,4 @@
-"""Which projects are the same design, and which of them holds that design's one place in lists."""
+"""Deduplication: which projects are one design, and which of them is listed."""
 
 import hashlib
 import re
@@ -12,23 +12,23 @@ from projects.models import Project, StoredCircuit
 
 _UNTITLED = re.compile(r"untitled( project| circuit)?[\W\d_]*")
 _COPY_MARK = re.compile(r"^(copy|fork) of | ?[(\[](copy|fork|forked)[)\]]$")
-_PROSE_MARKS = re.compile(r"[\s.,;:_\"“”-]+")
+_PUNCTUATION = re.compile(r"[\s.,;:_\"“”-]+")
 
 
 def design_of(project: Project, circuit: StoredCircuit | None) -> int:
-    """A number that copies share, or 0 for a placeholder with nothing in it."""
-    substance = circuit.fingerprint if circuit and circuit.fingerprint else _wording(project, is_blank=bool(circuit))
-    if not substance:
+    """A hash that exact duplicates share, or 0 for a placeholder with nothing in it."""
+    content = (circuit and circuit.fingerprint) or _canonical_text(project, is_blank=bool(circuit))
+    if not content:
         return 0
-    return int.from_bytes(hashlib.blake2b(substance.encode(), digest_size=8).digest(), signed=True)
+    return int.from_bytes(hashlib.blake2b(content.encode(), digest_size=8).digest(), signed=True)
 
 
-def _wording(project: Project, *, is_blank: bool) -> str:
+def _canonical_text(project: Project, *, is_blank: bool) -> str:
     name = _COPY_MARK.sub("", fold(project.name))
     if _UNTITLED.fullmatch(name):
         name = ""
     if description := fold(plain_text(project.description)):
-        return _PROSE_MARKS.sub(" ", f"{name}|{description}").strip()
+        return _PUNCTUATION.sub(" ", f"{name}|{description}").strip()
     if is_blank and not project.tags:  # a name on a canvas that is known to be empty
         return ""
     # A bare name says so little that only the very same spelling makes a copy.
@@ -36,16 +36,16 @@ def _wording(project: Project, *, is_blank: bool) -> str:
 
 
 def relist(designs: Collection[int], revision: int) -> None:
-    """Gives each design's place to its original: of the public copies, no fork if possible, and then the oldest."""
+    """Lists each design's original: the oldest public copy, and no fork if possible."""
     for chunk in sql.chunks(set(designs), 1_000):
         copies: dict[int, list[tuple[int, str, str]]] = defaultdict(list)
         public = Project.objects.public().filter(design__in=[design for design in chunk if design])
         for design, pk, ref, parent in public.values_list("design", "pk", "ref", "forked_from"):
             copies[design].append((pk, ref, parent))
         originals = set(map(_original, copies.values()))
-        holders = set(Project.objects.listable().filter(design__in=chunk).values_list("pk", flat=True))
-        Project.objects.filter(pk__in=holders - originals).update(listed=False, revision=revision)
-        Project.objects.filter(pk__in=originals - holders).update(listed=True, revision=revision)
+        listed = set(Project.objects.listable().filter(design__in=chunk).values_list("pk", flat=True))
+        Project.objects.filter(pk__in=listed - originals).update(listed=False, revision=revision)
+        Project.objects.filter(pk__in=originals - listed).update(listed=True, revision=revision)
 
 
 def _original(copies: list[tuple[int, str, str]]) -> int:

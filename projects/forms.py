@@ -14,13 +14,12 @@ class CircuitField(forms.FileField):
     def clean(self, data: UploadedFile | None, initial: Any = None) -> bytes | None:
         upload = super().clean(data)
         if upload and upload.size > MAX_BYTES:
-            raise forms.ValidationError(
-                _("The file is larger than %(limit)d MB."), params={"limit": MAX_BYTES // 10**6}
-            )
+            message = _("The file is larger than %(limit)d MB.")
+            raise forms.ValidationError(message, params={"limit": MAX_BYTES // 10**6})
         return upload.read() if upload else None
 
 
-def with_circuit_settled(values: Record) -> Record:
+def resolve_circuit(values: Record) -> Record:
     """A form's values as a record. With no file the stored circuit stays, unless `remove_circuit` is ticked."""
     if values.get("circuit"):
         return values

@@ -13,21 +13,32 @@ from accounts.models import User, random_ref
 from core.records.fields import MAX_ID
 
 MAX_NAME = 500
-STAR_VIEWS = 5
+VIEWS_PER_STAR = 5
+
+
+# Who may see a project. `listed` is derived from `_PUBLIC`, by `projects.copies`.
+_NOT_WITHDRAWN = ~Q(feed="withdrawn")
+_PUBLIC = Q(access="public") & _NOT_WITHDRAWN
+_OPEN_BY_LINK = ~Q(access="private") & _NOT_WITHDRAWN
 
 
 class ProjectQuerySet(models.QuerySet["Project"]):
     def public(self) -> Self:
-        return self.filter(access=Project.Access.PUBLIC).exclude(feed=Project.Feed.WITHDRAWN)
+        return self.filter(_PUBLIC)
+
+    def with_is_public(self) -> Self:
+        return self.annotate(is_public=_PUBLIC)
 
     def listable(self) -> Self:
-        """Those that may be suggested: public, no placeholder, and the original among their copies."""
+        """Public, no placeholder, and the original among its copies."""
         return self.filter(listed=True)
 
     def readable_by(self, user: User | AnonymousUser) -> Self:
-        """Those whose page the user may open. A limited project is for anyone who has its address."""
-        shared = ~Q(access=Project.Access.PRIVATE) & ~Q(feed=Project.Feed.WITHDRAWN)
-        return self.filter(shared | Q(owner=user) if user.is_authenticated else shared)
+        """Those whose page the user may open."""
+        return self.filter(_OPEN_BY_LINK | Q(owner=user) if user.is_authenticated else _OPEN_BY_LINK)
+
+    def owned_by(self, user: User | AnonymousUser) -> Self:
+        return self.filter(owner=user) if user.is_authenticated else self.none()
 
     def most_popular(self) -> Self:
         return self.order_by("-popularity", "-id")
@@ -65,7 +76,7 @@ class Project(models.Model):
     listed = models.BooleanField(default=False, editable=False)
     revision = models.BigIntegerField(default=0, editable=False, db_index=True)
     popularity = models.GeneratedField(
-        expression=F("stars") * STAR_VIEWS + F("views"), output_field=models.BigIntegerField(), db_persist=True
+        expression=F("stars") * VIEWS_PER_STAR + F("views"), output_field=models.BigIntegerField(), db_persist=True
     )
 
     # Last, because SQLite reads through a long value to reach the columns after it.
@@ -79,13 +90,9 @@ class Project(models.Model):
     def __str__(self) -> str:
         return self.name or gettext("Untitled")
 
-    @property
-    def is_public(self) -> bool:
-        return self.access == self.Access.PUBLIC and self.feed != self.Feed.WITHDRAWN
-
 
 class StoredCircuit(models.Model):
-    """A project's circuit file, and what `projects.makeup` and `projects.schematic` derive from it."""
+    """A project's circuit file, and its features and thumbnail."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="circuit")
     digest = models.CharField(max_length=32)  # of the file

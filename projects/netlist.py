@@ -31,10 +31,10 @@ class Netlist:
             self.drivers.update((self.net[node], part) for node in self.outputs(part))
 
     def inputs(self, part: Part) -> list[int]:
-        return [node for node in part.nodes if not self.sheet.nodes[node].drives]
+        return [node for node in part.nodes if not self.sheet.nodes[node].is_output]
 
     def outputs(self, part: Part) -> list[int]:
-        return [node for node in part.nodes if self.sheet.nodes[node].drives]
+        return [node for node in part.nodes if self.sheet.nodes[node].is_output]
 
     def terminals(self, kind: str) -> list[int]:
         """The nets of the sheet's `Input` or `Output` parts, in the order of a sub-circuit's pins."""
@@ -42,6 +42,7 @@ class Netlist:
 
 
 def _nets(sheet: Sheet) -> list[int]:
+    """Each node's net, by union-find with path halving."""
     parents = list(range(len(sheet.nodes)))
 
     def root(node: int) -> int:
@@ -51,14 +52,14 @@ def _nets(sheet: Sheet) -> list[int]:
         return node
 
     tunnels = [(part.link, node) for part in sheet.parts if part.kind == "Tunnel" for node in part.nodes]
-    mouths = dict(tunnels)
-    for start, end in [*sheet.wires, *((mouths[name], node) for name, node in tunnels)]:
+    by_name = dict(tunnels)
+    for start, end in [*sheet.wires, *((by_name[name], node) for name, node in tunnels)]:
         parents[root(start)] = root(end)
     return [root(node) for node in range(len(parents))]
 
 
-class Logic:
-    """Finds the Boolean function of each output that is made of one-bit gates and multiplexers.
+class Simulator:
+    """Bit-parallel logic simulation of one-bit gates and multiplexers, in topological order.
 
     A net's value is its whole truth table, held as the bits of one integer.
     """
@@ -69,12 +70,12 @@ class Logic:
         self._steps = 0
 
     def functions(self) -> Iterator[str]:
-        """A name for each output's function, whatever gates make it and in whatever order its inputs are."""
+        """A signature of each output's function, whatever gates make it."""
         for netlist in self.netlists:
             if (count := len(netlist.terminals("Input"))) <= MAX_INPUTS:
-                columns, true = _columns(count), (1 << (1 << count)) - 1
+                columns, true = _input_tables(count), (1 << (1 << count)) - 1
                 tables = self._run(netlist, list(columns), true)
-                yield from filter(None, (_function_name(table, columns) for table in tables if table))
+                yield from filter(None, (_signature(table, columns) for table in tables if table))
 
     def _run(self, netlist: Netlist, inputs: list[int], true: int) -> list[int | None]:
         """Each output's table, or None where it hangs on a loop, a bus or a part with a state."""
@@ -83,12 +84,12 @@ class Logic:
         self._steps += len(netlist.sheet.nodes) + len(netlist.sheet.parts)
         values = dict(zip(netlist.terminals("Input"), inputs, strict=False))
         parts = netlist.sheet.parts
-        lacking = [{netlist.net[node] for node in netlist.inputs(part)} - values.keys() for part in parts]
+        pending = [{netlist.net[node] for node in netlist.inputs(part)} - values.keys() for part in parts]
         readers: dict[int, list[int]] = {}
-        for index, nets in enumerate(lacking):
+        for index, nets in enumerate(pending):
             for net in nets:
                 readers.setdefault(net, []).append(index)
-        ready = [index for index, nets in enumerate(lacking) if not nets]
+        ready = [index for index, nets in enumerate(pending) if not nets]
         while ready:
             part = parts[ready.pop()]
             for node, table in zip(netlist.outputs(part), self._evaluate(netlist, part, values, true), strict=False):
@@ -96,8 +97,8 @@ class Logic:
                     continue
                 values[netlist.net[node]] = table
                 for index in readers.pop(netlist.net[node], ()):
-                    lacking[index].discard(netlist.net[node])
-                    if not lacking[index]:
+                    pending[index].discard(netlist.net[node])
+                    if not pending[index]:
                         ready.append(index)
         return [values.get(net) for net in netlist.terminals("Output")]
 
@@ -121,19 +122,21 @@ class Logic:
 
 
 @cache
-def _columns(count: int) -> tuple[int, ...]:
-    """The truth tables of the inputs themselves."""
+def _input_tables(count: int) -> tuple[int, ...]:
     return tuple(sum(1 << row for row in range(1 << count) if row >> index & 1) for index in range(count))
 
 
-def _function_name(table: int, columns: tuple[int, ...]) -> str:
-    """How often the output is true, and how each input sways it. Empty for a constant or a plain wire."""
-    sways = []
+def _signature(table: int, columns: tuple[int, ...]) -> str:
+    """The function's on-set size, with each input's cofactor size and Boolean influence.
+
+    It does not depend on the inputs' order. Empty for a constant or a plain wire.
+    """
+    influences = []
     for index, column in enumerate(columns):
         high, low = (table & column) >> (1 << index), table & ~column
         if high != low:
-            sways.append((high.bit_count(), (high ^ low).bit_count()))
-    if len(sways) < 2:
+            influences.append((high.bit_count(), (high ^ low).bit_count()))
+    if len(influences) < 2:
         return ""
-    unused = len(columns) - len(sways)  # each input that plays no part doubles every count
-    return f"{table.bit_count() >> unused} {sorted((ones >> unused, flips >> unused) for ones, flips in sways)}"
+    unused = len(columns) - len(influences)  # each input that plays no part doubles every count
+    return f"{table.bit_count() >> unused} {sorted((ones >> unused, flips >> unused) for ones, flips in influences)}"

@@ -49,4 +49,5 @@ def part_name(kind: str) -> str:
 
 def counted_parts(parts: Mapping[str, int]) -> list[tuple[str, int]]:
     """Each kind's name and count, commonest first."""
-    return sorted(((part_name(kind), count) for kind, count in parts.items()), key=lambda part: (-part[1], part[0]))
+    named = [(part_name(kind), count) for kind, count in parts.items()]
+    return sorted(named, key=lambda part: (-part[1], part[0]))

@@ -16,8 +16,8 @@ from core.db import sql
 from core.records import descriptions, fields
 from core.records.batch import BATCH_SIZE, Field, Record, RecordKind, Tally, merged_by_id
 from projects import copies, search
+from projects.circuit_features import circuit_features
 from projects.circuits import BadCircuit, read_circuit
-from projects.makeup import makeup_of
 from projects.models import MAX_NAME, Project, ProjectQuerySet, StoredCircuit
 from projects.schematic import thumbnail
 
@@ -25,16 +25,14 @@ MAX_DESCRIPTION = 100_000
 MAX_TAGS = 50
 _COLUMNS = [field.name for field in Project._meta.fields if field.name not in ("id", "ref", "popularity")]
 
-# The fields of a StoredCircuit. They are derived while a record is checked, so before any lock is taken.
-CheckedCircuit = dict[str, Any]
 
-
-def checked_circuit(value: Any) -> CheckedCircuit:
+def checked_circuit(value: Any) -> dict[str, Any]:
+    """A `StoredCircuit`'s fields. They are derived here, before any lock is taken."""
     try:
         circuit = read_circuit(value)
     except BadCircuit as cause:
         raise fields.Invalid(str(cause)) from None
-    return vars(makeup_of(circuit)) | {
+    return vars(circuit_features(circuit)) | {
         "digest": hashlib.blake2b(circuit.source, digest_size=16).hexdigest(),
         "thumbnail": thumbnail(circuit.sheets[0]) if circuit.sheets else "",
         "packed": zlib.compress(circuit.source),
@@ -73,7 +71,8 @@ def _drop_erased_authors(records: dict[str, Record]) -> int:
 def _changes(records: dict[str, Record], among: ProjectQuerySet) -> list[Project]:
     """The projects that these records change, as they will be."""
     stored = among.in_bulk(records, field_name="ref")
-    digests = dict(StoredCircuit.objects.filter(project__ref__in=records).values_list("project__ref", "digest"))
+    circuits = StoredCircuit.objects.filter(project__ref__in=records)
+    digests = dict(circuits.values_list("project__ref", "digest"))
     changed = []
     for ref, record in records.items():
         project = stored.get(ref) or Project(ref=ref)
@@ -81,44 +80,43 @@ def _changes(records: dict[str, Record], among: ProjectQuerySet) -> list[Project
         if "access" in values and project.feed == Project.Feed.WITHDRAWN:
             values["feed"] = Project.Feed.LISTED
         redrawn = "circuit" in record and (record["circuit"] or {}).get("digest") != digests.get(ref)
-        if project.pk is None or redrawn or any(getattr(project, name) != value for name, value in values.items()):
+        edited = any(getattr(project, name) != value for name, value in values.items())
+        if project.pk is None or redrawn or edited:
             vars(project).update(values)
             changed.append(project)
     return changed
 
 
 def _store(projects: list[Project], records: dict[str, Record], revision: int) -> None:
-    sent = {project.ref: records[project.ref]["circuit"] for project in projects if "circuit" in records[project.ref]}
-    kept = StoredCircuit.objects.only("fingerprint", "titles").in_bulk([one.pk for one in projects if one.pk])
-    circuits = [_circuit_of(project, sent, kept) for project in projects]
+    stored_ids = [project.pk for project in projects if project.pk]
+    stored = StoredCircuit.objects.only("fingerprint", "titles").in_bulk(stored_ids)
     designs = {project.design for project in projects}
-    for project, circuit in zip(projects, circuits, strict=True):
+    replaced, added, titles = [], [], []
+    for project in projects:
+        record, circuit = records[project.ref], stored.get(project.pk)
+        if "circuit" in record:
+            replaced += [circuit.pk] if circuit else []
+            circuit = record["circuit"] and StoredCircuit(project=project, **record["circuit"])
+            added += [circuit] if circuit else []
         project.design, project.revision = copies.design_of(project, circuit), revision
+        designs.add(project.design)
+        titles.append(circuit.titles if circuit else "")
     Project.objects.bulk_create(projects, update_conflicts=True, update_fields=_COLUMNS, unique_fields=["ref"])
-    StoredCircuit.objects.filter(pk__in=[one.pk for one in projects if one.ref in sent and one.pk in kept]).delete()
-    drawn = [StoredCircuit(project=project, **sent[project.ref]) for project in projects if sent.get(project.ref)]
-    StoredCircuit.objects.bulk_create(drawn)
-    copies.relist(designs | {project.design for project in projects}, revision)
-    search.index(projects, [circuit.titles if circuit else "" for circuit in circuits])
-
-
-def _circuit_of(
-    project: Project, sent: dict[str, CheckedCircuit | None], kept: dict[int, StoredCircuit]
-) -> StoredCircuit | None:
-    if project.ref not in sent:
-        return kept.get(project.pk)
-    return StoredCircuit(**circuit) if (circuit := sent[project.ref]) else None
+    StoredCircuit.objects.filter(pk__in=replaced).delete()
+    StoredCircuit.objects.bulk_create(added)
+    copies.relist(designs, revision)
+    search.index(projects, titles)
 
 
 @transaction.atomic
 def delete_projects(projects: ProjectQuerySet) -> None:
     revision = revisions.advance(revisions.PROJECTS)
     # The rows' locks keep a star from arriving between the deletion of the stars and of their project.
-    doomed = list(projects.select_for_update().values_list("pk", "design"))
-    for chunk in sql.chunks(doomed, BATCH_SIZE):
+    locked = projects.select_for_update().values_list("pk", "design")
+    for chunk in sql.chunks(locked, BATCH_SIZE):
         ids, designs = zip(*chunk, strict=True)
         Project.objects.filter(pk__in=ids).delete()
-        search.forget(ids)
+        search.INDEX.forget(ids)
         copies.relist(designs, revision)
 
 

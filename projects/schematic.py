@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from typing import NamedTuple
 
-from projects.circuits import ANNOTATIONS, SUBCIRCUIT, Part, Sheet
+from projects.circuits import SUBCIRCUIT, Part, Sheet
 
 MAX_PARTS = 1_500  # past this a drawing shows its top left corner
 THUMBNAIL_PARTS = 80
 WIRES_PER_PART = 12
 MARGIN = 20
-SMALLEST = (320, 160)  # so that a lone gate is not blown up
+MIN_SIZE = (320, 160)  # so that a lone gate is not blown up
 LETTER_WIDTH = 7
-LONGEST_LABEL = 48
+MAX_LABEL_LENGTH = 48
 
 # Each symbol faces right. `{t}` and `{b}` are its top and bottom, which grow with a gate's inputs.
 _AND = "M-10 {t}H0A20 {b} 0 0 1 0 {b}H-10Z"
@@ -47,8 +47,8 @@ _CAPTIONS = {
     "Rom": "ROM",
     "RAM": "RAM",
 }
-_TURNS = {"LEFT": (-1, 0, 0, 1), "DOWN": (0, 1, 1, 0), "UP": (0, -1, 1, 0)}  # as SVG's `matrix` takes them
-_UNTURNED = (1, 0, 0, 1)
+_ROTATIONS = {"LEFT": (-1, 0, 0, 1), "DOWN": (0, 1, 1, 0), "UP": (0, -1, 1, 0)}  # as SVG's `matrix` takes them
+_IDENTITY = (1, 0, 0, 1)
 
 Point = tuple[int, int]
 
@@ -85,37 +85,37 @@ def schematic(sheet: Sheet, sheet_names: Mapping[str, str]) -> str:
     return _svg(sheet, MAX_PARTS, sheet_names)
 
 
-def _svg(sheet: Sheet, most: int, sheet_names: Mapping[str, str] | None) -> str:
-    working = [part for part in sheet.parts if part.kind not in ANNOTATIONS]
+def _svg(sheet: Sheet, max_parts: int, sheet_names: Mapping[str, str] | None) -> str:
+    working = sheet.working_parts
     if not working:
         return ""
-    parts = sorted(working, key=lambda part: part.x + part.y)[:most]
-    places = [(round(node.x), round(node.y)) for node in sheet.nodes]
+    parts = sorted(working, key=lambda part: part.x + part.y)[:max_parts]
+    positions = [(round(node.x), round(node.y)) for node in sheet.nodes]
     for part in working:
         for node in part.nodes:
-            places[node] = _placed(part, sheet.nodes[node].x, sheet.nodes[node].y)
-    wires = [(places[start], places[end]) for start, end in sheet.wires]
-    wires = sorted(wires, key=lambda wire: sum(max(wire)))[: most * WIRES_PER_PART]
+            positions[node] = _transform(part, sheet.nodes[node].x, sheet.nodes[node].y)
+    wires = [(positions[start], positions[end]) for start, end in sheet.wires]
+    wires = sorted(wires, key=lambda wire: sum(max(wire)))[: max_parts * WIRES_PER_PART]
     bodies = [_body(part, sheet) for part in parts]
     labels = [] if sheet_names is None else list(_labels(parts, bodies, sheet_names))
-    points = [_placed(part, *corner) for part, body in zip(parts, bodies, strict=True) for corner in body.corners]
+    points = [_transform(part, *corner) for part, body in zip(parts, bodies, strict=True) for corner in body.corners]
     points += [(x + side * _half_width(text), y) for x, y, text in labels for side in (-1, 1)]
     if len(parts) == len(working):
         points += [end for wire in wires for end in wire]
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{_view(Box.around(points))}" aria-hidden="true" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{_view_box(Box.around(points))}" aria-hidden="true" '
         'fill="none" stroke="currentColor" stroke-width="2" stroke-linecap="round" stroke-linejoin="round">'
         f'{_wires(wires)}<g class="parts">{"".join(map(_symbol, parts, bodies))}</g>{_texts(labels)}</svg>'
     )
 
 
-def _placed(part: Part, x: float, y: float) -> Point:
-    a, b, c, d = _TURNS.get(part.direction, _UNTURNED)
+def _transform(part: Part, x: float, y: float) -> Point:
+    a, b, c, d = _ROTATIONS.get(part.direction, _IDENTITY)
     return round(part.x + a * x + c * y), round(part.y + b * x + d * y)
 
 
 def _body(part: Part, sheet: Sheet) -> Box:
-    """The part's outline before it is turned. The file has no sizes, but pins lie on the outline."""
+    """The part's outline before it is rotated. The file has no sizes, but pins lie on the outline."""
     pins = [(round(sheet.nodes[node].x), round(sheet.nodes[node].y)) for node in part.nodes]
     if part.kind == SUBCIRCUIT:  # placed by its corner, and not by its middle
         box = Box.around([(0, 0), (40, 20), *pins])
@@ -136,8 +136,8 @@ def _symbol(part: Part, body: Box) -> str:
         path = f"M{left + 10} -10H{right - 10}a10 10 0 0 1 0 20H{left + 10}a10 10 0 0 1 0 -20Z"
     else:
         path = f"M{left} {top}H{right}V{bottom}H{left}Z"
-    turn = " ".join(map(str, _TURNS.get(part.direction, _UNTURNED)))
-    return f'<path transform="matrix({turn} {round(part.x)} {round(part.y)})" d="{path}"/>'
+    rotation = " ".join(map(str, _ROTATIONS.get(part.direction, _IDENTITY)))
+    return f'<path transform="matrix({rotation} {round(part.x)} {round(part.y)})" d="{path}"/>'
 
 
 def _wires(wires: list[tuple[Point, Point]]) -> str:
@@ -149,12 +149,12 @@ def _wires(wires: list[tuple[Point, Point]]) -> str:
 
 def _labels(parts: list[Part], bodies: list[Box], sheet_names: Mapping[str, str]) -> Iterator[Label]:
     for part, body in zip(parts, bodies, strict=True):
-        left, top, right, bottom = Box.around(_placed(part, *corner) for corner in body.corners)
+        left, top, right, bottom = Box.around(_transform(part, *corner) for corner in body.corners)
         x, y = (left + right) // 2, (top + bottom) // 2
         caption = sheet_names.get(part.link, "") if part.kind == SUBCIRCUIT else _CAPTIONS.get(part.kind, "")
         if caption:
-            yield Label(x, y, _cut(caption, max((right - left) // LETTER_WIDTH, 3)))
-        if text := _cut(part.label, LONGEST_LABEL):
+            yield Label(x, y, _truncate(caption, max((right - left) // LETTER_WIDTH, 3)))
+        if text := _truncate(part.label, MAX_LABEL_LENGTH):
             gap = _half_width(text) + 6
             sides = {"LEFT": (left - gap, y), "RIGHT": (right + gap, y), "DOWN": (x, bottom + 12)}
             yield Label(*sides.get(part.label_direction, (x, top - 12)), text)
@@ -165,7 +165,7 @@ def _texts(labels: list[Label]) -> str:
     return f'<g fill="currentColor" stroke="none" font-size="12" text-anchor="middle">{texts}</g>' if texts else ""
 
 
-def _cut(text: str, length: int) -> str:
+def _truncate(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
@@ -173,7 +173,7 @@ def _half_width(text: str) -> int:
     return len(text) * LETTER_WIDTH // 2
 
 
-def _view(box: Box) -> str:
-    width = max(box.right - box.left + 2 * MARGIN, SMALLEST[0])
-    height = max(box.bottom - box.top + 2 * MARGIN, SMALLEST[1])
+def _view_box(box: Box) -> str:
+    width = max(box.right - box.left + 2 * MARGIN, MIN_SIZE[0])
+    height = max(box.bottom - box.top + 2 * MARGIN, MIN_SIZE[1])
     return f"{(box.left + box.right - width) // 2} {(box.top + box.bottom - height) // 2} {width} {height}"

@@ -9,29 +9,22 @@ from projects import words
 from projects.models import Project, ProjectQuerySet
 
 MAX_WORDS = 12
-_INDEX = SearchIndex("projects_search", "rowid", "simple", [Part("name", 10, "A"), Part("about", 1, "D")])
+INDEX = SearchIndex("projects_search", "rowid", "simple", [Part("name", 10, "A"), Part("about", 1, "D")])
 _TERM = re.compile(r"[^\W_]{1,100}")
 
 
-def _terms(spoken: Iterable[str]) -> list[str]:
+def _terms(tokens: Iterable[str]) -> list[str]:
     """Only letters and digits, so that a term is never an operator. "4bit" is "4" and "bit"."""
-    return _TERM.findall(" ".join(run for word in spoken for run in words.runs(word)))
+    return _TERM.findall(" ".join(part for word in tokens for part in words.subwords(word)))
 
 
 def index(projects: Sequence[Project], sheet_names: Sequence[str]) -> None:
-    rows = [
-        (
-            project.pk,
-            " ".join(_terms(words.words(project.name) + words.name_words(project.name))),
-            " ".join(_terms(words.words("\n".join([*project.tags, titles, plain_text(project.description)])))),
-        )
-        for project, titles in zip(projects, sheet_names, strict=True)
-    ]
-    _INDEX.store(rows)
-
-
-def forget(ids: Sequence[int]) -> None:
-    _INDEX.forget(ids)
+    rows = []
+    for project, titles in zip(projects, sheet_names, strict=True):
+        name = words.words(project.name) + words.name_words(project.name)
+        about = words.words("\n".join([*project.tags, titles, plain_text(project.description)]))
+        rows.append((project.pk, " ".join(_terms(name)), " ".join(_terms(about))))
+    INDEX.store(rows)
 
 
 def search_projects(query: str, among: ProjectQuerySet, *, any_word: bool = False) -> ProjectQuerySet:
@@ -41,5 +34,5 @@ def search_projects(query: str, among: ProjectQuerySet, *, any_word: bool = Fals
     terms = list(dict.fromkeys(_terms(words.name_words(query) or words.words(query))))[:MAX_WORDS]
     if not terms:
         return among.none()
-    ways = [[term] for term in terms] if any_word else [terms]
-    return _INDEX.ranked(among, ways, ("-popularity", "-id"))
+    alternatives = [[term] for term in terms] if any_word else [terms]
+    return INDEX.ranked(among, alternatives, ("-popularity", "-id"))

@@ -12,7 +12,7 @@ STOP_WORDS = frozenset(
     that the their them then there these they this those through to too untitled us use used uses using ve very via
     was we were what when where which while who will with would you your""".split()  # noqa: SIM905
 )
-_SHORT_FORMS = {
+_SYNONYMS = {
     "ff": "flipflop",
     "mux": "multiplexer",
     "multiplexor": "multiplexer",
@@ -44,39 +44,39 @@ def words(text: str) -> list[str]:
 
 
 def name_words(name: str) -> list[str]:
-    """The telling words of a name, in which "FullAdder" and "J-K latch" are two words each."""
+    """A name without stop words, in which "FullAdder" and "J-K latch" are two words each."""
     spaced = " ".join(words(_CAPITALS.sub(" ", name)))
     joined = _KIND_OF_FLIP_FLOP.sub(lambda found: found[0].replace(" ", ""), spaced)
     return [word for word in joined.split() if word not in STOP_WORDS]
 
 
-def compounds(run: list[str]) -> list[str]:
+def bigrams(tokens: list[str]) -> list[str]:
     """Neighbouring words written as one, so that "4 bit" meets "4bit" and word order counts."""
-    return [root(first) + root(second) for first, second in pairwise(run)]
+    return [stem(first) + stem(second) for first, second in pairwise(tokens)]
 
 
 def terms(word: str) -> list[str]:
-    """The word's root and, for one like "esp32" or "4bit", its letters and its digits as well."""
+    """The word's stem and, for one like "esp32" or "4bit", its letters and its digits as well."""
     if word in STOP_WORDS:
         return []
-    pieces = runs(word)
-    return [root(word), *pieces] if len(pieces) > 1 else pieces
+    pieces = subwords(word)
+    return [stem(word), *pieces] if len(pieces) > 1 else pieces
 
 
-def runs(word: str) -> list[str]:
-    """The roots of the word's runs of letters and of digits."""
-    return [root(run) for run in _RUN.findall(word)]
+def subwords(word: str) -> list[str]:
+    """The stems of the word's runs of letters and of digits."""
+    return [stem(run) for run in _RUN.findall(word)]
 
 
 def trigrams(word: str) -> list[str]:
-    padded = f" {root(word)} "
+    padded = f" {stem(word)} "
     return [padded[start : start + 3] for start in range(len(padded) - 2)]
 
 
 @lru_cache(maxsize=50_000)
-def root(word: str) -> str:
+def stem(word: str) -> str:
     singular = word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "su" else word
-    return _SHORT_FORMS.get(singular, singular)
+    return _SYNONYMS.get(singular, singular)
 
 
 def _pairs(found: re.Match[str]) -> str:

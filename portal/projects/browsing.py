@@ -18,11 +18,11 @@ from core.db.fulltext import ids_of
 from core.records import fields
 from portal.interest import is_a_person
 from portal.paging import page_of
-from portal.projects.cards import cards, neighbour_cards
+from portal.projects.cards import cards_in_order, similar_cards
 from portal.visitors import is_partial, to_sign_in
+from projects.circuit_features import bit_widths
 from projects.circuits import read_circuit
-from projects.interest import count_view, set_star
-from projects.makeup import bit_widths
+from projects.engagement import count_view, set_star
 from projects.models import Project, ProjectQuerySet, StoredCircuit
 from projects.parts import counted_parts
 from projects.schematic import MAX_PARTS, schematic
@@ -30,11 +30,11 @@ from projects.search import search_projects
 from recommender.serving.projects import similar_projects
 
 PER_PAGE = 12
-NEIGHBOURS = 8
+SIMILAR_COUNT = 8
 MAX_QUERY = 300
 
 
-def found_or_404(among: ProjectQuerySet, ref: str) -> Project:
+def project_or_404(among: ProjectQuerySet, ref: str) -> Project:
     try:
         return get_object_or_404(among, ref=fields.identifier(ref))
     except fields.Invalid:
@@ -46,17 +46,18 @@ def browse(request: HttpRequest) -> HttpResponse:
     query, show = request.GET.get("q", "").strip()[:MAX_QUERY], request.GET.get("show", "")
     if show in ("mine", "starred") and not request.user.is_authenticated:
         return redirect_to_login(request.get_full_path())
-    found = search_projects(query, _shelf(request, show, searching=bool(query)))
+    found = search_projects(query, _tab_projects(request, show, searching=bool(query)))
     if show in ("new", "mine"):
         found = found.order_by("-id")
     page, more_than = page_of(request, partial(ids_of, found), PER_PAGE)
-    context = {"query": query, "show": show, "page": page, "more_than": more_than, "cards": cards(list(page))}
+    cards = cards_in_order(list(page))
+    context = {"query": query, "show": show, "page": page, "more_than": more_than, "cards": cards}
     return render(request, "portal/projects/browse.html", context)
 
 
-def _shelf(request: HttpRequest, show: str, *, searching: bool) -> ProjectQuerySet:
+def _tab_projects(request: HttpRequest, show: str, *, searching: bool) -> ProjectQuerySet:
     if show == "mine":
-        return Project.objects.filter(owner=request.user.pk)
+        return Project.objects.owned_by(request.user)
     if show == "starred":
         return Project.objects.readable_by(request.user).filter(starred__user=request.user.pk)
     # A copy may have a name of its own, by which somebody looks for it.
@@ -65,7 +66,8 @@ def _shelf(request: HttpRequest, show: str, *, searching: bool) -> ProjectQueryS
 
 @require_safe
 def project_page(request: HttpRequest, ref: str) -> HttpResponse:
-    project = found_or_404(Project.objects.readable_by(request.user).select_related("circuit"), ref)
+    readable = Project.objects.readable_by(request.user).with_is_public()
+    project = project_or_404(readable.select_related("circuit"), ref)
     is_own = project.owner_id is not None and project.owner_id == request.user.pk
     if not is_own and is_a_person(request):
         project.views += count_view(project=project, visitor=_visitor(request))
@@ -75,7 +77,7 @@ def project_page(request: HttpRequest, ref: str) -> HttpResponse:
         "starred": request.user.is_authenticated and project.starred.filter(user=request.user).exists(),
         "parent": Project.objects.public().filter(ref=project.forked_from).first() if project.forked_from else None,
         "original": None if project.listed else Project.objects.listable().filter(design=project.design).first(),
-        "cards": neighbour_cards(similar_projects(ref, limit=NEIGHBOURS), fillers=True),
+        "cards": similar_cards(similar_projects(ref, limit=SIMILAR_COUNT), backfill=True),
     }
     if (stored := getattr(project, "circuit", None)) and stored.parts:
         context |= _circuit_context(stored, request.GET.get("sheet", ""))
@@ -88,10 +90,10 @@ def _visitor(request: HttpRequest) -> str:
     return f"{get_adapter().get_client_ip(request)} {request.headers.get('User-Agent', '')}"
 
 
-def _circuit_context(stored: StoredCircuit, wanted: str) -> dict[str, Any]:
+def _circuit_context(stored: StoredCircuit, requested: str) -> dict[str, Any]:
     circuit = read_circuit(stored.source)
     sheets = {str(number): sheet for number, sheet in enumerate(circuit.sheets, 1) if sheet.parts}
-    number = wanted if wanted in sheets else next(iter(sheets))
+    number = requested if requested in sheets else next(iter(sheets))
     return {
         "sheets": sheets,
         "sheet_number": number,
@@ -105,7 +107,7 @@ def _circuit_context(stored: StoredCircuit, wanted: str) -> dict[str, Any]:
 
 @require_safe
 def download(request: HttpRequest, ref: str) -> HttpResponse:
-    project = found_or_404(Project.objects.readable_by(request.user).filter(circuit__isnull=False), ref)
+    project = project_or_404(Project.objects.readable_by(request.user).filter(circuit__isnull=False), ref)
     disposition = content_disposition_header(True, f"{slugify(project.name, allow_unicode=True) or 'circuit'}.cv")
     return HttpResponse(project.circuit.source, "application/json", headers={"Content-Disposition": disposition})
 
@@ -114,7 +116,7 @@ def download(request: HttpRequest, ref: str) -> HttpResponse:
 def star(request: HttpRequest, ref: str) -> HttpResponse:
     if not isinstance(request.user, User):
         return to_sign_in(request, reverse("project", args=[ref]))
-    project = found_or_404(Project.objects.readable_by(request.user), ref)
+    project = project_or_404(Project.objects.readable_by(request.user), ref)
     starred = request.POST.get("starred") == "yes"
     set_star(user=request.user, project=project, starred=starred)
     if not is_partial(request):

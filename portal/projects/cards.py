@@ -1,51 +1,42 @@
 """Projects as the cards that pages list."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from django.db.models.functions import Left
 from django.utils.safestring import SafeString, mark_safe
 
-from core.db import sql
 from core.records.markup import plain_start
-from recommender.serving.projects import Similar
+from projects.models import Project, ProjectQuerySet
+from recommender.serving.projects import ProjectList
 
-EXCERPT_FROM = 600  # characters, markup included
-_SELECT = (
-    f"SELECT p.id, p.ref, p.name, p.access, p.stars, p.views, substr(p.description, 1, {EXCERPT_FROM}), c.thumbnail "
-    "FROM projects_project p LEFT JOIN projects_storedcircuit c ON c.project_id = p.id"
-)
+EXCERPT_LENGTH = 600  # characters, markup included
 
 
 class Card(NamedTuple):
+    pk: int
     ref: str
     name: str
     access: str
     stars: int
     views: int
     excerpt: str
-    thumbnail: SafeString
-    reason: str = ""
+    thumbnail: SafeString  # made of numbers alone: no text of the file reaches it
+    reason: str
 
 
-def _by_id(rows: Iterable[Sequence[Any]]) -> dict[int, Card]:
-    return {
-        # A thumbnail is made of numbers alone: no text of the file reaches it.
-        pk: Card(ref, name, access, stars, views, plain_start(text), mark_safe(drawing or ""))
-        for pk, ref, name, access, stars, views, text, drawing in rows
-    }
+def cards(projects: ProjectQuerySet) -> list[Card]:
+    columns = "pk", "ref", "name", "access", "stars", "views"
+    rows = projects.values_list(*columns, Left("description", EXCERPT_LENGTH), "circuit__thumbnail")
+    return [Card._make([*row, plain_start(text), mark_safe(svg or ""), ""]) for *row, text, svg in rows]
 
 
-def cards(ids: Sequence[int], reasons: Sequence[str] = ()) -> list[Card]:
-    """In that order, from one query."""
-    found, why = _by_id(sql.rows_in(f"{_SELECT} WHERE p.id IN ({{}})", ids)), dict(zip(ids, reasons, strict=False))
-    return [found[pk]._replace(reason=why.get(pk, "")) for pk in ids if pk in found]
+def cards_in_order(ids: Sequence[int]) -> list[Card]:
+    found = cards(Project.objects.filter(pk__in=ids))
+    return sorted(found, key=lambda card: ids.index(card.pk))
 
 
-def popular_cards(count: int) -> list[Card]:
-    rows = sql.rows(f"{_SELECT} WHERE p.listed ORDER BY p.popularity DESC, p.id DESC LIMIT %s", [count])
-    return list(_by_id(rows).values())
-
-
-def neighbour_cards(similar: Similar | None, *, fillers: bool) -> list[Card]:
-    neighbours = [one for one in similar.neighbours if fillers or one.score] if similar else []
-    return cards([one.pk for one in neighbours], [one.reason for one in neighbours])
+def similar_cards(similar: ProjectList | None, *, backfill: bool) -> list[Card]:
+    projects = similar.projects if similar else []
+    reasons = {one.pk: one.reason for one in projects if backfill or one.score}
+    return [card._replace(reason=reasons[card.pk]) for card in cards_in_order(list(reasons))]

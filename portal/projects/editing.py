@@ -16,21 +16,17 @@ from accounts.models import User
 from core.drafts import keeps_draft, take_draft
 from core.idempotency import digest, idempotency_key, idempotent
 from core.records.batch import Record
-from portal.projects.browsing import found_or_404
-from portal.projects.cards import Card, neighbour_cards
+from portal.projects.browsing import project_or_404
+from portal.projects.cards import Card, similar_cards
 from portal.projects.forms import DraftForm, ProjectForm
 from portal.visitors import is_partial
-from projects.models import Project, ProjectQuerySet, StoredCircuit
+from projects.models import Project, StoredCircuit
 from projects.records import delete_projects, project_summary, save_projects
 from recommender.serving.projects import similar_to_draft
 
-NEIGHBOURS = 5
-MOST_OWNED = 500
+SIMILAR_COUNT = 5
+MAX_OWNED = 500
 REF_LENGTH = 20
-
-
-def _own(request: HttpRequest) -> ProjectQuerySet:
-    return Project.objects.filter(owner=request.user.pk)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -40,7 +36,7 @@ def edit(request: HttpRequest, ref: str | None = None) -> HttpResponse:
     if not request.user.is_authenticated:
         # Someone who is still typing is left to it. Their text is kept when they save.
         return HttpResponse(status=204) if is_partial(request) else redirect_to_login(request.get_full_path())
-    project = found_or_404(_own(request), ref) if ref else None
+    project = project_or_404(Project.objects.owned_by(request.user), ref) if ref else None
     stored = project_summary(project) if project else {}
     if request.method != "POST":
         if not project and (earlier := _saved_earlier(request)):
@@ -49,7 +45,7 @@ def edit(request: HttpRequest, ref: str | None = None) -> HttpResponse:
         return _form_page(request, project, form, form.record if form.is_valid() else stored)
     if is_partial(request):
         draft = DraftForm(request.POST, request.FILES)
-        context = {"problems": draft.errors, "cards": _neighbours(draft.record, project)}
+        context = {"problems": draft.errors, "cards": _similar(draft.record, project)}
         return render(request, "portal/projects/_draft.html", context)
     form = ProjectForm(request.POST, request.FILES, initial=stored)
     is_preview = "preview" in request.POST
@@ -66,7 +62,7 @@ def _form_page(request: HttpRequest, project: Project | None, form: ProjectForm,
         "project": project,
         "form": form,
         "has_circuit": bool(form.attached or (project and StoredCircuit.objects.filter(project=project).exists())),
-        "cards": _neighbours(draft, project),
+        "cards": _similar(draft, project),
         "key": _key(request),
         "earlier": None if project else _saved_earlier(request),
     }
@@ -89,14 +85,14 @@ def _new_ref(request: HttpRequest) -> str:
 
 
 def _saved_earlier(request: HttpRequest) -> Project | None:
-    return _own(request).filter(ref=_new_ref(request)).first()
+    return Project.objects.owned_by(request.user).filter(ref=_new_ref(request)).first()
 
 
-def _neighbours(draft: Record, project: Project | None) -> list[Card]:
+def _similar(draft: Record, project: Project | None) -> list[Card]:
     if not draft:
         return []
-    similar = similar_to_draft(draft, limit=NEIGHBOURS, editing=project.ref if project else None)
-    return neighbour_cards(similar, fillers=False)
+    similar = similar_to_draft(draft, limit=SIMILAR_COUNT, editing=project.ref if project else None)
+    return similar_cards(similar, backfill=False)
 
 
 @transaction.atomic
@@ -108,7 +104,7 @@ def _save(request: HttpRequest, form: ProjectForm, project: Project | None) -> s
     else:
         user = cast(User, request.user)
         record |= {"id": _new_ref(request), "author": user.ref, "owner_id": user.pk}
-        if problem := _why_not_new(request, form.record):
+        if problem := _creation_error(request, form.record):
             form.add_error(None, problem)
     if form.errors:
         return None
@@ -116,14 +112,14 @@ def _save(request: HttpRequest, form: ProjectForm, project: Project | None) -> s
     return str(record["id"])
 
 
-def _why_not_new(request: HttpRequest, record: Record) -> str:
+def _creation_error(request: HttpRequest, record: Record) -> str:
     if not any(record.values()):
         return _("Give the project a name, a description or a circuit.")
     earlier = _saved_earlier(request)
     if earlier and earlier.name != record["name"] and "replace" not in request.POST:
         return _("You have already saved this form as “%(name)s”. Is this the same project?") % {"name": earlier}
-    if not earlier and _own(request).count() >= MOST_OWNED:
-        return _("You have %(most)d projects, which is the limit.") % {"most": MOST_OWNED}
+    if not earlier and Project.objects.owned_by(request.user).count() >= MAX_OWNED:
+        return _("You have %(most)d projects, which is the limit.") % {"most": MAX_OWNED}
     return ""
 
 
@@ -131,7 +127,7 @@ def _why_not_new(request: HttpRequest, record: Record) -> str:
 @require_http_methods(["GET", "HEAD", "POST"])
 @idempotent
 def delete(request: HttpRequest, ref: str) -> HttpResponse:
-    project = found_or_404(_own(request), ref)
+    project = project_or_404(Project.objects.owned_by(request.user), ref)
     if request.method != "POST":
         return render(request, "portal/projects/delete.html", {"project": project})
     delete_projects(Project.objects.filter(pk=project.pk))

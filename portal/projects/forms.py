@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from core.forms import VersionedForm
 from core.records.batch import Record
 from core.records.forms import checked_record
-from projects.forms import CircuitField, with_circuit_settled
+from projects.forms import CircuitField, resolve_circuit
 from projects.models import MAX_NAME, Project
 from projects.records import DRAFTS
 
@@ -44,7 +44,7 @@ class DraftForm(forms.Form):
         self._file: bytes | None = None
 
     def clean(self) -> None:
-        values = with_circuit_settled(self.cleaned_data)
+        values = resolve_circuit(self.cleaned_data)
         if "circuit" not in values:
             values |= self._attached_earlier()
         self.record = checked_record(self, DRAFTS, values)

@@ -1,6 +1,11 @@
 from django import template
 
-from portal.projects.cards import popular_cards
+from portal.projects.cards import Card, cards
+from projects.models import Project
 
 register = template.Library()
-register.simple_tag(popular_cards, name="popular_projects")
+
+
+@register.simple_tag
+def popular_projects(count: int) -> list[Card]:
+    return cards(Project.objects.listable().most_popular()[:count])

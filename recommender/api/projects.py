@@ -16,7 +16,7 @@ from projects.records import DRAFTS
 from recommender.engine.projects.build import MODELS
 from recommender.serving.projects import similar_projects, similar_to_draft
 
-_LIST_PARAMS = {"limit": limit_param(10), "model": model_param(MODELS)}
+_LIST_PARAMS = {"limit": limit_param(10), "model": model_param(list(MODELS))}
 _PARAMS = {"project": Param(fields.identifier, "The project to find others like.", required=True), **_LIST_PARAMS}
 _RESULT = schemas.object_of(id=schemas.TEXT, name=schemas.TEXT, score=schemas.NUMBER, reason=schemas.TEXT)
 _REPLY = schemas.object_of(model=schemas.TEXT, results=schemas.array(_RESULT))
@@ -34,7 +34,7 @@ class SimilarProjects(APIView):
         similar = similar_projects(params["project"], limit=params["limit"], model=params["model"])
         if similar is None:
             raise NotFound(f"There is no project with the id {fields.shown(params['project'])}.")
-        return Response(similar.reply())
+        return Response(similar.as_json())
 
     @extend_schema(
         operation_id="similar_to_draft",
@@ -54,7 +54,7 @@ class SimilarProjects(APIView):
         drafts = checker.valid([(0, draft)])
         if not drafts:
             raise ParseError("; ".join(f"{name} {cause}" for _, name, cause in checker.problems) + ".")
-        return Response(similar_to_draft(drafts[0], **params).reply())
+        return Response(similar_to_draft(drafts[0], **params).as_json())
 
 
 urlpatterns = [path("recommendations/projects/", SimilarProjects.as_view())]

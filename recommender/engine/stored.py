@@ -48,8 +48,16 @@ def load(kind: type[Model], folder: Path) -> Model:
         with (folder / ARRAYS).open("rb") as file:
             arrays = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         return typing.cast(Model, _read(kind, manifest["model"], arrays))
-    except (OSError, ValueError, EOFError, KeyError) as error:
+    except (OSError, ValueError, EOFError, KeyError, TypeError) as error:
         raise BrokenBuild(f"A file of the build is missing or damaged ({error}).") from error
+
+
+def is_finite(value: Any) -> bool:
+    """Whether every array in a fitted model is free of NaN and infinity."""
+    if dataclasses.is_dataclass(value):
+        return all(is_finite(getattr(value, field.name)) for field in dataclasses.fields(value))
+    array = value.data if isinstance(value, csr_array) else value
+    return not isinstance(array, np.ndarray) or array.dtype.kind != "f" or bool(np.isfinite(array).all())
 
 
 def _write(value: Any, arrays: BinaryIO) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Projects like a stored one or a draft: scored by a model, checked against the database, and explained."""
+"""Similar projects: scored by a model, checked against the database, and explained."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -8,50 +8,50 @@ from core.records.batch import BATCH_SIZE, Record
 from core.records.markup import plain_text
 from core.records.text import fold
 from projects.models import Project
-from recommender.datasets.projects import document_by_ref, documents_by_id
-from recommender.engine.projects.data import Document, Pick, Query
-from recommender.serving.project_catalogue import current_source
-from recommender.serving.project_reasons import Reasons, filler_reason
+from projects.rows import content_by_id, content_by_ref, listable_among
+from recommender.datasets.projects import documents
+from recommender.engine.projects.data import Document, Query, ScoredProject
+from recommender.serving.project_index import current_index
+from recommender.serving.project_reasons import ReasonWriter, backfill_reason
 
 MAX_ROUNDS = 5
-SPARE = 2  # picks beyond the limit, which save a second round when one or two drop out
+OVERFETCH = 2  # beyond the limit, which saves a second round when one or two drop out
 _CIRCUIT_FIELDS = ("titles", "labels", "parts", "wiring", "functions")
-_STILL_LISTED = (
-    "SELECT p.id, p.ref, p.name, p.design, p.author, c.project_id IS NOT NULL FROM projects_project p "
-    "LEFT JOIN projects_storedcircuit c ON c.project_id = p.id WHERE p.listed AND p.id IN ({})"
-)
 
 
-class Neighbour(NamedTuple):
+class SimilarProject(NamedTuple):
     pk: int
-    id: str
+    ref: str
     name: str
     score: float
     reason: str
 
 
-class Similar(NamedTuple):
+class ProjectList(NamedTuple):
     model: str
-    neighbours: list[Neighbour]
+    projects: list[SimilarProject]
 
-    def reply(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         results = [
-            {"id": one.id, "name": one.name, "score": one.score, "reason": one.reason} for one in self.neighbours
+            {"id": ref, "name": name, "score": score, "reason": reason} for _, ref, name, score, reason in self.projects
         ]
         return {"model": self.model, "results": results}
 
 
-def similar_projects(ref: str, *, limit: int, model: str | None = None) -> Similar | None:
+def similar_projects(ref: str, *, limit: int, model: str | None = None) -> ProjectList | None:
     """None if there is no such project."""
-    asked = document_by_ref(ref)
-    return _similar(asked, limit, model) if asked else None
+    stored = documents(content_by_ref(ref))
+    return _recommend(stored[0], limit, model) if stored else None
 
 
-def similar_to_draft(record: Record, *, limit: int, model: str | None = None, editing: str | None = None) -> Similar:
-    """`record` holds checked fields. A draft that is `editing` a stored project keeps its circuit unless it has one."""
-    stored = (document_by_ref(editing) if editing else None) or Document()
-    circuit = record.get("circuit", {name: getattr(stored, name) for name in _CIRCUIT_FIELDS}) or {}
-    asked = Document(
+def similar_to_draft(
+    record: Record, *, limit: int, model: str | None = None, editing: str | None = None
+) -> ProjectList:
+    """`record` is checked. Without a circuit, it has that of the project it is `editing`."""
+    [stored] = documents(content_by_ref(editing) if editing else ()) or [Document()]
+    stored_circuit = {name: getattr(stored, name) for name in _CIRCUIT_FIELDS}
+    circuit = record.get("circuit", stored_circuit) or {}
+    draft = Document(
         id=stored.id,
         design=stored.design,
         name=record.get("name", ""),
@@ -59,53 +59,54 @@ def similar_to_draft(record: Record, *, limit: int, model: str | None = None, ed
         tags="\n".join(record.get("tags", ())),
         **{name: circuit[name] for name in _CIRCUIT_FIELDS if name in circuit},
     )
-    return _similar(asked, limit, model)
+    return _recommend(draft, limit, model)
 
 
 def export_similar(limit: int) -> Iterator[dict[str, Any]]:
     """Every public project's list, as the API gives it."""
-    for chunk in sql.chunks(Project.objects.public().order_by("pk").values_list("pk", "ref"), BATCH_SIZE):
-        refs: dict[int | None, str] = dict(chunk)
-        for asked in documents_by_id([pk for pk, _ in chunk]):
-            yield {"project": refs[asked.id], **_similar(asked, limit, None).reply()}
+    public = Project.objects.public().order_by("pk").values_list("pk", "ref")
+    for chunk in sql.chunks(public, BATCH_SIZE):
+        refs: dict[Any, str] = dict(chunk)
+        for document in documents(content_by_id(refs)):
+            yield {"project": refs[document.id], **_recommend(document, limit).as_json()}
 
 
-def _similar(asked: Document, limit: int, model: str | None) -> Similar:
-    serving, source = current_source()
+def _recommend(document: Document, limit: int, model: str | None = None) -> ProjectList:
+    serving, index = current_index()
     model = model or serving.default_model
-    searched, barred = source.searched(asked), list[int]()
+    overflow = index.search_overflow(document)
+    excluded: list[int] = []
     for _ in range(MAX_ROUNDS):
-        query = Query(asked, limit + SPARE + len(barred), barred)
-        picks = source.catalogue.similar(model, query, serving.settings, searched)
-        kept = list(_still_listed(picks, asked))
-        if len(kept) >= limit or len(picks) < query.limit:
+        query = Query(document, limit + OVERFETCH + len(excluded), excluded)
+        scored = index.similar(model, query, serving.settings, overflow)
+        eligible = list(_eligible(scored, document))
+        if len(eligible) >= limit or len(scored) < query.limit:
             break
-        barred += {pick.project for pick in picks} - {pick.project for pick, *_ in kept}
-    reasons = Reasons(asked)
-    found = [
-        Neighbour(pick.project, ref, name, round(pick.score, 4), reasons.of(pick)) for pick, ref, name in kept[:limit]
-    ]
-    return Similar(model, found + _fillers(asked, found, limit - len(found)))
+        excluded += {one.id for one in scored} - {one.pk for one in eligible}
+    results = eligible[:limit]
+    return ProjectList(model, results + _backfill(document, results, limit))
 
 
-def _still_listed(picks: list[Pick], asked: Document) -> Iterator[tuple[Pick, str, str]]:
-    """The picks that the database still allows, each with its id and name."""
-    rows = {row[0]: row[1:] for row in sql.rows_in(_STILL_LISTED, [pick.project for pick in picks])}
-    shown = set()
-    for pick in picks:
-        if pick.project not in rows:
+def _eligible(scored: list[ScoredProject], document: Document) -> Iterator[SimilarProject]:
+    """Those that the database still lists, and of each design only the first."""
+    listable = listable_among([one.id for one in scored])
+    reasons, seen = ReasonWriter(document), set()
+    for one in scored:
+        if one.id not in listable:
             continue
-        ref, name, design, author, has_circuit = rows[pick.project]
-        # With no circuit to tell them apart, one author's projects of one name are versions of one design.
-        version_of = (author, fold(name)) if author and name and not has_circuit else design
-        if design != asked.design and version_of not in shown:
-            shown.add(version_of)
-            yield pick, ref, name
+        ref, name, design, author, has_circuit = listable[one.id]
+        # With no circuit to tell them apart, an author's namesakes are one design.
+        key = (author, fold(name)) if author and name and not has_circuit else design
+        if design != document.design and key not in seen:
+            seen.add(key)
+            yield SimilarProject(one.id, ref, name, round(one.score, 4), reasons.write(one))
 
 
-def _fillers(asked: Document, found: list[Neighbour], count: int) -> list[Neighbour]:
-    if not count:
+def _backfill(document: Document, results: list[SimilarProject], limit: int) -> list[SimilarProject]:
+    """The most popular other projects, to bring a short list up to the limit."""
+    if len(results) == limit:
         return []
-    others = Project.objects.listable().exclude(pk__in=[one.pk for one in found]).exclude(design=asked.design)
-    rows = others.most_popular().values_list("pk", "ref", "name", "popularity")[:count]
-    return [Neighbour(pk, ref, name, 0.0, filler_reason(popularity)) for pk, ref, name, popularity in rows]
+    others = Project.objects.listable().exclude(design=document.design)
+    others = others.exclude(pk__in=[one.pk for one in results]).most_popular()
+    rows = others.values_list("pk", "ref", "name", "popularity")[: limit - len(results)]
+    return [SimilarProject(pk, ref, name, 0.0, backfill_reason(popularity)) for pk, ref, name, popularity in rows]

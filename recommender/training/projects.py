@@ -1,8 +1,11 @@
-"""Fits the project models on the projects that may be suggested."""
+"""Fits the project models on the listable projects."""
 
-from recommender.datasets.projects import listable_documents
-from recommender.engine.projects.build import ProjectBuild, ProjectSettings
+from typing import Any
+
+from projects.rows import listable_content
+from recommender.datasets.projects import documents
+from recommender.engine.projects.build import ProjectBuild
 
 
-def fit(settings: ProjectSettings) -> ProjectBuild:
-    return ProjectBuild.fit(listable_documents(), settings)
+def fit(settings: Any) -> ProjectBuild:
+    return ProjectBuild.fit(documents(listable_content()), settings)

@@ -49,7 +49,7 @@ def test_browsing_shows_public_originals_and_search_finds_a_copy_by_its_own_name
     assert shown(client.get("/projects/", {"q": "\0'"})) == []
 
 
-def test_a_page_shows_the_make_up_the_schematic_and_why_each_neighbour_is_similar(api, client):
+def test_a_page_shows_the_parts_the_schematic_and_why_each_neighbour_is_similar(api, client):
     api.post("projects/", [public("cv/1", circuit=adder_of_halves()), public("other", circuit=nand_adder())])
     page = client.get("/projects/cv/1/").text
     assert "<dt>Sub-circuit</dt><dd>2</dd>" in page

@@ -59,7 +59,7 @@ def test_correcting_a_project_that_its_feed_withdrew_does_not_publish_it(staff, 
 
     staff.post(change, form_on(staff.get(change)) | {"name": "Adder"})
 
-    project = Project.objects.get()
+    project = Project.objects.with_is_public().get()
     assert (project.name, project.is_public, project.tags) == ("Adder", False, ["sum, carry"])
 
 

@@ -2,13 +2,15 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from accounts.erasure import erase_user
 from accounts.models import User
 from core import revisions
+from projects import rows
+from projects.engagement import count_view, set_star
 from projects.feed import PROJECT_FEED
-from projects.interest import count_view, set_star
 from projects.models import Project, Visit
 from projects.personal import project_data
 from projects.records import save_projects
@@ -58,6 +60,30 @@ def test_an_invalid_record_is_refused_and_nothing_is_published(api, record, mess
     reply = api.call("POST", "projects/", [public("a", "Fine"), record])
     assert (reply.status_code, reply.json()["errors"][0]["message"]) == (400, message)
     assert not Project.objects.exists()
+
+
+@pytest.mark.parametrize("withdrawn", [False, True])
+@pytest.mark.parametrize("access", ["public", "limited", "private"])
+def test_lists_pages_and_the_hand_written_reads_agree_on_who_may_see_a_project(db, access, withdrawn):
+    owner, stranger = (User.objects.create_user(f"{name}@example.org") for name in ("owner", "stranger"))
+    save_projects([public("p1", "Adder") | {"access": access, "owner_id": owner.pk}])
+    if withdrawn:
+        save_projects([{"id": "p1", "feed": Project.Feed.WITHDRAWN}])
+    project = Project.objects.with_is_public().get()
+
+    in_lists = [Project.objects.public(), Project.objects.listable(), project.is_public]
+    in_lists += [list(rows.listable_content()), rows.listable_among([project.pk])]
+    assert set(map(bool, in_lists)) == {access == "public" and not withdrawn}
+    for user in (stranger, AnonymousUser()):
+        assert Project.objects.readable_by(user).exists() == (access != "private" and not withdrawn)
+        assert not Project.objects.owned_by(user)
+    assert Project.objects.readable_by(owner).get() == Project.objects.owned_by(owner).get() == project
+
+
+def test_nobody_owns_a_loaded_project(api):
+    api.post("projects/", public("p1", "Adder") | {"access": "private"})
+    assert not Project.objects.owned_by(AnonymousUser())
+    assert not Project.objects.readable_by(AnonymousUser())
 
 
 def test_placeholders_and_hidden_projects_are_not_listable(api):

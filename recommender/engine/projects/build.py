@@ -1,74 +1,74 @@
-"""A build of both project models, and the catalogue that adds what has changed since."""
+"""Every project model, fitted on the same projects and queried in the same way."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, make_dataclass
+from typing import Any, get_type_hints
 
 import numpy as np
 
-from recommender.engine.projects.content import Content, ContentConfig
-from recommender.engine.projects.data import Document, Pick, Query, ids_of
-from recommender.engine.projects.features import Channel
-from recommender.engine.projects.topics import Topics, TopicsConfig
-from recommender.engine.stored import BrokenBuild
+from recommender.engine.projects.content import ContentModel
+from recommender.engine.projects.data import Document, Query, ScoredProject, Segment
+from recommender.engine.projects.topics import TopicsModel
+from recommender.engine.stored import BrokenBuild, is_finite
 
-MODELS = ("content", "topics")
 DEFAULT_MODEL = "content"
 
 
 @dataclass(frozen=True)
-class ProjectSettings:
-    content: ContentConfig = field(default_factory=ContentConfig)
-    topics: TopicsConfig = field(default_factory=TopicsConfig)
-
-
-@dataclass(frozen=True)
 class ProjectBuild:
-    """Each model has `fit`, `encode` for projects that are newer than it, and `similar`."""
+    """Each field is a model, and its name is the model's name in the API and settings.
 
-    content: Content
-    topics: Topics
+    "Adding a model" in docs/projects.md lists what a model must have.
+    """
+
+    content: ContentModel
+    topics: TopicsModel
 
     @classmethod
-    def fit(cls, data: Sequence[Document], settings: ProjectSettings) -> "ProjectBuild":
-        """`data` is the projects that may be suggested."""
-        return cls(Content.fit(data, settings.content), Topics.fit(data, settings.topics))
+    def fit(cls, documents: Sequence[Document], settings: Any) -> "ProjectBuild":
+        """`documents` are the listable projects."""
+        return cls(*(model.fit(documents, getattr(settings, name)) for name, model in MODELS.items()))
+
+    @property
+    def size(self) -> int:
+        return len(self.content.rows.ids)
 
     def check(self) -> None:
-        content, topics = self.content.rows, self.topics.rows
-        if not np.array_equal(content.ids, topics.ids) or content.vectors.matrix.shape[0] != len(content.ids):
-            raise BrokenBuild("The project models do not cover the same projects.")
-        numbers = (content.vectors.matrix.data, content.subjects, topics.names.mixtures, topics.texts.mixtures)
-        if not all(np.isfinite(array).all() for array in numbers):
-            raise BrokenBuild("A project model holds a number that is not finite.")
+        for name, model in vars(self).items():
+            if not np.array_equal(model.rows.ids, self.content.rows.ids):
+                raise BrokenBuild("The project models do not cover the same projects.")
+            if not is_finite(model):
+                raise BrokenBuild(f"The {name} model holds a number that is not finite.")
 
     def summary(self) -> dict[str, Any]:
-        features = np.bincount(self.content.rows.vectors.channels, minlength=len(Channel))
-        sweep = {"log-likelihood by topic count": self.topics.likelihoods} if self.topics.likelihoods else {}
-        return {
-            "projects": len(self.content.rows.ids),
-            "words": int(features[Channel.WORDS]),
-            "wiring patterns": int(features[Channel.WIRING]),
-            "topics": self.topics.lda.topics.shape[1],
-            **sweep,
-        }
+        facts = {"projects": self.size}
+        for model in vars(self).values():
+            facts |= model.summary()
+        return facts
 
 
-class Catalogue:
-    """A build, less the `changed` projects, plus the `fresh` versions of those that may still be suggested."""
+MODELS: dict[str, Any] = get_type_hints(ProjectBuild)
+_CONFIGS = [(name, model.Config, model.Config()) for name, model in MODELS.items()]
+ProjectSettings = make_dataclass("ProjectSettings", _CONFIGS, frozen=True)
 
-    def __init__(self, build: ProjectBuild, fresh: Sequence[Document] = (), changed: Iterable[int] = ()) -> None:
-        self.build = build
-        self._fresh = fresh
-        self._stale = np.unique(np.array([*changed, *(document.id for document in fresh)], np.int64))
-        self._encoded: dict[str, Any] = {}
 
-    def similar(self, model: str, query: Query, settings: ProjectSettings, also: Sequence[Document] = ()) -> list[Pick]:
-        """At most `query.limit` projects, best first. `also` are further fresh ones, for this query alone."""
-        fitted = getattr(self.build, model)
-        if model not in self._encoded:
-            self._encoded[model] = fitted.encode(self._fresh)
-        fresh, stale = [self._encoded[model]], self._stale
-        if also:
-            fresh, stale = [*fresh, fitted.encode(also)], np.union1d(stale, ids_of(also))
-        return fitted.similar(query, fresh, stale, getattr(settings, model))
+class ProjectIndex:
+    """A build, less the `changed` projects, plus an overlay of their listable versions."""
+
+    def __init__(self, build: ProjectBuild, overlay: Sequence[Document] = (), changed: Iterable[int] = ()) -> None:
+        self._build = build
+        self._overlay = overlay
+        self._stale = np.unique(np.array([*changed, *(one.id for one in overlay)], np.int64))
+        self._encoded: dict[str, Segment] = {}  # the overlay, by model
+
+    def similar(self, name: str, query: Query, settings: Any, extra: Sequence[Document] = ()) -> list[ScoredProject]:
+        """That model's list, best first. `extra` joins the overlay for this query."""
+        model = getattr(self._build, name)
+        if name not in self._encoded:
+            self._encoded[name] = Segment(model.encode(self._overlay))
+        overlays, stale = [self._encoded[name]], self._stale
+        if extra:
+            overlays.append(Segment(model.encode(extra)))
+            stale = np.union1d(stale, overlays[-1].rows.ids)
+        segments = [Segment(model.rows, stale), *overlays]
+        return model.similar(query, segments, getattr(settings, name))

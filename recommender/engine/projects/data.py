@@ -1,8 +1,9 @@
-"""What the project models are given and what they give back. Projects are named by their database ids."""
+"""What the project models take and give back. Projects go by their database ids."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -21,64 +22,76 @@ class Document:
     stars: int = 0
     views: int = 0
     design: int = 0  # equal for copies; 0 for a draft, which is nobody's copy
-    titles: str = ""  # the names of the circuit's sheets
-    labels: str = ""  # the labels and notes on them
-    parts: Mapping[str, int] = field(default_factory=dict)  # counts by kind
-    wiring: bytes = b""  # pairs of little-endian uint32: a pattern's code, and how often it occurs
-    functions: bytes = b""  # the same, for the Boolean functions that its outputs compute
+    # The rest is the circuit, as `projects.circuit_features` describes it.
+    titles: str = ""
+    labels: str = ""
+    parts: Mapping[str, int] = field(default_factory=dict)
+    wiring: bytes = b""
+    functions: bytes = b""
+
+
+@dataclass(frozen=True)
+class ProjectRows:
+    """Projects as a model has encoded them. Each model adds its own columns."""
+
+    ids: Ints  # (projects,)
+    designs: Ints  # (projects,)
+    popularity: Floats  # (projects,)
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], views_per_star: float, *columns: Any) -> Self:
+        ids = np.array([one.id or 0 for one in documents], np.int64)
+        designs = np.array([one.design for one in documents], np.int64)
+        popularity = [views_per_star * one.stars + one.views for one in documents]
+        return cls(ids, designs, np.array(popularity, np.float32), *columns)
+
+
+class Segment(NamedTuple):
+    """A part of the index: the build's projects, or an overlay of newer ones."""
+
+    rows: Any  # the model's own subclass of `ProjectRows`
+    stale: Ints = np.empty(0, np.int64)  # ascending ids that have changed since
 
 
 @dataclass(frozen=True)
 class Query:
     document: Document
     limit: int
-    barred: Sequence[int] = ()  # found to be unlisted since they were read
+    excluded: Sequence[int] = ()
 
-    def allows(self, ids: Ints, designs: Ints, stale: Ints | None = None) -> Mask:
-        """Which of these projects may be listed: not the one asked about, its copies, nor a `stale` id (ascending)."""
+    def allows(self, segment: Segment, rows: Ints) -> Mask:
+        """Which rows are not stale, excluded, the query's project or a copy of it."""
+        ids = segment.rows.ids[rows]
         allowed = ids != self.document.id
         if self.document.design:
-            allowed &= designs != self.document.design
-        if self.barred:
-            allowed &= ~np.isin(ids, self.barred)
-        return allowed if stale is None else allowed & (rows_of(stale, ids) < 0)
+            allowed &= segment.rows.designs[rows] != self.document.design
+        if self.excluded:
+            allowed &= ~np.isin(ids, self.excluded)
+        if len(segment.stale):
+            allowed &= rows_of(segment.stale, ids) < 0
+        return allowed
 
 
-class Why(StrEnum):
-    """The evidence that placed a project."""
-
-    WORDS = "words"  # both use the words in `Pick.shared`
+class Reason(StrEnum):
+    WORDS = "words"  # both use the words in `ScoredProject.shared`
     NAME = "name"  # the names are spelled alike
-    CIRCUIT = "circuit"  # they are wired alike, and both have the kinds of part in `Pick.shared`
+    CIRCUIT = "circuit"  # they are wired alike, with the kinds of part in `shared`
     LOGIC = "logic"  # they have outputs that compute the same functions
-    PARTS = "parts"  # both have those kinds of part
+    PARTS = "parts"  # both have the kinds of part in `shared`
     SUBJECT = "subject"  # their words tend to occur together
     NAME_TOPICS = "name_topics"
     TOPICS = "topics"
     POPULAR_IN_TOPICS = "popular_in_topics"
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
-    project: int
+class ScoredProject(NamedTuple):
+    id: int
     score: float
-    why: Why
-    shared: tuple[str, ...] = ()  # spelled as in the project that was asked about
+    reason: Reason
+    shared: tuple[str, ...] = ()  # spelled as in the query
     same_author: bool = False
 
 
-def popularity(documents: Sequence[Document], star_views: float) -> Floats:
-    return np.array([star_views * document.stars + document.views for document in documents], np.float32)
-
-
-def ids_of(documents: Sequence[Document]) -> Ints:
-    return np.array([document.id or 0 for document in documents], np.int64)
-
-
-def designs_of(documents: Sequence[Document]) -> Ints:
-    return np.array([document.design for document in documents], np.int64)
-
-
-def sample_rows(count: int, most: int) -> Ints:
-    """At most `most` of the rows, ascending, and the same ones each time."""
-    return np.sort(np.random.default_rng(0).permutation(count)[:most])
+def sample_rows(count: int, limit: int) -> Ints:
+    """At most `limit` of `count` rows, ascending, and the same ones each time."""
+    return np.sort(np.random.default_rng(0).permutation(count)[:limit])

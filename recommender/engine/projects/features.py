@@ -1,7 +1,7 @@
-"""Projects as sparse vectors.
+"""Projects as sparse TF-IDF vectors, by feature hashing.
 
-A feature is named by a key: its channel in the high bits and a hash of its text in the low ones. So
-a build holds no words, and a word that is newer than the build still has a name.
+A feature's key has its block in the high bits and a hash of its text in the low ones.
+So a build holds no words, and a word that is newer than the build still has a key.
 """
 
 import struct
@@ -22,99 +22,98 @@ from recommender.engine.arrays import Floats, Ints, ascending, rows_of
 from recommender.engine.projects.data import Document
 
 HASH_BITS = 32
-LONGEST_WORD = 40  # past this it is a link or a bit pattern
-LONGEST_TEXT = 5_000
+MAX_WORD_LENGTH = 40  # past this it is a link or a bit pattern
+MAX_TEXT_LENGTH = 5_000
 
 
-class Channel(IntEnum):
-    WORDS = 0
-    SPELLING = 1  # the name's trigrams
-    PARTS = 2
+class Block(IntEnum):
+    WORDS = 0  # terms, and the name's word bigrams
+    SPELLING = 1  # the name's character trigrams
+    PARTS = 2  # this block and the later ones describe the circuit
     WIRING = 3
     FUNCTIONS = 4
 
 
 @dataclass(frozen=True)
-class Vectors:
-    keys: Ints  # ascending: the feature of each column
-    matrix: csr_array  # (projects, keys)
+class FeatureMatrix:
+    keys: Ints  # (features,) ascending
+    matrix: csr_array  # (projects, features)
 
     @classmethod
-    def counted(cls, documents: Sequence[Document], name_weight: int) -> "Vectors":
-        """How often each project has each feature."""
-        keys, counts, ends = array("q"), array("f"), [0]
+    def count(cls, documents: Sequence[Document], name_weight: int) -> "FeatureMatrix":
+        """Term frequencies: how often each project has each feature."""
+        keys, counts, indptr = array("q"), array("f"), [0]
         for document in documents:
-            found = _counts(document, name_weight)
+            found = _count_features(document, name_weight)
             keys.extend(found)
             counts.extend(found.values())
-            ends.append(len(keys))
-        known = ascending(np.asarray(keys))
-        columns = np.searchsorted(known, keys).astype(np.int32)
-        parts = (np.asarray(counts), columns, np.array(ends, np.int32))
-        return cls(known, csr_array(parts, shape=(len(documents), len(known))))
+            indptr.append(len(keys))
+        vocabulary = ascending(np.asarray(keys))
+        columns = np.searchsorted(vocabulary, keys).astype(np.int32)
+        cells = (np.asarray(counts), columns, np.array(indptr, np.int32))
+        return cls(vocabulary, csr_array(cells, (len(documents), len(vocabulary))))
 
     @property
-    def channels(self) -> Ints:
+    def blocks(self) -> Ints:
         return self.keys >> HASH_BITS
 
-    def frequencies(self) -> Ints:
-        """How many projects have each feature."""
+    def document_frequencies(self) -> Ints:
         return np.bincount(self.matrix.indices, minlength=len(self.keys))
 
-    def weigh(self, rarity: Floats) -> None:
-        """Turns counts into TF-IDF weights in place, with each channel of each row at unit length."""
+    def apply_tf_idf(self, idf: Floats) -> None:
+        """Sublinear TF-IDF in place, with each block of each row at unit length."""
         matrix = self.matrix
-        matrix.data = (1 + np.log(matrix.data)) * rarity[matrix.indices]
-        first_groups = np.arange(matrix.shape[0], dtype=np.int32) * len(Channel)
-        groups = np.repeat(first_groups, np.diff(matrix.indptr)) + self.channels.astype(np.int8)[matrix.indices]
-        matrix.data /= np.sqrt(np.bincount(groups, matrix.data**2)).astype(np.float32)[groups]
+        matrix.data = (1 + np.log(matrix.data)) * idf[matrix.indices]
+        row_offsets = np.arange(matrix.shape[0], dtype=np.int32) * len(Block)
+        groups = np.repeat(row_offsets, np.diff(matrix.indptr))
+        groups += self.blocks.astype(np.int8)[matrix.indices]
+        norms = np.sqrt(np.bincount(groups, matrix.data**2)).astype(np.float32)
+        matrix.data /= norms[groups]
 
-    def dense(self, keys: Ints, values: Floats) -> Floats:
-        """Those features' values, laid out as a row of this matrix."""
+    def dense_row(self, keys: Ints, values: Floats) -> Floats:
+        """(features,): those keys' values, laid out as a row of this matrix."""
         row = np.zeros(len(self.keys) + 1, np.float32)
-        row[rows_of(self.keys, keys)] = values  # the spare place at the end takes the unknown ones
+        row[rows_of(self.keys, keys)] = values  # unknown keys go to the spare last cell
         return row[:-1]
 
 
-def key(channel: Channel, text: str) -> int:
-    return channel << HASH_BITS | zlib.crc32(text.encode(errors="replace"))
+def feature_key(block: Block, text: str) -> int:
+    return block << HASH_BITS | zlib.crc32(text.encode(errors="replace"))
 
 
 @lru_cache(maxsize=100_000)
 def word_keys(word: str) -> tuple[int, ...]:
-    return tuple(key(Channel.WORDS, term) for term in words.terms(word))
+    return tuple(feature_key(Block.WORDS, term) for term in words.terms(word))
 
 
 @lru_cache(maxsize=20_000)
-def _spelling_keys(word: str) -> tuple[int, ...]:
-    return tuple(key(Channel.SPELLING, trigram) for trigram in words.trigrams(word))
+def _trigram_keys(word: str) -> tuple[int, ...]:
+    return tuple(feature_key(Block.SPELLING, gram) for gram in words.trigrams(word))
 
 
-def said(document: Document) -> tuple[list[str], list[str]]:
+def tokenise(document: Document) -> tuple[list[str], list[str]]:
     """The words of the project's name, and all its other words."""
     name = words.name_words(document.name) or words.name_words(document.titles)
-    rest = words.words(f"{document.tags}\n{document.description[:LONGEST_TEXT]}")
+    rest = words.words(f"{document.tags}\n{document.description[:MAX_TEXT_LENGTH]}")
     if document.titles:
         rest += words.name_words(document.titles)
     if document.labels:
-        rest += [word for word in dict.fromkeys(words.words(document.labels)) if len(word) > 2]  # not "A" or "Q0"
-    return [word[:LONGEST_WORD] for word in name], [word for word in rest if len(word) <= LONGEST_WORD]
+        labels = dict.fromkeys(words.words(document.labels))
+        rest += [word for word in labels if len(word) > 2]  # not "A" or "Q0"
+    name = [word[:MAX_WORD_LENGTH] for word in name]
+    return name, [word for word in rest if len(word) <= MAX_WORD_LENGTH]
 
 
-def _counts(document: Document, name_weight: int) -> dict[int, int]:
-    name, rest = said(document)
-    found = Counter(chain.from_iterable(map(word_keys, name * name_weight + rest)))
-    found.update(key(Channel.WORDS, compound) for compound in words.compounds(name))
-    found.update(chain.from_iterable(map(_spelling_keys, name)))
-    parts = {key(Channel.PARTS, kind): count for kind, count in document.parts.items()}
-    return {
-        **found,
-        **parts,
-        **_unpacked(Channel.WIRING, document.wiring),
-        **_unpacked(Channel.FUNCTIONS, document.functions),
-    }
+def _count_features(document: Document, name_weight: int) -> dict[int, int]:
+    name, rest = tokenise(document)
+    text = Counter(chain.from_iterable(map(word_keys, name * name_weight + rest)))
+    text.update(feature_key(Block.WORDS, bigram) for bigram in words.bigrams(name))
+    text.update(chain.from_iterable(map(_trigram_keys, name)))
+    parts = {feature_key(Block.PARTS, kind): n for kind, n in document.parts.items()}
+    wiring = _unpack(Block.WIRING, document.wiring)
+    return {**text, **parts, **wiring, **_unpack(Block.FUNCTIONS, document.functions)}
 
 
-def _unpacked(channel: Channel, packed: bytes) -> dict[int, int]:
-    base = channel << HASH_BITS
+def _unpack(block: Block, packed: bytes) -> dict[int, int]:
+    base = block << HASH_BITS
     return {base | code: count for code, count in struct.iter_unpack("<II", packed)}

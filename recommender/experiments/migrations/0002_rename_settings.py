@@ -14,7 +14,13 @@ RENAMED: dict[str, dict[str, str]] = {
     },
     # The project models
     "projects": {
-        # Old name: new name
+        "content.related": "content.author_threshold",
+        "content.popular_at": "content.popularity_midpoint",
+        "content.star_views": "content.views_per_star",
+        "content.rarity": "content.idf_power",
+        "content.score_all_up_to": "content.exact_up_to",
+        "content.reach": "content.max_scanned",
+        "topics.star_views": "topics.views_per_star",
     },
 }
 

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from recommender.builds.models import Build, Recommender
-from recommender.serving import project_catalogue
+from recommender.serving import project_index
 from recommender.training.rebuild import rebuild
 from tests.projects.drawings import counter, decoder, full_adder, nand_adder, public
 
@@ -73,7 +73,7 @@ def test_a_project_added_or_edited_after_the_build_has_neighbours_and_is_one(sit
 
 
 def test_past_the_cap_on_changes_the_search_index_finds_them_and_a_rebuild_is_owed(site, monkeypatch):
-    monkeypatch.setattr(project_catalogue, "MAX_CHANGES", 3)
+    monkeypatch.setattr(project_index, "MAX_OVERLAY", 3)
     build()
     site.post("projects/", [public("new", "Theremin oscillator"), public("other", "A theremin")])
     site.post("projects/", [public(f"later{n}", f"Kazoo {n}") for n in range(3)])

@@ -5,40 +5,42 @@ from sklearn.decomposition import LatentDirichletAllocation
 
 from recommender.engine.config import with_overrides
 from recommender.engine.projects import lda
-from recommender.engine.projects.build import Catalogue, ProjectBuild, ProjectSettings
-from recommender.engine.projects.data import Document, Query, Why
-from recommender.engine.projects.topics import cleaned
+from recommender.engine.projects.build import ProjectBuild, ProjectIndex, ProjectSettings
+from recommender.engine.projects.data import Document, Query, Reason
+from recommender.engine.projects.topics import lemmas
 
 
 def texts(count, subjects):
-    chance = random.Random(0)
-    return [[f"s{row % subjects}w{chance.randrange(8)}" for _ in range(20)] for row in range(count)]
+    rng = random.Random(0)
+    return [[f"s{row % subjects}w{rng.randrange(8)}" for _ in range(20)] for row in range(count)]
 
 
 def test_cleaning_follows_the_write_up():
-    assert cleaned("Untitled: Gates, A & B + C; counters 计数器!") == ["gate", "a", "&", "b", "+", "c", "counter"]
+    assert lemmas("Untitled: Gates, A & B + C; counters 计数器!") == ["gate", "a", "&", "b", "+", "c", "counter"]
 
 
-def test_texts_are_placed_as_scikit_learn_places_them():
-    taught = texts(90, 3)
-    model = lda.Lda.fit(taught, 3)
-    counts = lda._counts(taught, model.words).astype(np.float64)
+def test_inferred_mixtures_match_scikit_learn():
+    training = texts(90, 3)
+    model = lda.Lda.fit(training, 3)
+    counts = lda.bag_of_words(training, model.vocabulary).astype(np.float64)
     theirs = LatentDirichletAllocation(3, learning_method="online", random_state=0).fit_transform(counts)
-    np.testing.assert_allclose(model.mixtures(taught)[1], theirs, atol=0.02)
+    np.testing.assert_allclose(model.transform(training)[1], theirs, atol=0.02)
 
 
 def test_the_places_are_shared_between_name_text_and_popularity():
     documents = [Document(row, "adder", "carry sum", views=row) for row in range(1, 30)]
     documents += [Document(30, "adder", "carry clock", stars=6), Document(31, "adder", "clock reset", tags="adder")]
     settings = with_overrides(ProjectSettings(), {"topics.count": 2})
-    catalogue = Catalogue(ProjectBuild.fit(documents, settings))
+    index = ProjectIndex(ProjectBuild.fit(documents, settings))
 
-    stored = catalogue.similar("topics", Query(documents[0], 10), settings)
-    draft = catalogue.similar("topics", Query(Document(None, "adder", "carry sum"), 10), settings)
+    stored = index.similar("topics", Query(documents[0], 10), settings)
+    draft = index.similar("topics", Query(Document(None, "adder", "carry sum"), 10), settings)
 
-    assert [pick.why for pick in stored] == [Why.NAME_TOPICS] * 2 + [Why.TOPICS] * 4 + [Why.POPULAR_IN_TOPICS] * 4
-    assert [pick.why for pick in draft] == [Why.TOPICS] * 5 + [Why.POPULAR_IN_TOPICS] * 5
-    assert [pick.project for pick in draft[5:]] == [30, 29, 28, 27, 26]  # six stars are worth 30 views
+    assert [result.reason for result in stored] == [Reason.NAME_TOPICS] * 2 + [Reason.TOPICS] * 4 + [
+        Reason.POPULAR_IN_TOPICS
+    ] * 4
+    assert [result.reason for result in draft] == [Reason.TOPICS] * 5 + [Reason.POPULAR_IN_TOPICS] * 5
+    assert [result.id for result in draft[5:]] == [30, 29, 28, 27, 26]  # six stars are worth 30 views
 
 
 def test_the_sweep_keeps_the_count_that_is_likeliest_on_held_out_words():

@@ -7,7 +7,6 @@ from django.utils.crypto import salted_hmac
 
 from accounts.locks import lock_user
 from accounts.models import User
-from core.db import sql
 from projects.models import Project, Star, Visit
 
 
@@ -31,11 +30,12 @@ def set_star(*, user: User, project: Project, starred: bool) -> None:
 def count_view(*, project: Project, visitor: str) -> bool:
     """Counts the visitor's first view of the day, and says whether this was it."""
     today = timezone.localdate()
-    key = salted_hmac("project visit", f"{today} {project.pk} {visitor}", algorithm="sha256").hexdigest()
-    if Visit.objects.filter(pk=key).exists():
+    visit = f"{today} {project.pk} {visitor}"
+    key = salted_hmac("project visit", visit, algorithm="sha256").hexdigest()
+    if Visit.objects.filter(pk=key).exists():  # a repeat takes no write lock
         return False
     with transaction.atomic():
-        is_first = bool(sql.insert_new("projects_visit", ("key", "day"), [(key, today.isoformat())]))
+        _, is_first = Visit.objects.get_or_create(key=key, day=today)
         Project.objects.filter(pk=project.pk).update(views=F("views") + int(is_first))
         Visit.objects.filter(day__lt=today).delete()
     return is_first

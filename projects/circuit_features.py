@@ -1,4 +1,4 @@
-"""What a circuit is made of, in the forms that pages show and that models compare."""
+"""A circuit's features, which pages show and models compare."""
 
 import hashlib
 import struct
@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import orjson
 
-from projects.circuits import ANNOTATIONS, SUBCIRCUIT, Circuit, Part
-from projects.netlist import Logic, Netlist
+from projects.circuits import SUBCIRCUIT, Circuit, Part
+from projects.netlist import Netlist, Simulator
 
 MAX_KINDS = 100
 MAX_LABEL_TEXT = 2_000
@@ -19,25 +19,26 @@ _TERMINALS = ("Input", "Output")
 
 
 @dataclass(frozen=True)
-class Makeup:
+class CircuitFeatures:
     parts: dict[str, int]  # counts by kind, as drawn, commonest first
     titles: str  # the sheets' names
     labels: str  # the labels and notes on them
     wiring: bytes  # pairs of little-endian uint32: a pattern's code, and how often it occurs
-    functions: bytes  # the same, for what the outputs compute
+    functions: bytes  # the same, for the outputs' Boolean functions
     fingerprint: str  # equal for copies; empty for a circuit without parts
 
 
-def makeup_of(circuit: Circuit) -> Makeup:
+def circuit_features(circuit: Circuit) -> CircuitFeatures:
+    kinds = Counter(part.kind for sheet in circuit.sheets for part in sheet.working_parts)
     labels = (part.label for sheet in circuit.sheets for part in sheet.parts)
-    logic = Logic(circuit)
-    return Makeup(
-        parts=dict(Counter(part.kind for part in circuit.parts).most_common(MAX_KINDS)),
-        titles=_lines(sheet.name for sheet in circuit.sheets),
-        labels=_lines(labels),
-        wiring=_packed(patterns(logic.netlists)),
-        functions=_packed(Counter(logic.functions())),
-        fingerprint=_fingerprint(logic.netlists) if circuit.parts else "",
+    simulator = Simulator(circuit)
+    return CircuitFeatures(
+        parts=dict(kinds.most_common(MAX_KINDS)),
+        titles=_distinct_lines(sheet.name for sheet in circuit.sheets),
+        labels=_distinct_lines(labels),
+        wiring=_pack(wiring_patterns(simulator.netlists)),
+        functions=_pack(Counter(simulator.functions())),
+        fingerprint=_fingerprint(simulator.netlists) if kinds else "",
     )
 
 
@@ -45,8 +46,11 @@ def bit_widths(circuit: Circuit) -> list[int]:
     return sorted({sheet.nodes[node].bits for sheet in circuit.sheets for part in sheet.parts for node in part.nodes})
 
 
-def patterns(netlists: list[Netlist]) -> Counter[str]:
-    """The circuit's structure, free of names and layout: what feeds what, and how wide its signals are."""
+def wiring_patterns(netlists: list[Netlist]) -> Counter[str]:
+    """Counts of the graph's labelled edges, of each part with its drivers, and of bit widths.
+
+    A part with its drivers is one Weisfeiler-Lehman step, over sets and not multisets.
+    """
     found: Counter[str] = Counter()
     for netlist in netlists:
         if netlist.sheet.parts:
@@ -57,17 +61,17 @@ def patterns(netlists: list[Netlist]) -> Counter[str]:
 
 
 def _patterns_at(netlist: Netlist, part: Part) -> Iterator[str]:
-    feeds = []
+    driver_kinds = []
     for pin, nodes in part.pins.items():
         for node in nodes:
             driver = netlist.drivers.get(netlist.net[node])
-            if driver and not netlist.sheet.nodes[node].drives:
-                feeds.append(driver.kind)
+            if driver and not netlist.sheet.nodes[node].is_output:
+                driver_kinds.append(driver.kind)
                 yield f"wire {_family(driver.kind)} > {_family(part.kind)}"
                 if len(part.pins) > 2:  # its pins have roles, such as the clock's
                     yield f"wire {driver.kind} > {part.kind}.{pin}"
-    if len(feeds) > 1:
-        yield f"fed {part.kind} < {sorted(set(feeds))}"
+    if len(driver_kinds) > 1:
+        yield f"fed {part.kind} < {sorted(set(driver_kinds))}"
     if (bits := max((netlist.sheet.nodes[node].bits for node in part.nodes), default=1)) > 1:
         yield f"bits {bits}"
         yield f"bits {bits} {part.kind}"
@@ -78,36 +82,37 @@ def _family(kind: str) -> str:
     return "flipFlop" if kind.endswith("flipFlop") else kind
 
 
-def _packed(counts: Counter[str]) -> bytes:
+def _pack(counts: Counter[str]) -> bytes:
     commonest = counts.most_common(MAX_PATTERNS)
     return b"".join(struct.pack("<II", zlib.crc32(name.encode()), count) for name, count in commonest)
 
 
-def _lines(texts: Iterator[str]) -> str:
+def _distinct_lines(texts: Iterator[str]) -> str:
     return "\n".join(dict.fromkeys(filter(None, texts)))[:MAX_LABEL_TEXT]
 
 
 def _fingerprint(netlists: list[Netlist]) -> str:
-    """Two people who draw the same adder lay it out differently, so layout counts.
+    """A hash of the canonical form. Layout counts, since two people's adders differ in it.
 
     Names, ids, notes, the switches' states and the drawing's place on the canvas do not.
     """
-    drawings = sorted(filter(None, map(_drawing, netlists)))
-    return hashlib.blake2b(b"".join(drawings), digest_size=16).hexdigest()
+    forms = sorted(filter(None, map(_canonical_form, netlists)))
+    return hashlib.blake2b(b"".join(forms), digest_size=16).hexdigest()
 
 
-def _drawing(netlist: Netlist) -> bytes:
+def _canonical_form(netlist: Netlist) -> bytes:
     sheet, net = netlist.sheet, netlist.net
-    parts = [part for part in sheet.parts if part.kind not in ANNOTATIONS]
+    parts = sheet.working_parts
     if not parts:
         return b""
     left, top = min(part.x for part in parts), min(part.y for part in parts)
-    drawn, joined = [], dict[int, list[str]]()
+    drawn, pins_by_net = [], dict[int, list[str]]()
     for part in parts:
         place = f"{part.kind} {part.x - left:.0f} {part.y - top:.0f}"
         # A terminal's parameters hold a random id; its width is on its pin.
         parameters = [] if part.kind in (*_TERMINALS, SUBCIRCUIT) else part.parameters
         drawn.append(f"{place} {parameters} {sorted(sheet.nodes[node].bits for node in part.nodes)}")
         for node in part.nodes:
-            joined.setdefault(net[node], []).append(f"{place} {sheet.nodes[node].x:.0f} {sheet.nodes[node].y:.0f}")
-    return orjson.dumps([sorted(drawn), sorted(map(sorted, joined.values()))])
+            pin = sheet.nodes[node]
+            pins_by_net.setdefault(net[node], []).append(f"{place} {pin.x:.0f} {pin.y:.0f}")
+    return orjson.dumps([sorted(drawn), sorted(map(sorted, pins_by_net.values()))])
