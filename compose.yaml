@@ -37,6 +37,7 @@ services:
       interval: 10s
       start_period: 60s
 
+  # Two processes, so that mail never waits behind a build.
   worker:
     <<: *kindred
     command: kindred serve --only worker
