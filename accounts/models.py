@@ -1,4 +1,5 @@
 import secrets
+from functools import partial
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -11,10 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts.locks import lock_user
 from core.records.fields import MAX_ID
 
-
-def random_ref() -> str:
-    """An id for a record made on the site, which no caller's own id will meet."""
-    return secrets.token_hex(10)
+# An id for a record made on the site, which no caller's own id will meet.
+# Migrations store a partial by value, and so need not import this module.
+random_ref = partial(secrets.token_hex, 10)
 
 
 class UserManager(BaseUserManager["User"]):

@@ -18,7 +18,7 @@ from ingest.options import Options, Refusal
 from ingest.spellings.dates import Dates
 from ingest.spellings.lists import Lists
 from ingest.spellings.numbers import Numbers
-from jobs.events import is_told_apart_by_arrival
+from jobs.events import is_new_each_time
 
 Spelling = Callable[[Any], Any]
 _NUMERIC = ("number", "count")
@@ -147,7 +147,7 @@ class Reader:
         """Gives an id to a record that would otherwise be stored again each time that the file is loaded."""
         if self._derives_ids:
             record["id"] = self._id_from_content(record)
-        elif self._kind.name == "events" and not record.get("at") and is_told_apart_by_arrival(record):
+        elif self._kind.name == "events" and not record.get("at") and is_new_each_time(record):
             record["id"] = f"{self.source.digest}:{position}:{self._id_from_content(record)}"
 
     def _id_from_content(self, record: Record) -> str:

@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
 
@@ -7,5 +5,5 @@ class JobsConfig(AppConfig):
     name = "jobs"
 
     def ready(self) -> None:
-        import_module("jobs.reading")  # connects its answer to a merge of skills
-        import_module("jobs.applications")  # registers its outbox
+        # They connect signal receivers and register the outbox.
+        from jobs import applications, extraction  # noqa: F401

@@ -23,46 +23,53 @@ from jobs.reuse import with_former_jobs
 # Clocks differ, and a local time may be sent without its zone.
 FUTURE_ALLOWANCE = timedelta(days=1)
 _COLUMNS = ("user_id", "job_id", "kind", "query", "at", "list_id", "ref", "key")
-_DAILY = ("view", "search", "hire")
+_ONCE_A_DAY = ("view", "search", "hire")
 _ONLY_IF_PERSONALISED = ("view", "search")
-_MARKS = ("save", "unsave", "dismiss", "undismiss")
-_FEW_JOBS = 20
+_TOGGLES = ("save", "unsave", "dismiss", "undismiss")
+_CACHE_ABOVE = 20  # jobs in a batch
 
-_jobs_met: Held[dict[str, int]] = Held()
+_job_id_cache: Held[dict[str, int]] = Held()
 
 
-def _job_of(record: Record) -> str:
+def _job_ref(record: Record) -> str:
     return str(record.get("former_job") or record.get("job") or "")
+
+
+def ids_by_ref(refs: Collection[str]) -> dict[str, int]:
+    """In SQL, since a QuerySet takes several times as long for one event or one list."""
+    return dict(sql.rows_in("SELECT ref, id FROM jobs_job WHERE ref IN ({})", refs))
 
 
 def _job_ids(records: Sequence[Record]) -> dict[str, int]:
     """The database ids of at least those of the records' jobs that exist."""
-    refs = {ref for record in records if (ref := _job_of(record))}
-    # Large batches name the same jobs again and again, and each is looked up to be checked and to be stored.
-    known = _jobs_met.get(revisions.current()[revisions.JOBS], lambda _: {}) if len(refs) > _FEW_JOBS else {}
-    known.update(sql.rows_in("SELECT ref, id FROM jobs_job WHERE ref IN ({})", refs.difference(known)))
+    refs = {ref for record in records if (ref := _job_ref(record))}
+    known: dict[str, int] = {}
+    # Large batches name the same jobs again and again.
+    if len(refs) > _CACHE_ABOVE:
+        known = _job_id_cache.get(revisions.current()[revisions.JOBS], lambda _: {})
+    known.update(ids_by_ref(refs.difference(known)))
     return known
 
 
-def is_told_apart_by_arrival(record: Record) -> bool:
+def is_new_each_time(record: Record) -> bool:
     """Whether an event of this kind, with neither an id nor a time, is new each time that it is sent."""
-    return str(record.get("kind")).strip().lower() not in ("apply", *_DAILY)
+    return str(record.get("kind")).strip().lower() not in ("apply", *_ONCE_A_DAY)
 
 
 def event_key(record: Record, now: datetime) -> str:
     """Equal for events that are the same."""
     kind = record["kind"]
     if kind == "apply":
-        return _digest(f"{record['user']}\0{kind}\0{_job_of(record)}")
+        return _digest(f"{record['user']}\0{kind}\0{_job_ref(record)}")
     what = f"{record['user']}\0{kind}\0{record.get('job') or ''}"
     if record.get("id"):
         return _key_with_id(record)
     if at := record.get("at"):
-        return _dated(at, _digest(f"{what}\0{record.get('query', '')}\0{at.timestamp()}"))
-    if kind in _DAILY:
-        return _dated(now, _digest(f"{what}\0{record.get('query', '')}\0{now.date()}"))
+        return _with_day_prefix(at, _digest(f"{what}\0{record.get('query', '')}\0{at.timestamp()}"))
+    if kind in _ONCE_A_DAY:
+        return _with_day_prefix(now, _digest(f"{what}\0{record.get('query', '')}\0{now.date()}"))
     # Save, unsave and save again are three events, however quickly they come.
-    return _dated(now, secrets.token_hex(16))
+    return _with_day_prefix(now, secrets.token_hex(16))
 
 
 def _key_with_id(record: Record) -> str:
@@ -76,28 +83,29 @@ def _key_with_id(record: Record) -> str:
 
 def _keys(records: Sequence[Record], now: datetime) -> Iterator[str]:
     """In a log dated by day, save, unsave and save again share a time, and are still three events."""
-    marks: dict[tuple[object, ...], tuple[str, int]] = {}  # the latest kind, and the changes so far
+    toggles: dict[object, tuple[str, int]] = {}  # the latest kind, and the changes so far
     for record in records:
         key, kind = event_key(record, now), record["kind"]
-        if kind in _MARKS and record.get("at") and not record.get("id"):
-            mark = record["user"], record["job"], record["at"], kind.removeprefix("un")
-            latest, changes = marks.get(mark, (kind, 0))
+        if kind in _TOGGLES and record.get("at") and not record.get("id"):
+            toggle = record["user"], record["job"], record["at"], kind.removeprefix("un")
+            latest, changes = toggles.get(toggle, (kind, 0))
             changes += kind != latest
-            marks[mark] = kind, changes
+            toggles[toggle] = kind, changes
             if repeat := changes // 2:
-                key = _dated(record["at"], _digest(f"{key}\0{repeat}"))
+                key = _with_day_prefix(record["at"], _digest(f"{key}\0{repeat}"))
         yield key
 
 
-def release_keys(reused: ReusedId) -> None:
-    """Keys a deleted job's events by its new id, where the same act on the job that took its id would look a repeat."""
+def rekey_events(reused: ReusedId) -> None:
+    """Keys a deleted job's events by its new id, so that none hides an event of its old id's new job."""
     now = timezone.now()
-    at_risk = Q(kind="apply") | Q(kind__in=_DAILY, at__gte=now - timedelta(days=1))
+    at_risk = Q(kind="apply") | Q(kind__in=_ONCE_A_DAY, at__gte=now - timedelta(days=1))
     moved = []
-    for pk, user, kind, key in reused.job.events.filter(at_risk).values_list("pk", "user__ref", "kind", "key"):
-        act = {"user": user, "kind": kind}
-        if key.hex == event_key(act | {"job": reused.ref}, now):
-            moved.append(Event(pk=pk, key=event_key(act | {"job": reused.job.ref}, now)))
+    events = reused.job.events.filter(at_risk)
+    for pk, user, kind, key in events.values_list("pk", "user__ref", "kind", "key"):
+        record = {"user": user, "kind": kind}
+        if key.hex == event_key(record | {"job": reused.ref}, now):
+            moved.append(Event(pk=pk, key=event_key(record | {"job": reused.job.ref}, now)))
     Event.objects.bulk_update(moved, ["key"], batch_size=BATCH_SIZE)
 
 
@@ -105,7 +113,7 @@ def _digest(text: str) -> str:
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def _dated(at: datetime, key: str) -> str:
+def _with_day_prefix(at: datetime, key: str) -> str:
     """A day's keys lie together in their index. Scattered, each event would rewrite a page of its own."""
     return f"{(at - fields.EARLIEST).days:04x}{key[4:]}"
 
@@ -125,7 +133,7 @@ def save_events(records: Sequence[Record]) -> Tally:
     rows = [
         (
             users[record["user"]].id,
-            jobs.get(_job_of(record)),
+            jobs.get(_job_ref(record)),
             record["kind"],
             record.get("query", ""),
             sql.moment(days.start_of(record.get("at") or now)),

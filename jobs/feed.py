@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 
 from core.records.feeds import Feed
-from jobs.models import Job
+from jobs.models import Job, JobQuerySet
 from jobs.records import save_jobs
 
 
@@ -19,17 +19,22 @@ def _brought(refs: Collection[str]) -> None:
 
 @transaction.atomic
 def _restore(refs: Collection[str]) -> int:
-    returned = Job.objects.filter(ref__in=refs, feed=Job.Feed.WITHDRAWN).values_list("ref", flat=True)
-    return save_jobs([{"id": ref, "status": Job.Status.OPEN.value} for ref in returned]).updated
+    returned = Job.objects.filter(ref__in=refs, feed=Job.Feed.WITHDRAWN)
+    return _set_status(returned, Job.Status.OPEN)
 
 
 @transaction.atomic
 def _withdraw(refs: Collection[str]) -> int:
     # One may have been deleted since the load began, and a record would make it anew.
     listed = Job.objects.filter(ref__in=refs, feed=Job.Feed.LISTED)
-    closed = save_jobs([{"id": job.ref, "status": Job.Status.CLOSED.value} for job in listed.only("ref")]).updated
+    closed = _set_status(listed, Job.Status.CLOSED)
     listed.update(feed=Job.Feed.WITHDRAWN)
     return closed
+
+
+def _set_status(jobs: JobQuerySet, status: Job.Status) -> int:
+    refs = jobs.values_list("ref", flat=True)
+    return save_jobs([{"id": ref, "status": status.value} for ref in refs]).updated
 
 
 JOB_FEED = Feed(_listed, _brought, _restore, _withdraw)

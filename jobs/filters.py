@@ -1,7 +1,8 @@
 """Filters by place, category, type and salary.
 
-A job stores folded keys, and a filter is a set of pieces of text to find in them. The database and
-the recommender both look for those same pieces, so they cannot disagree.
+A job stores normalised keys, and a filter is a set of substrings to find in them. `JobFilters.condition`
+looks for them in the database, and the job engine in its arrays. tests/jobs/test_eligibility.py holds
+the two together.
 """
 
 from collections.abc import Iterable
@@ -13,19 +14,21 @@ from django.db.models import Q
 from core.records.text import fold, fold_words
 
 PERIODS_IN_A_YEAR = {"hour": 2080, "day": 260, "month": 12, "year": 1}
+_SEPARATORS = str.maketrans("-_|", "   ")
 
 
 def place_key(location: str) -> str:
     return f" {fold_words(location)} "
 
 
-def _kind(mark: str, name: str) -> str:
+def _token(prefix: str, name: str) -> str:
     # "Full-time" is "Full Time", but "C++" is not "C#".
-    return f"|{mark}={' '.join(fold(name).replace('-', ' ').replace('_', ' ').replace('|', ' ').split())}|"
+    words = fold(name).translate(_SEPARATORS).split()
+    return f"|{prefix}={' '.join(words)}|"
 
 
 def kind_key(categories: Iterable[str], types: Iterable[str]) -> str:
-    return "".join([*(_kind("c", name) for name in categories), *(_kind("t", name) for name in types)])
+    return "".join([*(_token("c", name) for name in categories), *(_token("t", name) for name in types)])
 
 
 def yearly(salary: float | None, period: str) -> float:
@@ -50,14 +53,18 @@ class JobFilters(NamedTuple):
         return cls(
             # No place holds a bar, so a filter with no words in it matches nothing.
             tuple(key if key.strip() else "|" for key in map(place_key, location)),
-            tuple(_kind("c", name) for name in category),
-            tuple(_kind("t", name) for name in employment_type),
+            tuple(_token("c", name) for name in category),
+            tuple(_token("t", name) for name in employment_type),
             yearly(salary_min, settings.KINDRED_SALARY_PERIOD),
         )
 
     def condition(self) -> Q:
         """For `Job.objects.filter`."""
         condition = Q(yearly_salary__gte=self.salary) if self.salary else Q()
-        for column, pieces in (("place_key", self.places), ("kind_key", self.categories), ("kind_key", self.types)):
-            condition &= Q(*((f"{column}__contains", piece) for piece in pieces), _connector=Q.OR)
-        return condition
+        condition &= _contains_any("place_key", self.places)
+        condition &= _contains_any("kind_key", self.categories)
+        return condition & _contains_any("kind_key", self.types)
+
+
+def _contains_any(column: str, substrings: Iterable[str]) -> Q:
+    return Q(*((f"{column}__contains", text) for text in substrings), _connector=Q.OR)

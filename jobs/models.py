@@ -1,6 +1,7 @@
-from collections.abc import Sequence
+import operator
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
@@ -18,9 +19,11 @@ from skills.models import Skill
 MAX_LINE = 500
 # A sender's "now" may be a little ahead of ours. A clock that is further out only delays its jobs by as much.
 CLOCK_SKEW = timedelta(seconds=2)
+NEWEST_FIRST = "-posted_at", "-id"
+_OPERATORS = {"gt": operator.gt, "lte": operator.le}
 
 
-def default_period() -> str:
+def default_period() -> str:  # the first migration names it
     return str(settings.KINDRED_SALARY_PERIOD)
 
 
@@ -29,10 +32,24 @@ def posted_by(now: datetime | None = None) -> datetime:
     return (now or timezone.now()) + CLOCK_SKEW
 
 
-def is_open(posted_at: datetime, ends_at: datetime) -> bool:
-    """Posted, and neither closed nor expired. `JobQuerySet.open` asks the database the same."""
-    now = timezone.now()
-    return now < ends_at and posted_at <= posted_by(now)
+def open_at(now: datetime | None = None) -> dict[str, datetime]:
+    """What "open" means, as lookups: posted, and neither closed nor expired."""
+    now = now or timezone.now()
+    return {"ends_at__gt": now, "posted_at__lte": posted_by(now)}
+
+
+def scheduled_at(now: datetime | None = None) -> dict[str, datetime]:
+    now = now or timezone.now()
+    return {"ends_at__gt": now, "posted_at__gt": posted_by(now)}
+
+
+def satisfies(job: object, lookups: Mapping[str, datetime]) -> bool:
+    """`filter(**lookups)`, for a job that has been read already."""
+    for lookup, limit in lookups.items():
+        field, comparison = lookup.split("__")
+        if not _OPERATORS[comparison](getattr(job, field), limit):
+            return False
+    return True
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -40,10 +57,10 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.exclude(status=Job.Status.DELETED)
 
     def open(self, now: datetime | None = None) -> Self:
-        return self.not_ended(now).filter(posted_at__lte=posted_by(now))
+        return self.filter(**open_at(now))
 
     def scheduled(self, now: datetime | None = None) -> Self:
-        return self.not_ended(now).filter(posted_at__gt=posted_by(now))
+        return self.filter(**scheduled_at(now))
 
     def not_ended(self, now: datetime | None = None) -> Self:
         """Open or scheduled."""
@@ -52,6 +69,12 @@ class JobQuerySet(models.QuerySet["Job"]):
     def ended(self, now: datetime | None = None) -> Self:
         """Closed, expired or deleted."""
         return self.filter(ends_at__lte=now or timezone.now())
+
+    def newest_first(self) -> Self:
+        return self.order_by(*NEWEST_FIRST)
+
+    def ids(self) -> "models.QuerySet[Any, int]":
+        return self.values_list("pk", flat=True)
 
     def in_order(self, ids: Sequence[int]) -> list["Job"]:
         found = self.in_bulk(ids)
@@ -97,7 +120,7 @@ class Job(models.Model):
     place_key = models.TextField(default="", editable=False)
     kind_key = models.TextField(default="", editable=False)
     yearly_salary = models.FloatField(default=0, editable=False)
-    advert = models.BigIntegerField(default=0, editable=False)  # equal for an advert that was posted twice
+    advert = models.BigIntegerField(default=0, editable=False)  # a fingerprint, equal for reposts
     revision = models.BigIntegerField(default=0, editable=False, db_index=True)
     vocabulary_revision = models.BigIntegerField(default=0, editable=False, db_index=True)
 
@@ -118,19 +141,22 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         """Its page, or nothing on a site without pages."""
-        return reverse("job", args=[self.ref]) if {"jobs", "pages"} <= settings.KINDRED_FEATURES else ""
+        has_pages = {"jobs", "pages"} <= settings.KINDRED_FEATURES
+        return reverse("job", args=[self.ref]) if has_pages else ""
 
     @property
     def is_open(self) -> bool:
-        return is_open(self.posted_at, self.ends_at)
+        return satisfies(self, open_at())
 
     @property
     def is_scheduled(self) -> bool:
-        return self.posted_at > posted_by() and timezone.now() < self.ends_at
+        return satisfies(self, scheduled_at())
 
     def is_visible_to(self, user: User | AnonymousUser) -> bool:
-        """Until it is posted, a job is shown only to staff, and to those who met it before it was put off."""
-        if self.posted_at <= posted_by() or user.has_perm("jobs.view_job") or user.has_perm("jobs.change_job"):
+        """Until it is posted, only to staff and to users who have an event for it."""
+        if self.posted_at <= posted_by():
+            return True
+        if user.has_perm("jobs.view_job") or user.has_perm("jobs.change_job"):
             return True
         return user.is_authenticated and self.events.filter(user=user).exists()
 
@@ -195,14 +221,14 @@ class Event(models.Model):
         return f"{self.get_kind_display()} {self.job or self.query}"
 
 
-class _OneKind(models.Manager[Event]):
+class _KindManager(models.Manager[Event]):
     def get_queryset(self) -> models.QuerySet[Event]:
         return super().get_queryset().filter(kind=self.model.KIND)  # type: ignore[attr-defined]
 
 
 class View(Event):
     KIND = Event.Kind.VIEW
-    objects: ClassVar[_OneKind] = _OneKind()
+    objects: ClassVar[_KindManager] = _KindManager()
 
     class Meta:
         proxy = True
@@ -210,7 +236,7 @@ class View(Event):
 
 class Application(Event):
     KIND = Event.Kind.APPLY
-    objects: ClassVar[_OneKind] = _OneKind()
+    objects: ClassVar[_KindManager] = _KindManager()
 
     class Meta:
         proxy = True

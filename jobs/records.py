@@ -13,9 +13,9 @@ from core.records.batch import Field, Problem, Record, RecordKind, Tally, merged
 from core.records.markup import plain_text
 from core.records.text import fold, fold_words
 from jobs import filters, search
-from jobs.events import release_keys
+from jobs.events import rekey_events
+from jobs.extraction import count_mentions, skills_by_job, store_skills, tags_among
 from jobs.models import MAX_LINE, Job, default_period
-from jobs.reading import links_of, mentions_in, store_links, tags_among
 from jobs.reuse import release_ids
 from skills import vocabulary
 from skills.models import Skill
@@ -43,7 +43,7 @@ def save_jobs(records: Sequence[Record]) -> Tally:
     revision = revisions.advance(revisions.JOBS)
     jobs, created = _changes(merged, tags)
     for reused in release_ids([job.ref for job in jobs if job.pk is None]):
-        release_keys(reused)
+        rekey_events(reused)
     _store(jobs, tags, revision)
     return Tally(created=created, updated=len(jobs) - created, unchanged=len(merged) - len(jobs))
 
@@ -51,7 +51,7 @@ def save_jobs(records: Sequence[Record]) -> Tally:
 def _changes(records: dict[str, Record], tags: dict[str, list[int]]) -> tuple[list[Job], int]:
     """The jobs that these records change, as they will be, and how many of them are new."""
     stored = Job.objects.existing().in_bulk(records, field_name="ref")
-    links = links_of([job.pk for job in stored.values()])
+    skills = skills_by_job([job.pk for job in stored.values()])
     now = timezone.now()
     changed, created = [], 0
     for ref, record in records.items():
@@ -59,7 +59,7 @@ def _changes(records: dict[str, Record], tags: dict[str, list[int]]) -> tuple[li
         if is_new and "title" not in record:
             continue  # an edit of a job that was deleted after the edit was checked
         job = stored.get(ref) or Job(ref=ref, posted_at=now)
-        retagged = ref in tags and tags[ref] != tags_among(links[job.pk])
+        retagged = ref in tags and tags[ref] != tags_among(skills[job.pk])
         if _apply(record, job, now) or is_new or retagged:
             changed.append(job)
             created += is_new
@@ -89,8 +89,8 @@ def _closed_at(job: Job, now: datetime) -> datetime | None:
         return job.closed_at or now
     if job.expires_at is None or job.expires_at > now:
         return None
-    was_live = job.pk is not None and now < job.ends_at
-    return now if was_live else job.closed_at
+    was_open = job.pk is not None and now < job.ends_at
+    return now if was_open else job.closed_at
 
 
 def _derive(job: Job) -> None:
@@ -100,25 +100,25 @@ def _derive(job: Job) -> None:
     job.yearly_salary = filters.yearly(job.salary_max or job.salary_min, job.salary_period)
 
 
-def _advert(job: Job, tags: Collection[int]) -> int:
+def _fingerprint(job: Job, tags: Collection[int]) -> int:
     """Equal for the same words from the same employer for the same place."""
     text = fold_words(plain_text(job.description))
     # With no text and no employer to go by, one title says too little to hide a job behind another.
-    substance = text or (str(sorted(tags)) if job.company else job.ref)
-    parts = "\n".join((fold(job.title), fold_words(job.company), job.place_key, substance))
+    body = text or (str(sorted(tags)) if job.company else job.ref)
+    parts = "\n".join((fold(job.title), fold_words(job.company), job.place_key, body))
     return int.from_bytes(hashlib.blake2b(parts.encode(), digest_size=8).digest(), signed=True)
 
 
 def _store(jobs: list[Job], tags: dict[str, list[int]], revision: int) -> None:
-    words = vocabulary.current()
-    links = links_of([job.pk for job in jobs if job.pk and job.ref not in tags])
+    vocab = vocabulary.current()
+    skills = skills_by_job([job.pk for job in jobs if job.pk and job.ref not in tags])
     for job in jobs:
         _derive(job)
-        job.advert = _advert(job, tags.get(job.ref, tags_among(links[job.pk])))
-        job.revision, job.vocabulary_revision = revision, words.revision
+        job.advert = _fingerprint(job, tags.get(job.ref, tags_among(skills[job.pk])))
+        job.revision, job.vocabulary_revision = revision, vocab.revision
     Job.objects.bulk_create(jobs, update_conflicts=True, update_fields=_ALL_COLUMNS, unique_fields=["ref"])
-    mentions = {job.pk: mentions_in(job, words) for job in jobs}
-    store_links(mentions, {job.pk: tags[job.ref] for job in jobs if job.ref in tags})
+    mentions = {job.pk: count_mentions(job, vocab) for job in jobs}
+    store_skills(mentions, {job.pk: tags[job.ref] for job in jobs if job.ref in tags})
     search.index(jobs)
 
 
@@ -128,7 +128,8 @@ def delete_job(job: Job) -> None:
     revision = revisions.advance(revisions.JOBS)
     # Read again under the lock: it may have been deleted already, and its id may be another job's by now.
     if stored := Job.objects.existing().filter(pk=job.pk).first():
-        blank = Job(pk=stored.pk, ref=stored.ref, status=Job.Status.DELETED, posted_at=stored.posted_at)
+        blank = Job(pk=stored.pk, ref=stored.ref, posted_at=stored.posted_at)
+        blank.status = Job.Status.DELETED
         blank.expires_at, blank.closed_at = stored.ends_at, timezone.now()
         _store([blank], {stored.ref: []}, revision)
 
@@ -139,9 +140,8 @@ def _stored_among(refs: Sequence[str]) -> set[str]:
 
 def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:
     one_sided = [record["id"] for record in records if ("salary_min" in record) != ("salary_max" in record)]
-    stored = {
-        row["ref"]: row for row in Job.objects.filter(ref__in=one_sided).values("ref", "salary_min", "salary_max")
-    }
+    rows = Job.objects.filter(ref__in=one_sided).values("ref", "salary_min", "salary_max")
+    stored = {row["ref"]: row for row in rows}
     for index, record in enumerate(records):
         salary = {**stored.get(record["id"], {}), **record}
         # Feeds write 0 for a top that is not stated.
@@ -177,14 +177,14 @@ JOBS = RecordKind(
 
 def job_records(jobs: Sequence[Job]) -> list[Record]:
     """The jobs as the API gives them."""
-    links = links_of([job.pk for job in jobs])
-    ids = {link.skill for of_job in links.values() for link in of_job}
+    skills = skills_by_job([job.pk for job in jobs])
+    ids = {row.skill_id for rows in skills.values() for row in rows}
     names = dict(Skill.objects.filter(pk__in=ids).values_list("pk", "name"))
     return [
         {name: getattr(job, _RENAMED.get(name, name)) for name in JOBS.fields if name != "skills"}
         | {
-            "skills": [names[link.skill] for link in links[job.pk] if link.tagged],
-            "extracted_skills": [names[link.skill] for link in links[job.pk] if link.mentions],
+            "skills": [names[pk] for pk in tags_among(skills[job.pk])],
+            "extracted_skills": [names[row.skill_id] for row in skills[job.pk] if row.mentions],
         }
         for job in jobs
     ]

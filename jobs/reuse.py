@@ -19,8 +19,8 @@ def release_ids(refs: Collection[str]) -> list[ReusedId]:
     now = timezone.now()
     released = []
     for job in deleted.annotate(last_event_at=Max("events__at")):
-        last_heard_of = max(filter(None, (job.closed_at, job.last_event_at)))
-        released.append(ReusedId(job=job, ref=job.ref, until=min(last_heard_of, now)))
+        last_active = max(filter(None, (job.closed_at, job.last_event_at)))
+        released.append(ReusedId(job=job, ref=job.ref, until=min(last_active, now)))
         suffix = f"~deleted-{random_ref()}"
         job.ref = job.ref[: MAX_ID - len(suffix)] + suffix
     Job.objects.bulk_update([reused.job for reused in released], ["ref"])
@@ -28,21 +28,21 @@ def release_ids(refs: Collection[str]) -> list[ReusedId]:
 
 
 def with_former_jobs(events: Sequence[Record]) -> Sequence[Record]:
-    """Adds `former_job` to the events that are about an earlier holder of their job's id.
+    """Adds `former_job` to the events that are about a deleted job whose id was reused.
 
     Otherwise a log that is loaded again, or late, would hand the old job's applications to the new one.
     """
     refs = {event.get("job") for event in events if event.get("at") or event.get("id")}
     if not refs or not ReusedId.objects.exists():
         return events
-    holders: dict[str, list[ReusedId]] = defaultdict(list)
+    reused_ids: dict[str, list[ReusedId]] = defaultdict(list)
     for reused in ReusedId.objects.filter(ref__in=refs).select_related("job").order_by("pk"):
-        holders[reused.ref].append(reused)
-    return [_with_former_job(event, holders.get(event.get("job", ""), [])) for event in events]
+        reused_ids[reused.ref].append(reused)
+    return [_with_former_job(event, reused_ids.get(event.get("job", ""), [])) for event in events]
 
 
-def _with_former_job(event: Record, holders: Sequence[ReusedId]) -> Record:
-    for reused in holders:
+def _with_former_job(event: Record, reused_ids: Sequence[ReusedId]) -> Record:
+    for reused in reused_ids:
         if _is_about(event, reused):
             return event | {"former_job": reused.job.ref}
     return event

@@ -14,15 +14,14 @@ from core.db import sql
 from core.db.fulltext import Part, SearchIndex, ids_of
 from core.records.markup import plain_text
 from core.records.text import fold, fold_words
-from jobs.models import Job
+from jobs.models import NEWEST_FIRST, Job, JobSkill
 from skills import vocabulary
 
 MAX_WORDS = 12
 _PARTS = Part("title", 10, "A"), Part("skills", 4, "B"), Part("company", 2, "C"), Part("description", 1, "D")
-_ADVERTS = SearchIndex("jobs_search", "job_id", "kindred", _PARTS)
+_FULL_TEXT = SearchIndex("jobs_search", "job_id", "kindred", _PARTS)
 # All but the description. It is several times quicker to rank by, and nearly always fills the page.
 _HEADLINES = SearchIndex("jobs_headline", "job_id", "kindred", _PARTS[:-1])
-_NEWEST = "-posted_at", "-id"
 _SIGNED_NAME = re.compile(r"(?<=[a-z])(\+\+|#)|(?<![a-z0-9])\.(?=net\b)")
 _SIGNS = {"++": "plusplus", "#": "sharp", ".": "dot"}
 _WORD = re.compile(r"\w")
@@ -32,25 +31,23 @@ def _words(text: str) -> str:
     return fold_words(_SIGNED_NAME.sub(lambda sign: _SIGNS[sign[0]], fold(text)))
 
 
-def _skill_word(skill_id: int) -> str:
+def _skill_token(skill_id: int) -> str:
     return f"skill{skill_id}x"
 
 
 def index(jobs: Sequence[Job]) -> None:
     """Brings the index up to date with these jobs and their stored skills."""
     skills: dict[int, list[str]] = defaultdict(list)
-    query = (
-        "SELECT l.job_id, s.id, s.name, l.tagged FROM jobs_jobskill l JOIN skills_skill s ON s.id = l.skill_id "
-        "WHERE l.job_id IN ({})"
-    )
-    for job, skill, name, tagged in sql.rows_in(query, [job.pk for job in jobs]):
-        skills[job].append(f"{_skill_word(skill)} {name if tagged else ''}")
+    job_skills = JobSkill.objects.filter(job__in=[job.pk for job in jobs])
+    columns = "job_id", "skill_id", "skill__name", "tagged"
+    for job_id, skill_id, name, tagged in job_skills.values_list(*columns):
+        skills[job_id].append(f"{_skill_token(skill_id)} {name if tagged else ''}")
     texts = {
         job.pk: (job.title, " ".join(skills[job.pk]), f"{job.company} {job.location}", plain_text(job.description))
         for job in jobs
     }
     rows = [(pk, *map(_words, parts)) for pk, parts in texts.items()]
-    _ADVERTS.store(rows)
+    _FULL_TEXT.store(rows)
     _HEADLINES.store([row[:-1] for row in rows])
 
 
@@ -65,14 +62,17 @@ def search_jobs(query: str, among: QuerySet[Job], limit: int) -> list[int]:
     A job that takes its description to match comes after all that do not.
     """
     if not query.strip():
-        return ids_of(among.order_by(*_NEWEST), limit)
+        return ids_of(among.order_by(*NEWEST_FIRST), limit)
     words = [word for word in _words(query).split() if _WORD.search(word)][:MAX_WORDS]
     skill = vocabulary.current().find(query)
-    ways = [way for way in (words, [_skill_word(skill.id)] if skill else []) if way]
-    if not ways:
+    alternatives = [words] if words else []
+    if skill:
+        alternatives.append([_skill_token(skill.id)])
+    if not alternatives:
         return []
     # Weights alone let a job that repeats the words pass one whose title is the query.
-    found = ids_of(_HEADLINES.ranked(among, ways, _NEWEST, phrase=ways[0]), limit)
+    ranked = _HEADLINES.ranked(among, alternatives, NEWEST_FIRST, phrase=alternatives[0])
+    found = ids_of(ranked, limit)
     if len(found) < limit:
-        found += ids_of(_ADVERTS.ranked(among, ways, _NEWEST), limit)
+        found += ids_of(_FULL_TEXT.ranked(among, alternatives, NEWEST_FIRST), limit)
     return list(dict.fromkeys(found))[:limit]

@@ -10,9 +10,8 @@ from django.core.management import call_command
 from core import outbox
 from core.queue import enqueue
 from ingest import uploads
-from jobs.reading import reread, stale_batches
+from jobs.extraction import reextract, stale_batches, train_extractor
 from jobs.retention import drop_old_events
-from jobs.wording import learn_wording
 from recommender.builds import damage, leases
 from recommender.builds.kinds import switched_on
 from recommender.builds.models import Recommender
@@ -56,12 +55,12 @@ def check_stored_builds() -> None:
 
 @shared_task
 def reread_jobs(job_ids: list[int]) -> None:
-    reread(job_ids)
+    reextract(job_ids)
 
 
 @shared_task
 def reread_stale_jobs() -> None:
-    learn_wording()
+    train_extractor()
     for batch in stale_batches():
         enqueue(reread_jobs.name, batch, expires=SWEEP_SECONDS)
 

@@ -25,10 +25,9 @@ from demo.world.behaviour import KINDS, NONE, search_terms
 from demo.world.calendar import DAY, timestamps
 from demo.world.people import user_id
 from demo.world.vacancies import job_id
+from jobs.extraction import reextract, stale_batches, train_extractor
 from jobs.models import Event, Job
-from jobs.reading import reread, stale_batches
 from jobs.records import JOBS
-from jobs.wording import learn_wording
 from projects.models import Project
 from projects.records import PROJECTS
 from skills.models import Skill
@@ -52,9 +51,9 @@ def load_job_board(world: World) -> None:
         _copy_profiles(world)
     _store(JOBS, world.jobs(), Job.objects.count())
     # On a site that has run for a while this is long done, so it is no part of a rebuild's time.
-    learn_wording()
+    train_extractor()
     for batch in stale_batches():
-        reread(batch)
+        reextract(batch)
     if not Event.objects.exists():
         _copy_events(world)
 

@@ -54,8 +54,9 @@ class ApplicationAdmin(_EventsAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         hires = Event.objects.filter(kind=Event.Kind.HIRE, user=OuterRef("user"), job=OuterRef("job"))
         # For EXISTS, PostgreSQL reads every hire there is, to answer for one page.
-        facts = {"hire": Subquery(hires.values("pk")[:1]), "confirmed_address": confirmed_address("user")}
-        return super().get_queryset(request).select_related("delivery").annotate(**facts)
+        hire = Subquery(hires.values("pk")[:1])
+        applications = super().get_queryset(request).select_related("delivery")
+        return applications.annotate(hire=hire, confirmed_address=confirmed_address("user"))
 
     def has_hire_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("jobs.change_application")

@@ -17,7 +17,7 @@ from jobs.models import Job
 from jobs.records import JOBS, delete_job, job_records
 from jobs.search import search_jobs
 
-MOST_FOUND = 1_000
+MAX_SEARCH_RESULTS = 1_000
 
 
 class DayOrTimeField(forms.SplitDateTimeField):
@@ -96,7 +96,7 @@ class JobAdmin(RecordAdmin):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if not (term := searched(search_term)):
             return queryset, False
-        found = search_jobs(term, Job.objects.all(), MOST_FOUND)
+        found = search_jobs(term, Job.objects.all(), MAX_SEARCH_RESULTS)
         return queryset.filter(Q(pk__in=found) | Q(ref=term)), False
 
     def get_deleted_objects(

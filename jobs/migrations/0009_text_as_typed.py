@@ -1,25 +1,17 @@
-"""Indexes again, and marks for reading again, the descriptions in which text was taken for a tag or an entity."""
+"""Has the worker extract and index again the descriptions in which text may have been taken for markup."""
 
-import re
 from typing import Any
 
 from django.db import migrations
 from django.db.models import Q
 
-from core.db import sql
-from core.records.markup import plain_text
-from jobs import search
-
-LIKE_MARKUP = re.compile(r"<[a-zA-Z/!?]|&[#a-zA-Z][a-zA-Z0-9]")
+NEEDS_INDEXING = -1
 
 
 def read_as_typed(apps: Any, schema_editor: Any) -> None:
     jobs = apps.get_model("jobs", "Job").objects
-    texts = jobs.filter(Q(description__contains="<") | Q(description__contains="&")).values_list("pk", "description")
-    misread = [pk for pk, text in texts.iterator() if LIKE_MARKUP.search(plain_text(text))]
-    for chunk in sql.chunks(misread, 1_000):
-        search.index(list(jobs.filter(pk__in=chunk)))
-        jobs.filter(pk__in=chunk).update(vocabulary_revision=0)
+    with_signs = jobs.filter(Q(description__contains="<") | Q(description__contains="&"))
+    with_signs.filter(status="open").update(vocabulary_revision=NEEDS_INDEXING)
 
 
 class Migration(migrations.Migration):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from core.db import sql
-from jobs.models import is_open
+from jobs.models import open_at, satisfies
 from skills.vocabulary import Vocabulary
 
 
@@ -27,7 +27,7 @@ class JobCard(NamedTuple):
 
     @property
     def is_open(self) -> bool:
-        return is_open(self.posted_at, self.ends_at)
+        return satisfies(self, open_at())
 
     def skills_beside(self, held: Container[int | None], words: Vocabulary) -> tuple[list[str], list[str]]:
         """The names of its skills that a person has, and of those that they lack. Hidden skills stay out."""

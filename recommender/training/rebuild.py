@@ -9,8 +9,7 @@ from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from core import revisions
-from jobs.reading import reread, stale_batches
-from jobs.wording import learn_wording
+from jobs.extraction import reextract, stale_batches, train_extractor
 from recommender.builds import files, leases, pointer
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Build, Name, Recommender
@@ -50,9 +49,9 @@ def rebuild(name: str, *, variant: str = "", overrides: Mapping[str, Any] | None
 def _fit_and_store(build: Build) -> None:
     name = build.recommender
     if name != Name.PROJECTS:
-        learn_wording()
+        train_extractor()
         for batch in stale_batches():
-            reread(batch)
+            reextract(batch)
     # Read before the records, so that a change made while they are read counts as newer than the build.
     build.revision = revisions.current()[engine_of(name).counter]
     files.write(build, import_module(f"recommender.training.{name}").fit(settings_with(name, build.overrides)))

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.records.markup import plain_text
+from jobs.extraction import reextract, stale_batches
 from jobs.models import Job, JobSkill
-from jobs.reading import reread, stale_batches
 from portal.descriptions import safe_description
 from projects.models import Project
 from tests.support.site import listed, words
@@ -126,6 +126,17 @@ def test_logic_is_shown_found_and_read_as_typed(api, client):
     assert api.get("jobs/j1/")["description"] == api.get("projects/p1/")["description"] == COMPARATOR
 
 
+def test_an_upgrade_indexes_a_job_again_though_its_skills_stay_the_same(api, client):
+    api.post("jobs/", {"id": "j1", "title": "Engineer", "description": "L is high when AB"})
+    Job.objects.update(description="L is high when A<B, or so says the book when A>B")
+    import_module("jobs.migrations.0009_text_as_typed").read_as_typed(apps, None)
+
+    reextract(*stale_batches())
+
+    assert listed(client.get("/jobs/?q=says")) == ["j1"]
+    assert stale_batches() == []
+
+
 def test_an_upgrade_reads_stored_logic_again(api, client):
     api.post("skills/", {"name": "Verilog"})
     project = {"name": "Comparator", "access": "public"}
@@ -135,9 +146,9 @@ def test_an_upgrade_reads_stored_logic_again(api, client):
         model.objects.update(description=COMPARATOR)
     for name in ("jobs.migrations.0009_text_as_typed", "projects.migrations.0003_text_as_typed"):
         import_module(name).read_as_typed(apps, None)
-    assert listed(client.get("/jobs/?q=says")) == ["j1"]
     assert COMPARATOR in words(client.get("/projects/?q=says"))
-    reread(*stale_batches())
+    reextract(*stale_batches())
+    assert listed(client.get("/jobs/?q=says")) == ["j1"]
     assert list(JobSkill.objects.values_list("skill__name", flat=True)) == ["Verilog"]
     api.post("projects/", {"id": "copy", "description": COMPARATOR, **project})
     assert [project.ref for project in Project.objects.listable()] == ["p1"]

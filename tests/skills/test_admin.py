@@ -5,7 +5,7 @@ from django.apps import apps
 from django.contrib.auth.models import Permission
 
 from accounts.models import User
-from jobs.reading import reread, stale_batches
+from jobs.extraction import reextract, stale_batches
 from skills.models import Skill, UserSkill
 from tests.support.forms import form_on
 
@@ -54,7 +54,7 @@ def merge_url(*names):
 def test_a_new_alias_makes_jobs_stale_and_is_then_read_from_them(api, keeper):
     assert not stale_batches()
     edit(keeper, "Welding", alias_names="Brazing\r\nSoldering")
-    reread(*stale_batches())
+    reextract(*stale_batches())
     assert api.get("jobs/j/")["extracted_skills"] == ["Welding"]
 
 

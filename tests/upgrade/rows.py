@@ -11,6 +11,7 @@ from uuid import UUID
 # What a migration changes on purpose. Each entry needs a test of what the column is for.
 REWRITTEN = {
     "jobs_event": {"key"},
+    "jobs_job": {"vocabulary_revision"},
     "django_celery_beat_periodictask": {"task"},
     "builds_recommender": {"overrides"},
     "builds_settingschange": {"overrides"},

@@ -1,5 +1,4 @@
-from jobs.reading import reread, stale_batches
-from jobs.wording import learn_wording
+from jobs.extraction import reextract, stale_batches, train_extractor
 
 
 def postings(start, count, description, skills=()):
@@ -7,9 +6,9 @@ def postings(start, count, description, skills=()):
 
 
 def catch_up():
-    learn_wording()
+    train_extractor()
     for batch in stale_batches():
-        reread(batch)
+        reextract(batch)
 
 
 def test_jobs_are_read_again_once_the_site_shows_that_a_tag_is_an_ordinary_word(api):
@@ -23,7 +22,7 @@ def test_jobs_are_read_again_once_the_site_shows_that_a_tag_is_an_ordinary_word(
 
 
 def test_learning_nothing_new_leaves_jobs_as_they_are(api):
-    learn_wording()
+    train_extractor()
     api.post("jobs/", postings(0, 30, "Some welding.", ["Welding"]))
-    learn_wording()
+    train_extractor()
     assert not stale_batches()
