@@ -11,10 +11,10 @@ import gzip
 import sys
 import time
 
-from core.records.text import fold
-from skills.extraction import Extractor
+from skills.extraction.extractor import Extractor
 from skills.extraction.postings import posting_text
-from skills.extraction.usage import learn_doubts
+from skills.extraction.usage import UsageCounts
+from text.normalise import fold
 
 
 def main(path: str) -> None:
@@ -28,11 +28,11 @@ def main(path: str) -> None:
         (posting_text(job["title"], job["description"]), {ids[fold(name)] for name in of_job})
         for job, of_job in zip(jobs, names, strict=True)
     ]
-    learnt = learn_doubts(Extractor(terms), postings[::2], curated=(), held={})
+    learnt = UsageCounts(Extractor(terms), postings[::2]).ambiguities(curated=(), profile_shares={})
     unseen = postings[1::2]
     print(f"{len(terms):,} skills, {len(unseen):,} postings read")
-    for label, doubts in (("built-in rules", {}), ("with learnt usage", learnt)):
-        extractor = Extractor(terms, doubts)
+    for label, ambiguities in (("built-in rules", {}), ("with learnt usage", learnt)):
+        extractor = Extractor(terms, ambiguities)
         started = time.process_time()
         read = [(extractor.count(text).keys(), tags) for text, tags in unseen]
         each = (time.process_time() - started) / len(unseen)

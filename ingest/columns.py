@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from rapidfuzz import fuzz, process
 
 from core.records.fields import shown
-from core.records.text import fold
 from ingest.kinds import Kind
 from ingest.options import Options, Refusal
+from text.normalise import fold
 
 _MOST_LISTED = 50
 _LONGEST_NAME = 200

@@ -10,11 +10,11 @@ from typing import Any
 from core.records import days
 from core.records.batch import Checker, Record
 from core.records.fields import shown
-from core.records.text import fold
 from ingest.files.rows import Broken
 from ingest.kinds import Kind
 from ingest.options import Refusal
 from ingest.reader import Reader
+from text.normalise import fold
 
 WAY_ON = "Fetch the file again or, if it is whole, end it with a line break."
 # A number that has lost a digit is a tenth of what it was, give or take a rise.

@@ -8,7 +8,6 @@ from django.conf import settings
 
 from core.records.batch import BATCH_SIZE, Record, RecordKind
 from core.records.feeds import Feed
-from core.records.text import fold
 from jobs.events import EVENTS
 from jobs.feed import JOB_FEED
 from jobs.models import Job
@@ -18,6 +17,7 @@ from projects.models import Project
 from projects.records import PROJECTS, project_summary
 from skills.profiles import PROFILES, READMITTED_PROFILES
 from skills.records import SKILLS
+from text.normalise import fold
 
 
 @dataclass(frozen=True)

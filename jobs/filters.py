@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from django.conf import settings
 from django.db.models import Q
 
-from core.records.text import fold, fold_words
+from text.normalise import fold, fold_words
 
 PERIODS_IN_A_YEAR = {"hour": 2080, "day": 260, "month": 12, "year": 1}
 _SEPARATORS = str.maketrans("-_|", "   ")

@@ -1,6 +1,5 @@
 """Jobs as records: their rules, and the one function that saves them."""
 
-import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
@@ -11,7 +10,6 @@ from core import revisions
 from core.records import days, descriptions, fields
 from core.records.batch import Field, Problem, Record, RecordKind, Tally, merged_by_id
 from core.records.markup import plain_text
-from core.records.text import fold, fold_words
 from jobs import filters, search
 from jobs.events import rekey_events
 from jobs.extraction import count_mentions, skills_by_job, store_skills, tags_among
@@ -19,6 +17,8 @@ from jobs.models import MAX_LINE, Job, default_period
 from jobs.reuse import release_ids
 from skills import vocabulary
 from skills.models import Skill
+from text.hashing import fingerprint
+from text.normalise import fold, fold_words
 
 MAX_DESCRIPTION = 100_000
 _RENAMED = {"id": "ref", "category": "categories", "employment_type": "employment_types"}
@@ -26,7 +26,7 @@ _ALL_COLUMNS = [field.name for field in Job._meta.fields if field.name not in ("
 
 
 def admit_tags(records: Iterable[Record]) -> dict[str, int]:
-    return vocabulary.admit((name for record in records for name in record.get("skills", ())), vouched=True)
+    return vocabulary.get_or_create((name for record in records for name in record.get("skills", ())), trusted=True)
 
 
 def save_jobs(records: Sequence[Record]) -> Tally:
@@ -106,7 +106,7 @@ def _fingerprint(job: Job, tags: Collection[int]) -> int:
     # With no text and no employer to go by, one title says too little to hide a job behind another.
     body = text or (str(sorted(tags)) if job.company else job.ref)
     parts = "\n".join((fold(job.title), fold_words(job.company), job.place_key, body))
-    return int.from_bytes(hashlib.blake2b(parts.encode(), digest_size=8).digest(), signed=True)
+    return fingerprint(parts)
 
 
 def _store(jobs: list[Job], tags: dict[str, list[int]], revision: int) -> None:

@@ -13,22 +13,16 @@ from django.db.models import QuerySet
 from core.db import sql
 from core.db.fulltext import Part, SearchIndex, ids_of
 from core.records.markup import plain_text
-from core.records.text import fold, fold_words
 from jobs.models import NEWEST_FIRST, Job, JobSkill
 from skills import vocabulary
+from text.normalise import search_form
 
 MAX_WORDS = 12
 _PARTS = Part("title", 10, "A"), Part("skills", 4, "B"), Part("company", 2, "C"), Part("description", 1, "D")
 _FULL_TEXT = SearchIndex("jobs_search", "job_id", "kindred", _PARTS)
 # All but the description. It is several times quicker to rank by, and nearly always fills the page.
 _HEADLINES = SearchIndex("jobs_headline", "job_id", "kindred", _PARTS[:-1])
-_SIGNED_NAME = re.compile(r"(?<=[a-z])(\+\+|#)|(?<![a-z0-9])\.(?=net\b)")
-_SIGNS = {"++": "plusplus", "#": "sharp", ".": "dot"}
 _WORD = re.compile(r"\w")
-
-
-def _words(text: str) -> str:
-    return fold_words(_SIGNED_NAME.sub(lambda sign: _SIGNS[sign[0]], fold(text)))
 
 
 def _skill_token(skill_id: int) -> str:
@@ -46,7 +40,7 @@ def index(jobs: Sequence[Job]) -> None:
         job.pk: (job.title, " ".join(skills[job.pk]), f"{job.company} {job.location}", plain_text(job.description))
         for job in jobs
     }
-    rows = [(pk, *map(_words, parts)) for pk, parts in texts.items()]
+    rows = [(pk, *map(search_form, parts)) for pk, parts in texts.items()]
     _FULL_TEXT.store(rows)
     _HEADLINES.store([row[:-1] for row in rows])
 
@@ -63,7 +57,7 @@ def search_jobs(query: str, among: QuerySet[Job], limit: int) -> list[int]:
     """
     if not query.strip():
         return ids_of(among.order_by(*NEWEST_FIRST), limit)
-    words = [word for word in _words(query).split() if _WORD.search(word)][:MAX_WORDS]
+    words = [word for word in search_form(query).split() if _WORD.search(word)][:MAX_WORDS]
     skill = vocabulary.current().find(query)
     alternatives = [words] if words else []
     if skill:

@@ -1,14 +1,14 @@
 """Deduplication: which projects are one design, and which of them is listed."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Collection
 
 from core.db import sql
 from core.records.markup import plain_text
-from core.records.text import fold
 from projects.models import Project, StoredCircuit
+from text.hashing import fingerprint
+from text.normalise import fold
 
 _UNTITLED = re.compile(r"untitled( project| circuit)?[\W\d_]*")
 _COPY_MARK = re.compile(r"^(copy|fork) of | ?[(\[](copy|fork|forked)[)\]]$")
@@ -20,7 +20,7 @@ def design_of(project: Project, circuit: StoredCircuit | None) -> int:
     content = (circuit and circuit.fingerprint) or _canonical_text(project, is_blank=bool(circuit))
     if not content:
         return 0
-    return int.from_bytes(hashlib.blake2b(content.encode(), digest_size=8).digest(), signed=True)
+    return fingerprint(content)
 
 
 def _canonical_text(project: Project, *, is_blank: bool) -> str:

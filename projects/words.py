@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from core.records.text import fold_words
+from text.normalise import fold_words
+from text.tokens import char_ngrams, cjk_bigrams
 
 STOP_WORDS = frozenset(
     """a about all also an and any are as at be been but by can could do does each for from get has have how i if in
@@ -26,7 +27,6 @@ _SYNONYMS = {
 _FLIP_FLOP = re.compile(r"\b(jk|sr|rs|d|t)?(?:flip ?flops?|ffs?)\b")
 _KIND_OF_FLIP_FLOP = re.compile(r"\b(?:(j) (k)|(s) (r))(?= flipflop| latch)")
 _GATE = re.compile(r"\b(and|or|not) (gates?)\b")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _RUN = re.compile(r"\d+|\D+")
 _CAPITALS = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 
@@ -39,7 +39,7 @@ def words(text: str) -> list[str]:
     if "gate" in folded:
         folded = _GATE.sub(r"\1gate \1 \2", folded)  # here "and" is no stop word
     if not folded.isascii():
-        folded = _UNSPACED.sub(_pairs, folded)
+        folded = cjk_bigrams(folded)
     return folded.split()
 
 
@@ -69,15 +69,10 @@ def subwords(word: str) -> list[str]:
 
 
 def trigrams(word: str) -> list[str]:
-    padded = f" {stem(word)} "
-    return [padded[start : start + 3] for start in range(len(padded) - 2)]
+    return char_ngrams([stem(word)], 3)
 
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     singular = word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "su" else word
     return _SYNONYMS.get(singular, singular)
-
-
-def _pairs(found: re.Match[str]) -> str:
-    return f" {' '.join(map(''.join, pairwise(found[0]))) or found[0]} "

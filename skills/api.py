@@ -35,12 +35,12 @@ class Skills(Collection):
     )
     def get(self, request: Request) -> Response:
         params = read_params(request.query_params, _SEARCH_PARAMS)
-        words = vocabulary.current()
+        vocab = vocabulary.current()
 
         def fetch(start: int, stop: int) -> list[Record]:
-            found = search_skills(params["q"], stop, words) if params["q"] else list(words.entries.values())
+            found = search_skills(params["q"], stop, vocab) if params["q"] else list(vocab.entries.values())
             return [
-                {"name": entry.name, "aliases": words.aliases.get(entry.id, []), "category": entry.category}
+                {"name": entry.name, "aliases": vocab.aliases.get(entry.id, []), "category": entry.category}
                 for entry in found[start:stop]
             ]
 
@@ -66,9 +66,9 @@ class Extraction(APIView):
     )
     def post(self, request: Request) -> Response:
         text = _text_of(request)
-        words = vocabulary.current()
-        counts = words.extractor.count(text)
-        return Response({"results": [{"name": words.entries[pk].name, "count": n} for pk, n in counts.items()]})
+        vocab = vocabulary.current()
+        counts = vocab.extractor.count(text)
+        return Response({"results": [{"name": vocab.entries[pk].name, "count": n} for pk, n in counts.items()]})
 
 
 def _text_of(request: Request) -> str:
@@ -83,8 +83,8 @@ def _text_of(request: Request) -> str:
         if not isinstance(text, str):
             raise ParseError("Send a string as `text`, or upload a PDF, DOCX or text file as `file`.")
         return str(pasted_text(text))
-    except UnreadableResume as refusal:
-        raise ParseError(str(refusal)) from None
+    except UnreadableResume as error:
+        raise ParseError(str(error)) from None
     except fields.Invalid as cause:
         raise ParseError(f"text {cause}.") from None
 

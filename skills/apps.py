@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
 
@@ -7,4 +5,4 @@ class SkillsConfig(AppConfig):
     name = "skills"
 
     def ready(self) -> None:
-        import_module("skills.profiles")  # connects its answer to the erasure of a user
+        from skills import profiles  # noqa: F401 (it receives `user_erasing`)

@@ -1,4 +1,4 @@
-"""Finds skills that are probably one skill under two names. Nothing here knows of Django."""
+"""Finds skills that are probably one skill under two names, by blocking on keys."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,17 +8,26 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from skills.extraction import lexicon, words
+from skills.extraction import lexicon
+from text.normalise import stem
+from text.tokens import split
 
-SHORTEST_ACRONYM = 3
-SHORTEST_MISTYPED_WORD = 7  # Below this, one more letter often makes another word: "Baking", "Banking".
+MIN_ACRONYM_LENGTH = 3
+MIN_TYPO_LENGTH = 7  # Below this, one more letter often makes another word: "Baking", "Banking".
 
-_PADDING = lexicon.STOP_WORDS | frozenset(
-    ["ability", "able", "excellent", "experience", "good", "knowledge", "skill", "strong"]
-)
+_FILLER_WORDS = lexicon.STOP_WORDS | {
+    "ability",
+    "able",
+    "excellent",
+    "experience",
+    "good",
+    "knowledge",
+    "skill",
+    "strong",
+}
 
 
-class Likeness(Enum):
+class DuplicateKind(Enum):
     """Why two names look like one skill, the surest first."""
 
     SPELLING = auto()
@@ -30,7 +39,7 @@ class Likeness(Enum):
 class Duplicate(NamedTuple):
     common: int
     rare: int
-    likeness: Likeness
+    kind: DuplicateKind
 
 
 def likely_duplicates(skills: Sequence[tuple[str, int]]) -> list[Duplicate]:
@@ -38,26 +47,28 @@ def likely_duplicates(skills: Sequence[tuple[str, int]]) -> list[Duplicate]:
     keys = {skill: _keys(name) for name, skill in skills}
     rank = {skill: place for place, skill in enumerate(keys)}
     groups = {
-        Likeness.SPELLING: _sharing((skill, "".join(name).removesuffix("s")) for skill, name in keys.items()),
-        Likeness.WORDS: _sharing((skill, " ".join(sorted(set(name) - _PADDING))) for skill, name in keys.items()),
-        Likeness.TYPO: _mistyped(keys),
-        Likeness.ACRONYM: _abbreviated(skills, keys),
+        DuplicateKind.SPELLING: _blocks((skill, "".join(name).removesuffix("s")) for skill, name in keys.items()),
+        DuplicateKind.WORDS: _blocks(
+            (skill, " ".join(sorted(set(name) - _FILLER_WORDS))) for skill, name in keys.items()
+        ),
+        DuplicateKind.TYPO: _mistyped(keys),
+        DuplicateKind.ACRONYM: _abbreviated(skills, keys),
     }
     found: dict[int, Duplicate] = {}
-    for likeness, alike in groups.items():
+    for kind, alike in groups.items():
         for group in alike:
             common, *others = sorted(group, key=rank.__getitem__)
             for rare in others:
-                found.setdefault(rare, Duplicate(common, rare, likeness))
-    return sorted(found.values(), key=lambda pair: (pair.likeness.value, rank[pair.rare]))
+                found.setdefault(rare, Duplicate(common, rare, kind))
+    return sorted(found.values(), key=lambda pair: (pair.kind.value, rank[pair.rare]))
 
 
 def _keys(name: str) -> list[str]:
-    keys = (words.singular(word.lstrip(".")) for word in words.split(name)[1::2])
+    keys = (stem(word.lstrip(".")) for word in split(name)[1::2])
     return ["microsoft" if key == "ms" else key for key in keys]
 
 
-def _sharing(signatures: Iterable[tuple[int, str]]) -> list[list[int]]:
+def _blocks(signatures: Iterable[tuple[int, str]]) -> list[list[int]]:
     groups = defaultdict(list)
     for skill, signature in signatures:
         if signature:
@@ -70,15 +81,15 @@ def _mistyped(keys: dict[int, list[str]]) -> Iterator[list[int]]:
     alike: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
     for skill, name in keys.items():
         for at, word in enumerate(name):
-            if len(word) >= SHORTEST_MISTYPED_WORD and word.isalpha():
+            if len(word) >= MIN_TYPO_LENGTH and word.isalpha():
                 alike[(*name[:at], word[:2] + "…" + word[-1], *name[at + 1 :])][skill] = word
     for group in (group for group in alike.values() if len(group) > 1):
         for skill, word in group.items():
             near = process.extract(word, group, scorer=OSA.distance, score_cutoff=1)
-            yield from ([skill, other] for typed, _, other in near if _is_slip(word, typed))
+            yield from ([skill, other] for typed, _, other in near if _is_typo(word, typed))
 
 
-def _is_slip(word: str, typed: str) -> bool:
+def _is_typo(word: str, typed: str) -> bool:
     return word != typed and (len(word) != len(typed) or sorted(word) == sorted(typed))
 
 
@@ -88,5 +99,5 @@ def _abbreviated(skills: Sequence[tuple[str, int]], keys: dict[int, list[str]]) 
     for skill, key in keys.items():
         by_initials["".join(word[:1] for word in key if word not in lexicon.STOP_WORDS).upper()].append(skill)
     for name, skill in skills:
-        if len(name) >= SHORTEST_ACRONYM and len(spelled_out := by_initials.get(name, [])) == 1:
+        if len(name) >= MIN_ACRONYM_LENGTH and len(spelled_out := by_initials.get(name, [])) == 1:
             yield from ([skill, other] for other in spelled_out if other != skill)

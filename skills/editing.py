@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from core.records.text import fold
 from skills import vocabulary
 from skills.models import Alias, Skill
+from text.normalise import fold
 
 
 @transaction.atomic
@@ -24,7 +24,7 @@ def save_skill(skill: Skill, *, aliases: Sequence[str]) -> None:
     skill.aliases.exclude(key__in=names).delete()
     for key, name in names.items():
         Alias.objects.update_or_create(
-            skill=skill, key=key, defaults={"name": name}, create_defaults={"name": name, "pinned": True}
+            skill=skill, key=key, defaults={"name": name}, create_defaults={"name": name, "is_manual": True}
         )
 
 

@@ -11,7 +11,7 @@ from skills.models import Alias, Skill, UserSkill, skill_merging
 
 @transaction.atomic
 def merge_skills(source_ids: Collection[int], *, into: int) -> list[str]:
-    """Moves every profile, job and alias to the skill `into`, and returns the old names, which become its aliases.
+    """Moves every profile, job and alias to `into`. Returns the old names, now aliases.
 
     Raises `Skill.DoesNotExist`, with nothing changed, if that skill has gone.
     """
@@ -20,26 +20,26 @@ def merge_skills(source_ids: Collection[int], *, into: int) -> list[str]:
     target = skills.get(pk=into)
     sources = list(skills.filter(pk__in=source_ids).exclude(pk=into).order_by("pk"))
     for source in sources:
-        _absorb(source, target)
+        _merge(source, target)
     target.save()
-    vocabulary.approve_widely_held([target.pk])
+    vocabulary.approve_popular([target.pk])
     return [source.name for source in sources]
 
 
-def _absorb(source: Skill, target: Skill) -> None:
-    _move_holdings(source, target)
+def _merge(source: Skill, target: Skill) -> None:
+    _move_user_skills(source, target)
     skill_merging.send(Skill, source=source, target=target)
-    source.aliases.update(skill=target, pinned=True)
-    Alias.objects.update_or_create(key=source.key, defaults={"skill": target, "name": source.name, "pinned": True})
+    source.aliases.update(skill=target, is_manual=True)
+    Alias.objects.update_or_create(key=source.key, defaults={"skill": target, "name": source.name, "is_manual": True})
     target.category = target.category or source.category
     if (target.status, source.status) == (Skill.Status.PENDING, Skill.Status.ACTIVE):
         target.status = Skill.Status.ACTIVE
     source.delete()
 
 
-def _move_holdings(source: Skill, target: Skill) -> None:
-    """Someone who holds both keeps the one that they added first, so that their history stays true."""
-    same_person = UserSkill.objects.filter(user=OuterRef("user"))
-    target.holdings.filter(Exists(same_person.filter(skill=source, added_at__lt=OuterRef("added_at")))).delete()
-    source.holdings.filter(Exists(same_person.filter(skill=target))).delete()
-    source.holdings.update(skill=target)
+def _move_user_skills(source: Skill, target: Skill) -> None:
+    """A user with both keeps the one added first, so that their history stays true."""
+    same_user = UserSkill.objects.filter(user=OuterRef("user"))
+    target.user_skills.filter(Exists(same_user.filter(skill=source, added_at__lt=OuterRef("added_at")))).delete()
+    source.user_skills.filter(Exists(same_user.filter(skill=target))).delete()
+    source.user_skills.update(skill=target)

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.conf import settings
 from django.db import models
 from django.dispatch import Signal
@@ -8,6 +10,19 @@ from core.records.fields import MAX_NAME
 
 # Sent with `source` and `target` inside a merge's transaction, before the source skill is deleted.
 skill_merging = Signal()
+
+
+class SkillQuerySet(models.QuerySet["Skill"]):
+    def active(self) -> Self:
+        """Those that anyone may be shown."""
+        return self.filter(status=Skill.Status.ACTIVE)
+
+    def pending(self) -> Self:
+        return self.filter(status=Skill.Status.PENDING)
+
+    def not_hidden(self) -> Self:
+        """Those that count for the users who have them."""
+        return self.exclude(status=Skill.Status.HIDDEN)
 
 
 class Skill(models.Model):
@@ -21,8 +36,10 @@ class Skill(models.Model):
     key = models.CharField(max_length=MAX_NAME, unique=True, editable=False)
     category = models.CharField(max_length=MAX_NAME, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE, db_index=True)
-    # Such a name is still its holders' own text, and goes with the last of them.
+    # Such a name is still its users' own text, and goes with the last of them.
     hidden_while_pending = models.BooleanField(db_default=False, editable=False)
+
+    objects = SkillQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name
@@ -43,7 +60,7 @@ class Alias(models.Model):
     name = models.CharField(max_length=MAX_NAME)
     key = models.CharField(max_length=MAX_NAME, unique=True, editable=False)
     # Made by an admin or a merge. Loading a vocabulary again replaces only the others.
-    pinned = models.BooleanField(default=False)
+    is_manual = models.BooleanField(default=False, db_column="pinned")
 
     class Meta:
         default_permissions = ()
@@ -73,7 +90,7 @@ class WordUsage(models.Model):
     jobs = models.PositiveIntegerField()
     skills = models.PositiveIntegerField()
     learnt_at = models.DateTimeField()
-    doubts = models.JSONField()
+    ambiguities = models.JSONField(db_column="doubts")
 
     class Meta:
         default_permissions = ()
@@ -90,8 +107,8 @@ class UserSkill(models.Model):
         IMPORT = "import", _("Came with the profile, by file or API")
         UPDATE = "update", _("Added later by file, API or an admin")
 
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="held_skills", db_index=False)
-    skill = models.ForeignKey(Skill, models.CASCADE, related_name="holdings")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="user_skills", db_index=False)
+    skill = models.ForeignKey(Skill, models.CASCADE, related_name="user_skills")
     source = models.CharField(max_length=10, choices=Source, default=Source.UPDATE)
     added_at = models.DateTimeField(default=timezone.now)
 

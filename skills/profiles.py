@@ -31,8 +31,8 @@ def save_profiles(records: Sequence[Record]) -> Tally:
     users = stored | new
     by_user = {users[ref].id: record for ref, record in merged.items() if ref in users}
     skills = {pk: record["skills"] for pk, record in by_user.items() if "skills" in record}
-    touched = _set_wishes(by_user) | _set_skills(skills)
-    updated = sum(user.id in touched for user in stored.values())
+    changed_ids = _set_preferences(by_user) | _set_skills(skills)
+    updated = sum(user.id in changed_ids for user in stored.values())
     dropped = len(merged) - len(by_user)
     return Tally(created=len(new), updated=updated, unchanged=len(stored) - updated, dropped=dropped)
 
@@ -42,7 +42,7 @@ def _readmit_and_save(records: Sequence[Record]) -> Tally:
     return save_profiles(records)
 
 
-def _set_wishes(records: dict[int, Record]) -> set[int]:
+def _set_preferences(records: dict[int, Record]) -> set[int]:
     concerned = [pk for pk, record in records.items() if not _COLUMNS.keys().isdisjoint(record)]
     changed = []
     for user in User.objects.filter(pk__in=concerned):
@@ -55,28 +55,28 @@ def _set_wishes(records: dict[int, Record]) -> set[int]:
 
 
 def _set_skills(names_by_user: dict[int, list[str]]) -> set[int]:
-    ids = vocabulary.admit((name for names in names_by_user.values() for name in names), vouched=False)
+    ids = vocabulary.get_or_create((name for names in names_by_user.values() for name in names), trusted=False)
     wanted = dict.fromkeys((user, ids[name]) for user, names in names_by_user.items() for name in names)
     query = "SELECT user_id, skill_id, id FROM skills_userskill WHERE user_id IN ({})"
-    held = {(user, skill): pk for user, skill, pk in sql.rows_in(query, names_by_user)}
-    dropped = held.keys() - wanted.keys()
+    stored = {(user, skill): pk for user, skill, pk in sql.rows_in(query, names_by_user)}
+    dropped = stored.keys() - wanted.keys()
     for chunk in sql.chunks(dropped, 10_000):
-        UserSkill.objects.filter(pk__in=[held[pair] for pair in chunk]).delete()
-    had_skills = {user for user, _ in held}
-    added = [pair for pair in wanted if pair not in held]
-    _hold(
+        UserSkill.objects.filter(pk__in=[stored[pair] for pair in chunk]).delete()
+    had_skills = {user for user, _ in stored}
+    added = [pair for pair in wanted if pair not in stored]
+    _insert(
         (user, skill, UserSkill.Source.UPDATE if user in had_skills else UserSkill.Source.IMPORT)
         for user, skill in added
     )
-    _forget_unheld({skill for _, skill in dropped})
+    _delete_unused({skill for _, skill in dropped})
     return {user for user, _ in (*dropped, *added)}
 
 
-def _hold(holdings: Iterable[tuple[int, int, UserSkill.Source]]) -> None:
+def _insert(user_skills: Iterable[tuple[int, int, UserSkill.Source]]) -> None:
     now = sql.moment(timezone.now())
-    rows = [(user, skill, source.value, now) for user, skill, source in holdings]
+    rows = [(user, skill, source.value, now) for user, skill, source in user_skills]
     bulk.insert_many("skills_userskill", ("user_id", "skill_id", "source", "added_at"), rows)
-    vocabulary.approve_widely_held({row[1] for row in rows})
+    vocabulary.approve_popular({row[1] for row in rows})
 
 
 PROFILES = RecordKind(
@@ -101,48 +101,53 @@ def add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> No
 
 def _add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> None:
     lock_user(user)
-    ids = dict.fromkeys(vocabulary.admit(names, vouched=False).values())
+    ids = dict.fromkeys(vocabulary.get_or_create(names, trusted=False).values())
     if len(ids.keys() | skills_of(user.pk).keys()) > MAX_SKILLS:
         raise fields.Invalid(f"has more than {MAX_SKILLS} items")
-    _hold((user.pk, skill, source) for skill in ids)
+    _insert((user.pk, skill, source) for skill in ids)
 
 
 @transaction.atomic
-def remove_holdings(holdings: QuerySet[UserSkill]) -> None:
+def remove_user_skills(user_skills: QuerySet[UserSkill]) -> None:
     """Takes skills from people. A plain `delete` would leave their own wording in the vocabulary."""
-    lock_ids(set(holdings.values_list("user_id", flat=True)), Lock.CHANGE)
-    skill_ids = set(holdings.values_list("skill_id", flat=True))
-    holdings.delete()
-    _forget_unheld(skill_ids)
-
-
-def remove_skill(user: User, skill_id: int) -> None:
-    remove_holdings(user.held_skills.filter(skill_id=skill_id))
+    lock_ids(set(user_skills.values_list("user_id", flat=True)), Lock.CHANGE)
+    skill_ids = set(user_skills.values_list("skill_id", flat=True))
+    user_skills.delete()
+    _delete_unused(skill_ids)
 
 
 @receiver(user_erasing)
 def _erase(user: User, **signal: Any) -> None:
-    remove_holdings(user.held_skills.all())
+    remove_user_skills(user.user_skills.all())
 
 
-def _forget_unheld(skill_ids: Collection[int]) -> None:
-    """A name that was never approved is its holders' own text, and goes with the last of them."""
+def _delete_unused(skill_ids: Collection[int]) -> None:
+    """A name that was never approved is its users' own text, and goes with the last of them."""
     for chunk in sql.chunks(skill_ids, 10_000):
         pending = Skill.objects.filter(Q(status=Skill.Status.PENDING) | Q(hidden_while_pending=True), pk__in=chunk)
-        # Locked first, or the deletion would take a holding that someone else has just added.
+        # Locked first, or the deletion would take it from someone who has just added it.
         if locked := list(pending.select_for_update().order_by("pk").values_list("pk", flat=True)):
-            pending.filter(pk__in=locked, holdings=None, job_skills=None).delete()
+            pending.filter(pk__in=locked, user_skills=None, job_skills=None).delete()
 
 
 def skills_of(user_id: int, *, hidden_too: bool = True) -> dict[int, str]:
-    """Names by skill id, in the order in which they were added. Pending skills count for their holders."""
-    query = (
-        "SELECT s.id, s.name, s.status FROM skills_userskill h JOIN skills_skill s ON s.id = h.skill_id "
-        "WHERE h.user_id = %s ORDER BY h.id"
-    )
-    return {pk: name for pk, name, status in sql.rows(query, [user_id]) if hidden_too or status != Skill.Status.HIDDEN}
+    """Names by skill id, in the order in which they were added."""
+    skills = Skill.objects.all() if hidden_too else Skill.objects.not_hidden()
+    own = skills.filter(user_skills__user=user_id).order_by("user_skills__id")
+    return dict(own.values_list("pk", "name"))
+
+
+def skill_ids_sql(user_id: str) -> str:
+    """An SQL expression for the skill ids of that column's user, in order, with spaces."""
+    return sql.spaced("skill_id", f"skills_userskill WHERE user_id = {user_id} ORDER BY id")
+
+
+def skill_ids_of(ref: str) -> list[int]:
+    """Written in SQL because every suggestion for a user runs it."""
+    query = "SELECT skill_id FROM skills_userskill JOIN accounts_user u ON u.id = user_id WHERE ref = %s"
+    return [skill for (skill,) in sql.rows(query, [ref])]
 
 
 def profile_record(user: User) -> Record:
-    wishes = {name: getattr(user, column) for name, column in _COLUMNS.items()}
-    return {"id": user.ref, "skills": list(skills_of(user.pk).values()), **wishes}
+    preferences = {name: getattr(user, column) for name, column in _COLUMNS.items()}
+    return {"id": user.ref, "skills": list(skills_of(user.pk).values()), **preferences}

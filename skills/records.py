@@ -3,28 +3,25 @@
 from collections.abc import Sequence
 
 from core import revisions
-from core.db import sql
 from core.records import fields
 from core.records.batch import Field, Record, RecordKind, Tally
-from core.records.text import fold
 from skills import vocabulary
 from skills.merging import merge_skills
 from skills.models import Alias, Skill
-
-_one_name = fields.names(1)
+from text.normalise import fold
 
 
 def _name(value: object) -> str:
     """Checked as a list's item is, so that the name can be one."""
-    return str(_one_name([value])[0])
+    return str(fields.names(1)([value])[0])
 
 
 def save_skills(records: Sequence[Record]) -> Tally:
-    """Given aliases replace the stored ones, except the pinned. An alias that another skill has stays with that."""
+    """Given aliases replace the stored ones, except the manual ones and other skills'."""
     revisions.lock(revisions.VOCABULARY)  # or two lists of aliases, sent at once, would both be kept
     known = set(vocabulary.ids_by_key({fold(record["name"]) for record in records}).values())
-    approved = set(Skill.objects.filter(pk__in=known, status=Skill.Status.PENDING).values_list("pk", flat=True))
-    ids = vocabulary.admit([record["name"] for record in records], vouched=True)
+    approved = set(Skill.objects.pending().filter(pk__in=known).values_list("pk", flat=True))
+    ids = vocabulary.get_or_create([record["name"] for record in records], trusted=True)
     merged: dict[int, Record] = {}
     for record in records:
         merged.setdefault(ids[record["name"]], {}).update(record)
@@ -53,26 +50,21 @@ def _set_aliases(skills: dict[int, Skill], records: dict[int, Record]) -> set[in
         if "aliases" in record and fold(record["name"]) == skills[pk].key
     }
     stored = (alias for pk in wanted for alias in skills[pk].aliases.all())
-    dropped = [alias for alias in stored if not alias.pinned and alias.key not in wanted[alias.skill_id]]
+    dropped = [alias for alias in stored if not alias.is_manual and alias.key not in wanted[alias.skill_id]]
     Alias.objects.filter(pk__in=[alias.pk for alias in dropped]).delete()
     claims = {key: pk for pk, names in reversed(wanted.items()) for key in names}
-    _absorb_pending(claims)
+    _merge_pending(claims)
     taken = vocabulary.ids_by_key(claims)
-    added = {
-        key: Alias(skill_id=pk, name=name, key=key)
-        for pk, names in reversed(wanted.items())
-        for key, name in names.items()
-        if key not in taken
-    }
-    Alias.objects.bulk_create(added.values(), ignore_conflicts=True)
-    return {alias.skill_id for alias in (*dropped, *added.values())}
+    free = {key: pk for key, pk in claims.items() if key not in taken}
+    added = [Alias(skill_id=pk, name=wanted[pk][key], key=key) for key, pk in free.items()]
+    Alias.objects.bulk_create(added, ignore_conflicts=True)
+    return {alias.skill_id for alias in dropped + added}
 
 
-def _absorb_pending(claims: dict[str, int]) -> None:
-    """Profiles may use an alias before the vocabulary brings it. They end as if the vocabulary had come first."""
-    query = 'SELECT id, "key" FROM skills_skill WHERE status = %s AND "key" IN ({})'
-    for pk, key in sql.rows_in(query, claims, [Skill.Status.PENDING.value]):
-        merge_skills([pk], into=claims[key])
+def _merge_pending(claims: dict[str, int]) -> None:
+    """Profiles that used an alias before it was loaded end as if it had come first."""
+    for key, skill in Skill.objects.pending().in_bulk(claims, field_name="key").items():
+        merge_skills([skill.pk], into=claims[key])
         Alias.objects.filter(key=key).delete()  # The load's own takes its place.
 
 

@@ -1,4 +1,4 @@
-"""The vocabulary as each process holds it in memory, and new names joining it."""
+"""The vocabulary as each process caches it, and new names joining it."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ from django.db.models import Count
 from core import revisions
 from core.cache import Held
 from core.db import sql
-from core.records.text import fold
-from skills.extraction import Extractor
+from skills.extraction.extractor import Extractor
 from skills.models import Alias, Skill, WordUsage
+from text.normalise import fold
 
-HOLDERS_TO_APPROVE = 5
+USERS_TO_APPROVE = 5
 
 
 class Entry(NamedTuple):
@@ -31,10 +31,17 @@ class Vocabulary:
     entries: dict[int, Entry]
     aliases: dict[int, list[str]]
     by_key: dict[str, int]
-    doubts: dict[str, int]  # see `skills.learning`
+    ambiguities: dict[str, int]  # see `skills.learning`
 
     def find(self, name: str) -> Entry | None:
         return self.entries.get(self.by_key.get(fold(name), -1))
+
+    def ids_of(self, names: Iterable[str]) -> dict[str, int]:
+        """Of any status, since a pending or hidden skill counts for whoever names it."""
+        keys = {name: fold(name) for name in names}
+        others = ids_by_key({key for key in keys.values() if key not in self.by_key})
+        ids = {name: self.by_key.get(key) or others.get(key) for name, key in keys.items()}
+        return {name: pk for name, pk in ids.items() if pk}
 
     def names_of(self, entry: Entry) -> list[str]:
         return [entry.name, *self.aliases.get(entry.id, ())]
@@ -44,35 +51,30 @@ class Vocabulary:
 
     @cached_property
     def extractor(self) -> Extractor:
-        return Extractor(self.terms(), self.doubts)
+        return Extractor(self.terms(), self.ambiguities)
 
 
-_held: Held[Vocabulary] = Held()
+_cache: Held[Vocabulary] = Held()
 
 
 def current(revision: int | None = None) -> Vocabulary:
     """The vocabulary of now. Give its revision if you have just read it, to save a query."""
     at = revisions.current()[revisions.VOCABULARY] if revision is None else revision
-    return _held.get(at, lambda _: _load(at))
+    return _cache.get(at, lambda _: _load(at))
 
 
 def _load(revision: int) -> Vocabulary:
-    skills = list(
-        Skill.objects.filter(status=Skill.Status.ACTIVE).order_by("id").values_list("id", "name", "category", "key")
-    )
-    aliases = list(
-        Alias.objects.filter(skill__status=Skill.Status.ACTIVE).order_by("id").values_list("name", "skill_id", "key")
-    )
-    aliases_by_skill: dict[int, list[str]] = {}
-    for name, pk, _ in aliases:
-        aliases_by_skill.setdefault(pk, []).append(name)
-    return Vocabulary(
-        revision,
-        {pk: Entry(pk, name, category) for pk, name, category, _ in skills},
-        aliases_by_skill,
-        {key: pk for _, pk, key in aliases} | {key: pk for pk, _, _, key in skills},
-        WordUsage.objects.values_list("doubts", flat=True).first() or {},
-    )
+    entries, by_key = {}, {}
+    aliases: dict[int, list[str]] = {}
+    active = Skill.objects.active().order_by("pk")
+    alias_rows = Alias.objects.filter(skill__in=active).order_by("pk")
+    for pk, name, key in alias_rows.values_list("skill", "name", "key"):
+        aliases.setdefault(pk, []).append(name)
+        by_key[key] = pk
+    for pk, name, key, category in active.values_list("pk", "name", "key", "category"):
+        entries[pk], by_key[key] = Entry(pk, name, category), pk
+    learnt = WordUsage.objects.values_list("ambiguities", flat=True).first()
+    return Vocabulary(revision, entries, aliases, by_key, learnt or {})
 
 
 def changed() -> None:
@@ -86,8 +88,16 @@ def ids_by_key(keys: Collection[str]) -> dict[str, int]:
     return dict(aliases + sql.rows_in('SELECT "key", id FROM skills_skill WHERE "key" IN ({})', keys))
 
 
-def admit(names: Iterable[str], *, vouched: bool) -> dict[str, int]:
-    """The skill id of each name as given. New names become skills: pending, unless a job or an admin vouches."""
+def names_by_id(skill_ids: Collection[int]) -> dict[int, str]:
+    """The names of those that are not hidden, from the database, newest first."""
+    if not skill_ids:  # as on most requests, which are then spared building a QuerySet
+        return {}
+    skills = Skill.objects.not_hidden().filter(pk__in=skill_ids).order_by("-pk")
+    return dict(skills.values_list("pk", "name"))
+
+
+def get_or_create(names: Iterable[str], *, trusted: bool) -> dict[str, int]:
+    """Each name's skill id. A new skill is pending unless a job or an admin gave it."""
     keys = {name: fold(name) for name in dict.fromkeys(names)}
     known = ids_by_key(set(keys.values()))
     new = {key: name for name, key in reversed(keys.items()) if key not in known}
@@ -95,18 +105,18 @@ def admit(names: Iterable[str], *, vouched: bool) -> dict[str, int]:
         rows = [(name, key, "", Skill.Status.PENDING.value) for key, name in sorted(new.items())]
         sql.insert_new("skills_skill", ("name", "key", "category", "status"), rows)
         known |= ids_by_key(new)
-    if vouched:
+    if trusted:
         approve(set(known.values()))
     return {name: known[key] for name, key in keys.items()}
 
 
 def approve(skill_ids: Collection[int]) -> None:
-    pending = Skill.objects.filter(status=Skill.Status.PENDING)
-    if sum(pending.filter(pk__in=chunk).update(status=Skill.Status.ACTIVE) for chunk in sql.chunks(skill_ids, 10_000)):
+    pending, chunks = Skill.objects.pending(), sql.chunks(skill_ids, 10_000)
+    if sum(pending.filter(pk__in=ids).update(status=Skill.Status.ACTIVE) for ids in chunks):
         changed()
 
 
-def approve_widely_held(skill_ids: Collection[int]) -> None:
+def approve_popular(skill_ids: Collection[int]) -> None:
     for chunk in sql.chunks(skill_ids, 10_000):
-        pending = Skill.objects.filter(pk__in=chunk, status=Skill.Status.PENDING).annotate(holders=Count("holdings"))
-        approve(list(pending.filter(holders__gte=HOLDERS_TO_APPROVE).values_list("pk", flat=True)))
+        pending = Skill.objects.pending().filter(pk__in=chunk).annotate(users=Count("user_skills"))
+        approve(list(pending.filter(users__gte=USERS_TO_APPROVE).values_list("pk", flat=True)))

@@ -12,7 +12,7 @@ from core.db.arrays import read_numbers
 from core.records.markup import plain_text
 from demo.world import World
 from projects.models import Project
-from recommender.engine.skills.pairs import Pairs
+from recommender.engine.skills.pairs import PairCounts
 
 GROWTH = 12
 MOST_MEGABYTES = 4096
@@ -20,9 +20,9 @@ NEIGHBOURS = 50
 
 
 def cooccurrence(plan: Plan) -> list[Result]:
-    held = csr_array(World(plan.scale.world).people.skills, dtype=np.float32)
-    held.sort_indices()
-    profiles = [held.indices[start:stop].tolist() for start, stop in pairwise(held.indptr)]
+    baskets = csr_array(World(plan.scale.world).people.skills, dtype=np.float32)
+    baskets.sort_indices()
+    profiles = [baskets.indices[start:stop].tolist() for start, stop in pairwise(baskets.indptr)]
     counts: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
 
     def nested_loops() -> None:
@@ -33,11 +33,11 @@ def cooccurrence(plan: Plan) -> list[Result]:
                     row[other] += 1
 
     theirs = timed(nested_loops)
-    ours = float(np.median([timed(lambda: Pairs.count(held)).seconds for _ in range(3)]))
-    pairs = Pairs.count(held)
-    for skill in range(held.shape[1]):
-        others, together = pairs.row(skill)
-        if dict(zip(others.tolist(), together.tolist(), strict=True)) != counts[skill]:
+    ours = float(np.median([timed(lambda: PairCounts.of(baskets)).seconds for _ in range(3)]))
+    pairs = PairCounts.of(baskets)
+    for skill in range(baskets.shape[1]):
+        others, row_counts = pairs.row(skill)
+        if dict(zip(others.tolist(), row_counts.tolist(), strict=True)) != counts[skill]:
             raise RuntimeError("Kindred and the nested loops count differently.")
     return [Result("Counting co-occurrences", ours, "s", theirs.seconds, "nested loops", 1 / 20, GROWTH)]
 

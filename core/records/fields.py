@@ -17,7 +17,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator, validate_email
 
 from core.records import days
-from core.records.text import fold
+from text.normalise import fold
 
 Rule = Callable[[Any], Any]
 

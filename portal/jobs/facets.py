@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from core.cache import Held
-from core.records.text import fold_words
 from jobs.models import Job
+from text.normalise import fold_words
 
 LIFETIME = 60  # seconds
 SAMPLE = 20_000  # The newest open jobs that are counted, so that the cost does not grow with the site.

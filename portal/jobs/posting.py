@@ -8,9 +8,9 @@ from django.conf import settings
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import localtime
 
-from core.records.text import fold_words
 from jobs.models import Job
 from portal.descriptions import safe_description
+from text.normalise import fold_words
 
 _TYPES = {
     "full time": "FULL_TIME",

@@ -10,13 +10,13 @@ from typing import NamedTuple, Self
 
 from django.core import signing
 
-from recommender.serving.skills import suggest_skills
+from recommender.serving.skills import SkillService
 from skills import vocabulary
 
 FIRST_ROW = 10
 NEXT_ROW = 4
-MOST_ROWS = 20  # A longer board only ticks what is tapped, until the person asks for others.
-MOST_SKIPPED = 200
+MAX_ROWS = 20  # A longer board only ticks what is tapped, until the person asks for others.
+MAX_SKIPPED = 200
 _SALT = "skill board"
 
 
@@ -30,14 +30,14 @@ class Row(NamedTuple):
     offers: list[Offer]
 
 
-class Place(NamedTuple):
+class Cell(NamedTuple):
     row: int
     column: int
     offer: Offer
 
 
 @dataclass
-class Board:
+class SuggestionBoard:
     rows: list[Row] = field(default_factory=list)
     skipped: list[int] = field(default_factory=list)
     title: str = ""
@@ -54,11 +54,11 @@ class Board:
     def pack(self) -> str:
         return signing.dumps(astuple(self), salt=_SALT, compress=True)
 
-    def place_of(self, name: str) -> Place | None:
-        places = (Place(r, c, offer) for r, row in enumerate(self.rows) for c, offer in enumerate(row.offers))
-        return next((place for place in places if place.offer.name == name), None)
+    def cell_of(self, name: str) -> Cell | None:
+        cells = (Cell(r, c, offer) for r, row in enumerate(self.rows) for c, offer in enumerate(row.offers))
+        return next((cell for cell in cells if cell.offer.name == name), None)
 
-    def deal(self, picked: Collection[int], *, first: str = "") -> None:
+    def refill(self, picked: Collection[int], *, first: str = "") -> None:
         """Replaces all that is shown. `first` is a skill just added by other means, and leads the row."""
         offers = self._offers(picked, self.skipped, FIRST_ROW)
         if not offers and self.skipped:
@@ -66,29 +66,29 @@ class Board:
             offers = self._offers(picked, [], FIRST_ROW)
         self.rows = [Row("", [Offer(first, ""), *offers] if first else offers)]
 
-    def pass_over(self, picked: Collection[int]) -> None:
+    def skip_rest(self, picked: Collection[int]) -> None:
         """Notes that the person wants none of the rest."""
         self.skipped = self._with_unpicked(self.rows, picked)
 
-    def follow(self, name: str, picked: Collection[int]) -> bool:
+    def add_row_for(self, name: str, picked: Collection[int]) -> bool:
         """Adds the row that a tap on `name` leads to, and says whether there is one."""
-        place = self.place_of(name)
-        if place is None or len(self.rows) >= MOST_ROWS or any(row.cause == name for row in self.rows):
+        cell = self.cell_of(name)
+        if cell is None or len(self.rows) >= MAX_ROWS or any(row.cause == name for row in self.rows):
             return False
         # They have read past the rows above the tap. The rest they may yet pick.
-        passed = self._with_unpicked(self.rows[: place.row], picked)
+        skipped = self._with_unpicked(self.rows[: cell.row], picked)
         shown = {offer.name for row in self.rows for offer in row.offers}
-        offers = [offer for offer in self._offers(picked, passed, len(shown) + NEXT_ROW) if offer.name not in shown]
+        offers = [offer for offer in self._offers(picked, skipped, len(shown) + NEXT_ROW) if offer.name not in shown]
         if offers:
             self.rows.append(Row(name, offers[:NEXT_ROW]))
         return bool(offers)
 
     def _with_unpicked(self, rows: list[Row], picked: Collection[int]) -> list[int]:
-        words = vocabulary.current()
-        shown = [entry.id for row in rows for offer in row.offers if (entry := words.find(offer.name))]
-        return [pk for pk in dict.fromkeys([*self.skipped, *shown]) if pk not in picked][-MOST_SKIPPED:]
+        vocab = vocabulary.current()
+        shown = [entry.id for row in rows for offer in row.offers if (entry := vocab.find(offer.name))]
+        return [pk for pk in dict.fromkeys([*self.skipped, *shown]) if pk not in picked][-MAX_SKIPPED:]
 
     def _offers(self, picked: Collection[int], skipped: list[int], limit: int) -> list[Offer]:
         skipped = [pk for pk in skipped if pk not in picked]
-        suggestions = suggest_skills(picked=list(picked), skipped=skipped, title=self.title, limit=limit)
-        return [Offer(suggestion.name, str(suggestion.reason)) for suggestion in suggestions]
+        suggestions = SkillService().suggest(list(picked), skipped, self.title, limit)
+        return [Offer(name, reason) for name, _, reason in suggestions]

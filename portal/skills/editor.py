@@ -17,7 +17,7 @@ from django_htmx.http import trigger_client_event
 
 from accounts.models import User
 from core.records import fields
-from portal.skills.board import Board
+from portal.skills.board import SuggestionBoard
 from portal.skills.profile import Profile, UserProfile, profile_of
 from portal.visitors import is_partial, signed_in
 from recommender.serving.jobs import matching_count
@@ -26,11 +26,11 @@ from skills.models import UserSkill
 from skills.profiles import MAX_SKILLS
 from skills.search import search_skills
 
-FOUND = 8
+MAX_RESULTS = 8
 _text = partial(forms.CharField, required=False, max_length=fields.MAX_NAME)
 
 
-class Move(forms.Form):
+class EditorForm(forms.Form):
     """Each of the editor's buttons sends one of these, and the search box sends `q`.
 
     In a browser a control hides its form's method of the same name, so none may be called `remove`, which htmx uses.
@@ -67,16 +67,16 @@ def try_adding(request: HttpRequest, profile: Profile, names: list[str], source:
         profile.add(names, source)
     except fields.Invalid:
         limits = {"skills": MAX_SKILLS, "characters": fields.MAX_NAME}
-        refusal = _("Nothing was added. A profile holds up to %(skills)d skills, of %(characters)d characters each.")
-        messages.error(request, refusal % limits)
+        error = _("Nothing was added. A profile holds up to %(skills)d skills, of %(characters)d characters each.")
+        messages.error(request, error % limits)
         return False
     return True
 
 
-def editor_context(profile: Profile, board: Board | None = None) -> dict[str, Any]:
-    board = board or Board()
+def editor_context(profile: Profile, board: SuggestionBoard | None = None) -> dict[str, Any]:
+    board = board or SuggestionBoard()
     if not board.rows:
-        board.deal(_picked(profile))
+        board.refill(_picked(profile))
     return {
         "board": board,
         "held": profile.skills(),
@@ -92,50 +92,50 @@ def editor(request: HttpRequest) -> HttpResponse:
     profile = profile_of(request)
     if isinstance(profile, UserProfile):
         profile.start()
-    board, move = Board.unpack(request.POST.get("board", "")), Move(request.POST)
+    board, action = SuggestionBoard.unpack(request.POST.get("board", "")), EditorForm(request.POST)
     # What is typed may become a new name in the vocabulary.
-    if (move.of("add") or move.of("tap")) and (refusal := ratelimit.consume_or_429(request, action="skill")):
-        return refusal
-    change = _play(request, profile, board, move)
-    context = editor_context(profile, board) | (change or _found(move.of("q")))
+    if (action.of("add") or action.of("tap")) and (error := ratelimit.consume_or_429(request, action="skill")):
+        return error
+    change = _apply(request, profile, board, action)
+    context = editor_context(profile, board) | (change or _found(action.of("q")))
     if is_partial(request):
         return trigger_client_event(render(request, "portal/skills/_change.html", context), "skills-changed")
     return render(request, "portal/skills/editor.html", context)
 
 
-def _play(request: HttpRequest, profile: Profile, board: Board, move: Move) -> dict[str, Any]:
-    """Makes the move, and says what the page must redraw: one `place` and perhaps a `new_row`, or all if `dealt`.
+def _apply(request: HttpRequest, profile: Profile, board: SuggestionBoard, action: EditorForm) -> dict[str, Any]:
+    """Makes the action, and says what the page must redraw: one `place` and perhaps a `new_row`, or all if `dealt`.
 
     The keyboard goes to the offer at `focus`, or to the person's own skills if one was `dropped` from there.
     """
-    if name := move.of("tap"):
+    if name := action.of("tap"):
         return _tap(request, profile, board, name)
-    if name := move.of("untick") or move.of("drop"):
+    if name := action.of("untick") or action.of("drop"):
         profile.remove(name)
-        place = board.place_of(name)
-        return {"place": place, "dropped": True} if move.of("drop") else {"place": place, "focus": place}
-    if name := move.of("add"):
+        place = board.cell_of(name)
+        return {"place": place, "dropped": True} if action.of("drop") else {"place": place, "focus": place}
+    if name := action.of("add"):
         entry = vocabulary.current().find(name)
         before = profile.skills()
         try_adding(request, profile, [entry.name if entry else name], UserSkill.Source.SEARCH)
-        added = next((held for held in profile.skills() if held not in before), entry.name if entry else "")
-        board.deal(_picked(profile), first=added)
-    elif title := move.of("job_title"):
+        added = next((one for one in profile.skills() if one not in before), entry.name if entry else "")
+        board.refill(_picked(profile), first=added)
+    elif title := action.of("job_title"):
         board.title, board.skipped = title, []
-        board.deal(_picked(profile))
-    elif move.of("others"):
-        board.pass_over(_picked(profile))
-        board.deal(_picked(profile))
+        board.refill(_picked(profile))
+    elif action.of("others"):
+        board.skip_rest(_picked(profile))
+        board.refill(_picked(profile))
     else:
         return {}
     return {"dealt": True, "focus": (0, 0)}
 
 
-def _tap(request: HttpRequest, profile: Profile, board: Board, name: str) -> dict[str, Any]:
+def _tap(request: HttpRequest, profile: Profile, board: SuggestionBoard, name: str) -> dict[str, Any]:
     if not try_adding(request, profile, [name], UserSkill.Source.SUGGESTION):
         return {"dealt": True}
-    followed = board.follow(name, _picked(profile))
-    place = board.place_of(name)
+    followed = board.add_row_for(name, _picked(profile))
+    place = board.cell_of(name)
     return {"place": place, "focus": place, "new_row": followed}
 
 
@@ -146,20 +146,20 @@ def _picked(profile: Profile) -> list[int]:
 def _found(query: str) -> dict[str, Any]:
     if not query:
         return {}
-    return {"q": query, "found": search_skills(query, FOUND), "is_known": bool(vocabulary.current().find(query))}
+    return {"q": query, "found": search_skills(query, MAX_RESULTS), "is_known": bool(vocabulary.current().find(query))}
 
 
 @require_safe
 def search(request: HttpRequest) -> HttpResponse:
     """What the editor shows beneath its search box as the person types."""
-    return render(request, "portal/skills/_found.html", _found(Move(request.GET).of("q")))
+    return render(request, "portal/skills/_found.html", _found(EditorForm(request.GET).of("q")))
 
 
 @require_POST
 @signed_in
-def open_door(request: HttpRequest, user: User) -> HttpResponse:
+def add_skill_gap(request: HttpRequest, user: User) -> HttpResponse:
     """Adds a skill that the home page offered."""
-    name = Move(request.POST).of("tap")
+    name = EditorForm(request.POST).of("tap")
     if name and try_adding(request, UserProfile(user), [name], UserSkill.Source.SUGGESTION):
         messages.success(request, _("%(skill)s is now one of your skills.") % {"skill": name})
     return redirect("home")

@@ -11,11 +11,11 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.records import fields
-from core.records.text import fold
 from portal.visitors import user_of
 from recommender.serving.seekers import Seeker
 from skills import profiles, vocabulary
 from skills.models import UserSkill
+from text.normalise import fold
 
 VIEWS_KEPT = 20
 
@@ -37,7 +37,7 @@ class UserProfile:
 
     def remove(self, name: str) -> None:
         if pk := self.skills().get(name):
-            profiles.remove_skill(self.user, pk)
+            profiles.remove_user_skills(self.user.user_skills.filter(skill=pk))
             self._skills = None
 
     def start(self, at: datetime | None = None) -> None:
@@ -60,25 +60,25 @@ class VisitorProfile:
 
     def skills(self) -> dict[str, int | None]:
         """Ids by name, oldest first. A skill in the visitor's own words has none."""
-        words = vocabulary.current()
-        found = {name: words.find(name) for name in self.session.get("skills", {})}
+        vocab = vocabulary.current()
+        found = {name: vocab.find(name) for name in self.session.get("skills", {})}
         return {(entry.name if entry else name): entry and entry.id for name, entry in found.items()}
 
     def add(self, names: Sequence[str], source: UserSkill.Source) -> None:
-        held = self.session.get("skills", {})
-        known = set(map(fold, held))
+        stored = self.session.get("skills", {})
+        known = set(map(fold, stored))
         rule = profiles.PROFILES.fields["skills"].rule
-        sources = held | {name: source.value for name in rule(names) if fold(name) not in known}
+        sources = stored | {name: source.value for name in rule(names) if fold(name) not in known}
         rule(list(sources))
         self.session["skills"] = sources
         self.session.setdefault("started", timezone.now().isoformat())
 
     def remove(self, name: str) -> None:
-        words = vocabulary.current()
+        vocab = vocabulary.current()
         self.session["skills"] = {
-            held: source
-            for held, source in self.session.get("skills", {}).items()
-            if name not in (held, (entry := words.find(held)) and entry.name)
+            stored: source
+            for stored, source in self.session.get("skills", {}).items()
+            if name not in (stored, (entry := vocab.find(stored)) and entry.name)
         }
 
     def saw(self, job_id: int) -> None:

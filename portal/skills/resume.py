@@ -19,7 +19,7 @@ from skills import vocabulary
 from skills.models import UserSkill
 from skills.resumes import MAX_CHARACTERS, MAX_MEGABYTES, UnreadableResume, pasted_text, read_resume
 
-MOST_FOUND = 100
+MAX_FOUND = 100
 
 
 class ResumeForm(forms.Form):
@@ -54,21 +54,21 @@ class ResumeForm(forms.Form):
 def resume(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "portal/skills/resume.html", {"form": ResumeForm()})
-    if refusal := ratelimit.consume_or_429(request, action="resume"):
-        return refusal
+    if error := ratelimit.consume_or_429(request, action="resume"):
+        return error
     form = ResumeForm(request.POST, request.FILES)
     if form.is_valid():
-        words = vocabulary.current()
-        counts = words.extractor.count("\n".join(form.cleaned_data.values()))
-        if found := sorted(counts, key=lambda pk: -counts[pk])[:MOST_FOUND]:
-            return render(request, "portal/skills/confirm.html", {"found": [words.entries[pk] for pk in found]})
+        vocab = vocabulary.current()
+        counts = vocab.extractor.count("\n".join(form.cleaned_data.values()))
+        if found := sorted(counts, key=lambda pk: -counts[pk])[:MAX_FOUND]:
+            return render(request, "portal/skills/confirm.html", {"found": [vocab.entries[pk] for pk in found]})
         form.add_error(None, _("No skill that this site knows was found in it. You can still pick or type your own."))
     return render(request, "portal/skills/resume.html", {"form": form})
 
 
 @require_POST
 def confirm(request: HttpRequest) -> HttpResponse:
-    words = vocabulary.current()
-    if names := [entry.name for name in request.POST.getlist("skill") if (entry := words.find(name))]:
+    vocab = vocabulary.current()
+    if names := [entry.name for name in request.POST.getlist("skill") if (entry := vocab.find(name))]:
         try_adding(request, profile_of(request), names, UserSkill.Source.RESUME)
     return redirect("onboarding")

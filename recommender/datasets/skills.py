@@ -7,25 +7,25 @@ from accounts.models import User
 from core.db.arrays import read_numbers
 from jobs.models import Job
 from recommender.engine.arrays import Ints
-from recommender.engine.skills.data import SkillData, skill_lists
+from recommender.engine.skills.data import SkillData, basket_matrix
 from skills.models import Skill
 
-# An employer's tags are surer than what is read from the text, which only makes up for too few of them.
-ENOUGH_TAGS = 3
+MIN_TAGS = 3  # With fewer, the skills extracted from a posting's text count too.
+MAX_POSTINGS = 200_000  # Bounds a build's memory on a site with millions of closed jobs.
 
 
-def skill_data(*, most_profiles: int | None, most_postings: int) -> SkillData:
+def skill_data(max_profiles: int | None = None, max_postings: int = MAX_POSTINGS) -> SkillData:
     """Every skill, and the newest profiles and postings. Closed jobs still say which skills go together."""
     skills = list(Skill.objects.order_by("pk").values_list("pk", "name", "category", "status"))
     ids = np.array([pk for pk, *_ in skills], np.int64)
-    people = User.objects.filter(personalise=True).order_by("-pk").values_list("pk", flat=True)[:most_profiles]
-    jobs = list(Job.objects.existing().order_by("-pk").values_list("pk", "title")[:most_postings])[::-1]
+    users = User.objects.filter(personalise=True).order_by("-pk").values_list("pk", flat=True)[:max_profiles]
+    jobs = list(Job.objects.existing().order_by("-pk").values_list("pk", "title")[:max_postings])[::-1]
     return SkillData(
         ids=ids,
         # A name that is not approved may be one person's own words, so it stays out of the build's files.
         names=[name if status == Skill.Status.ACTIVE else "" for _, name, _, status in skills],
         categories=[category for _, _, category, _ in skills],
-        profiles=_profiles(np.fromiter(people.iterator(), np.int64)[::-1].copy(), ids),
+        profiles=_profiles(np.fromiter(users.iterator(), np.int64)[::-1].copy(), ids),
         postings=_postings(np.array([pk for pk, _ in jobs], np.int64), ids),
         titles=[title for _, title in jobs],
     )
@@ -33,15 +33,15 @@ def skill_data(*, most_profiles: int | None, most_postings: int) -> SkillData:
 
 def _profiles(user_ids: Ints, skill_ids: Ints) -> csr_array:
     users, skills = _columns("skills_userskill", user_ids, "user_id", "skill_id")
-    lists = skill_lists(users, skills, owner_ids=user_ids, skill_ids=skill_ids)
-    return lists[np.diff(lists.indptr) > 0]
+    baskets = basket_matrix(users, skills, user_ids, skill_ids)
+    return baskets[np.diff(baskets.indptr) > 0]
 
 
 def _postings(job_ids: Ints, skill_ids: Ints) -> csr_array:
     jobs, skills, tagged = _columns("jobs_jobskill", job_ids, "job_id", "skill_id", "CAST(tagged AS integer)")
     _, places = np.unique(jobs, return_inverse=True)
-    kept = (tagged > 0) | (np.bincount(places, tagged)[places] < ENOUGH_TAGS)
-    return skill_lists(jobs[kept], skills[kept], owner_ids=job_ids, skill_ids=skill_ids)
+    kept = (tagged > 0) | (np.bincount(places, tagged)[places] < MIN_TAGS)
+    return basket_matrix(jobs[kept], skills[kept], job_ids, skill_ids)
 
 
 def _columns(table: str, owners: Ints, *columns: str) -> Ints:

@@ -6,9 +6,9 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from core.records.text import fold_words
 from projects.parts import part_name
 from recommender.engine.projects.data import Document, Reason, ScoredProject
+from text.normalise import fold_words
 
 SPELLING_CHARACTERS = 300  # of a description, searched for a word's own spelling
 _JOINED_WORDS = {"flipflop": "flip-flop", "andgate": "AND gate", "orgate": "OR gate", "notgate": "NOT gate"}

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from core.db import sql
 from core.records.batch import BATCH_SIZE, Record
 from core.records.markup import plain_text
-from core.records.text import fold
 from projects.models import Project
 from projects.rows import content_by_id, content_by_ref, listable_among
 from recommender.datasets.projects import documents
 from recommender.engine.projects.data import Document, Query, ScoredProject
 from recommender.serving.project_index import current_index
 from recommender.serving.project_reasons import ReasonWriter, backfill_reason
+from text.normalise import fold
 
 MAX_ROUNDS = 5
 OVERFETCH = 2  # beyond the limit, which saves a second round when one or two drop out

@@ -14,7 +14,8 @@ from core.db import sql
 from jobs.standing import Standing, standing_from, standing_of
 from recommender.datasets.jobs import KIND_CODES, wishes_of
 from recommender.engine.jobs.data import Events, Filters, Kind, Person, Searches
-from skills.vocabulary import Vocabulary
+from skills.profiles import skill_ids_sql
+from skills.vocabulary import Vocabulary, names_by_id
 
 LATEST_SEARCHES = 20
 
@@ -33,7 +34,7 @@ class Known(NamedTuple):
 
 
 def accounts_where(condition: str, params: Sequence[Any]) -> list[Account]:
-    held = sql.spaced("skill_id", "skills_userskill WHERE user_id = u.id ORDER BY id")
+    held = skill_ids_sql("u.id")
     columns = f"id, ref, personalise, {sql.document('locations')}, {sql.document('employment_types')}, {held}"
     found = sql.rows(f"SELECT {columns} FROM accounts_user u WHERE {condition}", params)
     return [
@@ -115,9 +116,7 @@ def _named(skills: Sequence[int], words: Vocabulary) -> dict[int, str]:
     """Names by id. The vocabulary has most. A pending skill counts for its holder too, and a hidden one does not."""
     names = {skill: words.entries[skill].name for skill in skills if skill in words.entries}
     others = [skill for skill in skills if skill not in names]
-    return names | dict(
-        sql.rows_in("SELECT id, name FROM skills_skill WHERE status <> 'hidden' AND id IN ({})", others)
-    )
+    return names | names_by_id(others)
 
 
 def known_together(accounts: Sequence[Account], latest: Sequence[int], words: Vocabulary) -> list[Known]:

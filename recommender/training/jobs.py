@@ -47,7 +47,7 @@ def read_data(settings: JobSettings) -> JobData:
         searches=_searches(since, opted_out),
         holdings=_holdings(opted_out),
         wishes=_wishes(),
-        skill_names=dict(Skill.objects.exclude(status=Skill.Status.HIDDEN).values_list("pk", "name")),
+        skill_names=dict(Skill.objects.not_hidden().values_list("pk", "name")),
     )
 
 
@@ -105,7 +105,7 @@ def _holdings(opted_out: Ints) -> Holdings:
     added_at = f"CASE WHEN source = 'import' THEN 0 ELSE {sql.epoch('added_at')} END"
     table = read_numbers(("user_id", "skill_id", added_at), "skills_userskill")
     users, skills = table[:2].astype(np.int64)
-    shown = Skill.objects.exclude(status=Skill.Status.HIDDEN).values_list("pk", flat=True)
+    shown = Skill.objects.not_hidden().values_list("pk", flat=True)
     kept = np.flatnonzero(~np.isin(users, opted_out) & np.isin(skills, list(shown)))
     order = kept[np.argsort(users[kept] * (skills.max(initial=0) + 1) + skills[kept], kind="stable")]
     return Holdings(users[order], skills[order], table[2, order])

@@ -1,5 +1,1 @@
-"""The admin for the vocabulary and for people's skills."""
-
-from skills.admin import people, vocabulary
-
-__all__ = ["people", "vocabulary"]
+from skills.admin import user_skills, vocabulary  # noqa: F401 (they register their pages)

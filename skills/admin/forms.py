@@ -5,10 +5,10 @@ from django.utils.translation import gettext_lazy as _
 
 from core.admin.fields import LinesField
 from core.records.forms import checked_value
-from core.records.text import fold
 from skills import vocabulary
 from skills.models import Skill
 from skills.records import SKILLS
+from text.normalise import fold
 
 
 class SkillForm(forms.ModelForm[Skill]):

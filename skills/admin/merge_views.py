@@ -17,21 +17,21 @@ from django.utils.translation import gettext_lazy
 
 from skills import popularity
 from skills.admin.forms import ChosenSkills
-from skills.duplicates import Duplicate, Likeness, likely_duplicates
+from skills.duplicates import Duplicate, DuplicateKind, likely_duplicates
 from skills.merging import merge_skills
 from skills.models import DistinctPair, Skill
 from skills.search import search_skills
 
-MOST_MERGED = 100
+MAX_MERGED = 100
 PAIRS_PER_PAGE = 50
 
-_LIKENESS = {
-    Likeness.SPELLING: gettext_lazy("Another spelling"),
-    Likeness.WORDS: gettext_lazy("The same words"),
-    Likeness.TYPO: gettext_lazy("One letter apart"),
-    Likeness.ACRONYM: gettext_lazy("Its initials"),
+_KINDS = {
+    DuplicateKind.SPELLING: gettext_lazy("Another spelling"),
+    DuplicateKind.WORDS: gettext_lazy("The same words"),
+    DuplicateKind.TYPO: gettext_lazy("One letter apart"),
+    DuplicateKind.ACRONYM: gettext_lazy("Its initials"),
 }
-_WAYS_BACK = {"duplicates": "admin:skills_skill_duplicates", "queue": "admin:skills_pendingskill_changelist"}
+_RETURN_PAGES = {"duplicates": "admin:skills_skill_duplicates", "queue": "admin:skills_pendingskill_changelist"}
 
 
 def may_merge(request: HttpRequest) -> bool:
@@ -43,18 +43,20 @@ def merge_url(skill_ids: Iterable[int], back: str = "") -> str:
     return reverse("admin:skills_skill_merge", query={"skill": list(skill_ids), "back": back})
 
 
-def with_counts(skills: QuerySet[Skill], most: int | None = None) -> QuerySet[Any]:
-    return skills.annotate(people=popularity.count_of("holdings", most), jobs=popularity.count_of("job_skills", most))
+def with_counts(skills: QuerySet[Skill], limit: int | None = None) -> QuerySet[Any]:
+    return skills.annotate(
+        people=popularity.count_of("user_skills", limit), jobs=popularity.count_of("job_skills", limit)
+    )
 
 
 def merge(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
     if not may_merge(request):
         raise PermissionDenied
     back = request.GET.get("back", "")
-    back_url = reverse(_WAYS_BACK.get(back, "admin:skills_skill_changelist"))
+    back_url = reverse(_RETURN_PAGES.get(back, "admin:skills_skill_changelist"))
     chosen = ChosenSkills(request.GET)
-    if len(request.GET.getlist("skill")) > MOST_MERGED or not chosen.is_valid():
-        messages.error(request, _("Choose up to %(most)d skills that still exist.") % {"most": MOST_MERGED})
+    if len(request.GET.getlist("skill")) > MAX_MERGED or not chosen.is_valid():
+        messages.error(request, _("Choose up to %(most)d skills that still exist.") % {"most": MAX_MERGED})
         return redirect(back_url)
     skills = list(with_counts(chosen.cleaned_data["skill"]))
     skills.sort(key=lambda skill: (skill.status != Skill.Status.ACTIVE, -skill.people - skill.jobs))
@@ -68,9 +70,8 @@ def merge(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
         return redirect(back_url)
     query = request.GET.get("q", skills[0].name if len(skills) == 1 else "")
     others = [(entry.name, merge_url([*ids, entry.id], back)) for entry in search_skills(query) if entry.id not in ids]
-    return _page(
-        admin, request, "merge", _("Merge skills"), skills=skills, query=query, others=others, back_url=back_url
-    )
+    context = {"skills": skills, "query": query, "others": others, "back_url": back_url}
+    return _page(admin, request, "merge", _("Merge skills"), **context)
 
 
 def duplicates(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
@@ -81,8 +82,8 @@ def duplicates(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
     page = Paginator(_open_pairs(), PAIRS_PER_PAGE).get_page(request.GET.get("page"))
     skills = with_counts(Skill.objects.all()).in_bulk([pk for pair in page for pk in (pair.common, pair.rare)])
     rows = [
-        ([skills[common], skills[rare]], _LIKENESS[likeness], merge_url([common, rare], "duplicates"))
-        for common, rare, likeness in page
+        ([skills[common], skills[rare]], _KINDS[kind], merge_url([common, rare], "duplicates"))
+        for common, rare, kind in page
     ]
     allowed = {"may_merge": may_merge(request), "may_change": admin.has_change_permission(request)}
     return _page(admin, request, "duplicates", _("Likely duplicates"), page=page, rows=rows, **allowed)
@@ -90,7 +91,7 @@ def duplicates(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
 
 def _open_pairs() -> list[Duplicate]:
     counts = popularity.recent_counts()
-    skills = Skill.objects.filter(status=Skill.Status.ACTIVE).order_by("pk").values_list("name", "pk")
+    skills = Skill.objects.active().order_by("pk").values_list("name", "pk")
     settled = {frozenset(pair) for pair in DistinctPair.objects.values_list("one", "other")}
     pairs = likely_duplicates(sorted(skills, key=lambda skill: -counts[skill[1]]))
     return [pair for pair in pairs if frozenset((pair.common, pair.rare)) not in settled]

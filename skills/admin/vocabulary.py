@@ -15,19 +15,19 @@ from unfold.decorators import action, display
 
 from core.admin.base import ModelAdmin
 from core.admin.lists import searched
-from core.records.text import fold
 from skills import editing
 from skills.admin import merge_views
 from skills.admin.forms import SkillForm
 from skills.models import Alias, PendingSkill, Skill
 from skills.search import search_skills
+from text.normalise import fold
 
-# A common skill has hundreds of thousands of holders, and a page lists a hundred skills.
-MOST_COUNTED = 500
+# A common skill has hundreds of thousands of users, and a page lists a hundred skills.
+MAX_COUNTED = 500
 
 
 def _counted(number: int) -> str:
-    return f"{MOST_COUNTED}+" if number > MOST_COUNTED else str(number)
+    return f"{MAX_COUNTED}+" if number > MAX_COUNTED else str(number)
 
 
 class _VocabularyAdmin(ModelAdmin):
@@ -35,22 +35,20 @@ class _VocabularyAdmin(ModelAdmin):
 
     form = SkillForm
     search_fields = ("name",)
+    readonly_fields = ("alias_list",)
     actions = ("approve", "hide", "merge")
-    way_back = ""
+    return_page = ""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Skill]:
-        return merge_views.with_counts(super().get_queryset(request), MOST_COUNTED + 1)
+        return merge_views.with_counts(super().get_queryset(request), MAX_COUNTED + 1)
 
     def get_fields(self, request: HttpRequest, obj: Skill | None = None) -> list[str]:
         aliases = "alias_list" if obj and not self.has_change_permission(request) else "alias_names"
         return ["name", aliases, "category", "status"]
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Skill | None = None) -> list[str]:
-        return ["alias_list"]
-
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        holds = Q(key__contains=fold(searched(search_term)))
-        return queryset.filter(holds | Q(pk__in=Alias.objects.filter(holds).values("skill"))), False
+        contains = Q(key__contains=fold(searched(search_term)))
+        return queryset.filter(contains | Q(pk__in=Alias.objects.filter(contains).values("skill"))), False
 
     def save_model(self, request: HttpRequest, obj: Skill, form: Any, change: bool) -> None:
         editing.save_skill(obj, aliases=form.cleaned_data["alias_names"])
@@ -80,8 +78,8 @@ class _VocabularyAdmin(ModelAdmin):
 
     @action(description=_("Merge the selected skills…"), permissions=["merge"])
     def merge(self, request: HttpRequest, queryset: QuerySet[Skill]) -> HttpResponse:
-        ids = queryset.values_list("pk", flat=True)[: merge_views.MOST_MERGED + 1]
-        return redirect(merge_views.merge_url(ids, self.way_back))
+        ids = queryset.values_list("pk", flat=True)[: merge_views.MAX_MERGED + 1]
+        return redirect(merge_views.merge_url(ids, self.return_page))
 
     @display(description=_("Aliases"))
     def alias_list(self, skill: Skill) -> str:
@@ -132,11 +130,11 @@ class SkillAdmin(_VocabularyAdmin):
 class ReviewQueueAdmin(_VocabularyAdmin):
     list_display = ("name", "people", "looks_like")
     list_per_page = 50
-    way_back = "queue"
+    return_page = "queue"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Skill]:
-        pending: QuerySet[Any] = super().get_queryset(request).filter(status=Skill.Status.PENDING)
-        return pending.filter(people__gt=0).order_by("-people", "key")
+        skills: Any = super().get_queryset(request)
+        return skills.pending().filter(people__gt=0).order_by("-people", "key")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -144,7 +142,7 @@ class ReviewQueueAdmin(_VocabularyAdmin):
     @display(description=_("Looks like"))
     def looks_like(self, skill: Skill) -> str | None:
         for entry in search_skills(skill.name, limit=1):
-            url = merge_views.merge_url([entry.id, skill.pk], self.way_back)
+            url = merge_views.merge_url([entry.id, skill.pk], self.return_page)
             link = '<a href="{}" class="text-primary-600 dark:text-primary-500">{}</a>'
             return format_html(link, url, _("Merge into %(skill)s…") % {"skill": entry.name})
         return None

@@ -41,6 +41,8 @@ ACTIVITY_ENDINGS = ("ing", "ion", "ment", "ship", "ics", "y", "nce", "ure", "wor
 
 CONJUNCTIONS = _words("and or & e y o ou et und oder en och og")
 PREPOSITIONS = _words("in with of em com de en con avec mit")
+BEFORE_AN_ITEM = CONJUNCTIONS | PREPOSITIONS | {"as"}
+AFTER_AN_ITEM = CONJUNCTIONS | _words("etc is preferred required")
 # Before a name: "using rust", "Skills: Go".
 CUES = _words("""
     advanced embedded fluent including know languages like native skills speak speaking spoken stack technologies

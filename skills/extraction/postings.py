@@ -4,8 +4,8 @@ import re
 
 from core.records.markup import plain_text
 
-LONGEST_HEADING = 50
-LONGEST_PERKS = 10  # Lines. A heading that goes unrecognised then costs little.
+MAX_HEADING_LENGTH = 50
+MAX_PERK_LINES = 10  # Lines. A heading that goes unrecognised then costs little.
 
 _PERKS = re.compile(
     r"\W*(?:(?:our|the|job|key|staff|employee|company|salary|perks|compensation|remuneration|and|&) )*"
@@ -30,9 +30,9 @@ def posting_text(title: str, description: str) -> str:
     kept = [title, ""]
     perks_left = 0
     for line in map(str.strip, plain_text(description).splitlines()):
-        short = len(line) <= LONGEST_HEADING
+        short = len(line) <= MAX_HEADING_LENGTH
         if short and _PERKS.match(line.replace("’", "'")):
-            perks_left = LONGEST_PERKS
+            perks_left = MAX_PERK_LINES
         elif perks_left and not (short and _OTHER_HEADING.search(line)):
             perks_left -= any(map(str.isalpha, line))
         else:

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from skills.extraction import lexicon, words
+from skills.extraction import lexicon
+from text.tokens import split
 
-LONGEST_ACRONYM = 5
+MAX_ACRONYM_LENGTH = 5
 
 _QUALIFIED = re.compile(r"([^()]+?) ?\(([^()]+)\)")
 _CAMEL_CASE = re.compile("([A-Z][a-z]{2,})([A-Z][A-Za-z]+)")
 _VOWEL = re.compile("[aeiouy]")
 
 
-class Doubt(IntEnum):
+class Ambiguity(IntEnum):
     """How likely a name is to mean something other than its skill. The values are stored."""
 
     NONE = 0  # "Kubernetes", "welding": counts wherever it stands.
@@ -28,37 +29,35 @@ class Doubt(IntEnum):
 
 class Term(NamedTuple):
     skill: int
-    parts: list[str]  # word, gap, word, ..., word
-    doubt: Doubt
+    tokens: list[str]  # word, gap, word, ..., word
+    ambiguity: Ambiguity
 
     @property
     def key(self) -> str:
-        return "".join(self.parts).lower()
+        return "".join(self.tokens).lower()
 
 
-def make_term(skill: int, parts: list[str]) -> Term:
-    return Term(skill, parts, doubt_of(parts[0]) if len(parts) == 1 else Doubt.NONE)
+def make_term(skill: int, name: str) -> Term:
+    tokens = split(name)[1:-1]
+    return Term(skill, tokens, ambiguity_of(tokens[0]) if len(tokens) == 1 else Ambiguity.NONE)
 
 
-def parts_of(name: str) -> list[str]:
-    return words.split(name)[1:-1]
-
-
-def telling_words(parts: list[str]) -> int:
+def content_words(tokens: list[str]) -> int:
     """How many of a name's words are neither stop words nor numbers."""
-    return sum(word.lower() not in lexicon.STOP_WORDS and not word.isdigit() and word != "&" for word in parts[::2])
+    words = (word.lower() for word in tokens[::2] if word != "&" and not word.isdigit())
+    return sum(word not in lexicon.STOP_WORDS for word in words)
 
 
-def other_forms(name: str, term: Term) -> Iterator[Term]:
+def derived_terms(name: str, term: Term) -> Iterator[Term]:
     """Forms that nobody should have to list as aliases."""
     if qualified := "(" in name and _QUALIFIED.fullmatch(name):
-        yield from (make_term(term.skill, parts_of(form)) for form in _unqualified(*qualified.groups()))
-    elif len(term.parts) > 1 and term.parts[0].lower() in lexicon.VENDORS:
+        yield from (make_term(term.skill, form) for form in _unqualified(*qualified.groups()))
+    elif len(term.tokens) > 1 and term.tokens[0].lower() in lexicon.VENDORS:
         yield from _without_vendor(term)
-    elif len(term.parts) == 3 and name.isascii():
-        yield from (make_term(term.skill, parts) for parts in _respaced(*term.parts))
+    elif len(term.tokens) == 3 and name.isascii():
+        yield from _respaced(term)
     elif halves := _CAMEL_CASE.fullmatch(name):
-        yield Term(term.skill, [halves[1], " ", halves[2]], Doubt.HIGH)  # "Power Point", but not "service now".
+        yield Term(term.skill, [halves[1], " ", halves[2]], Ambiguity.HIGH)  # "Power Point", but not "service now".
 
 
 def _unqualified(bare: str, note: str) -> list[str]:
@@ -67,40 +66,41 @@ def _unqualified(bare: str, note: str) -> list[str]:
 
 
 def _abbreviates(short: str, long: str) -> bool:
-    initials = iter(word[0] for word in parts_of(long.upper())[::2])
+    initials = iter(word[0] for word in split(long.upper())[1::2])
     return len(short) > 1 and short.isupper() and all(letter in initials for letter in short)
 
 
 def _without_vendor(term: Term) -> Iterator[Term]:
     """MS Excel for "Microsoft Excel"; and Excel, which could be any word unless it is spelled like AutoCAD."""
-    vendor, product = term.parts[0], term.parts[2:]
+    vendor, product = term.tokens[0], term.tokens[2:]
     if vendor.lower() == "microsoft":
-        yield term._replace(parts=["MS", " ", *product])
+        yield term._replace(tokens=["MS", " ", *product])
     if len(product) == 1 and product[0].lower() not in lexicon.PLAIN_PRODUCTS:
         word = product[0]
-        coined = not word.istitle() and not word.islower() and not word.isupper()
-        yield Term(term.skill, product, Doubt.NONE if coined else Doubt.PART)
+        is_mixed_case = not (word.istitle() or word.islower() or word.isupper())
+        yield Term(term.skill, product, Ambiguity.NONE if is_mixed_case else Ambiguity.PART)
 
 
-def _respaced(first: str, gap: str, second: str) -> Iterator[list[str]]:
-    """Both "nodejs" and "node js" for Node.js, and "powerbi" for Power BI; but not "insight" for In Sight."""
+def _respaced(term: Term) -> Iterator[Term]:
+    """Both "nodejs" and "node js" for Node.js; but not "insight" for In Sight."""
+    first, gap, second = term.tokens
     second = second.lstrip(".")
     if gap in ("", "-", "/") or (gap == " " and first.lower() not in lexicon.STOP_WORDS):
-        yield [first + second]
+        yield Term(term.skill, [first + second], ambiguity_of(first + second))
     if gap in ("", "/"):
-        yield [first, " ", second]
+        yield Term(term.skill, [first, " ", second], Ambiguity.NONE)
 
 
-def doubt_of(word: str) -> Doubt:
+def ambiguity_of(word: str) -> Ambiguity:
     """What the spelling of a one-word name says about its mentions."""
     lower = word.lower()
     if len(word) == 1:
-        return Doubt.HIGH
+        return Ambiguity.HIGH
     if not word.isalpha():
-        return Doubt.NONE
-    if word[1:] != lower[1:] and len(word) <= LONGEST_ACRONYM:
+        return Ambiguity.NONE
+    if word[1:] != lower[1:] and len(word) <= MAX_ACRONYM_LENGTH:
         can_be_a_word = len(word) == 2 or not word.isascii() or _VOWEL.search(lower)
-        return Doubt.ACRONYM if can_be_a_word else Doubt.NONE
+        return Ambiguity.ACRONYM if can_be_a_word else Ambiguity.NONE
     if lower in lexicon.EVERYDAY_WORDS or len(word) == 2:
-        return Doubt.WORD
-    return Doubt.NONE
+        return Ambiguity.WORD
+    return Ambiguity.NONE

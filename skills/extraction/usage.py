@@ -1,7 +1,7 @@
-"""Learns from a site's own postings which names are mostly used as ordinary words there.
+"""Learns from a site's postings which names are mostly ordinary words there.
 
-An employer who means a skill tends to tag it too. So a name that is often written, in lower case, by employers who
-do not tag it is an ordinary word, in whatever language or vocabulary.
+It is distant supervision: an employer who means a skill tends to tag it too. So a name
+that is often written in lower case, and not tagged, is an ordinary word in any language.
 """
 
 from collections import Counter, defaultdict
@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 from skills.extraction import lexicon
 from skills.extraction.extractor import Extractor
-from skills.extraction.terms import Doubt, Term, doubt_of, telling_words
+from skills.extraction.terms import Ambiguity, Term, ambiguity_of, content_words
 
-ENOUGH_POSTINGS = 15  # Fewer mentions than this say nothing about a name.
-RARELY = 0.1  # A skill tagged or held at less than this share of the expected rate is seldom meant.
-USUALLY = 0.8  # A doubtful word tagged this often when it is in lower case needs no context.
-LOWER_CASE_SHARE = 0.1  # Names of products stay under it; words that head sections do not.
-STOCK_SHARE = 0.05  # A name is a stock expression once this share of all postings has it,
-STOCK_POSTINGS = 150  # and this many.
+MIN_POSTINGS = 15  # Fewer mentions than this say nothing about a name.
+RARELY = 0.1  # A skill tagged at less than this share of the usual rate is seldom meant.
+USUALLY = 0.8  # An ambiguous word tagged this often in lower case needs no context.
+LOWER_CASE_SHARE = 0.1  # Names of products stay under it; section headings do not.
+BOILERPLATE_SHARE = 0.05  # A name is boilerplate once this share of postings has it,
+BOILERPLATE_POSTINGS = 150  # and this many.
 INFINITIVE_SHARE = 0.1  # A word that follows "to" this often is a verb.
 
 
@@ -35,101 +35,79 @@ class _Usage:
     def is_ordinary(self) -> bool:
         return self.lower >= LOWER_CASE_SHARE * self.postings
 
-    def add(self, *, tagged: bool, lower: bool, infinitive: bool) -> None:
-        self.postings += 1
-        self.tagged += tagged
-        self.lower += lower
-        self.lower_tagged += lower and tagged
-        self.infinitive += infinitive
 
+class UsageCounts:
+    """How (text, tagged skills) pairs use the names of an extractor that has learnt nothing."""
 
-@dataclass(frozen=True)
-class _Site:
-    postings: int
-    tags: Counter[int]
-    usual_rate: float
-    curated: Container[int]
-    held: Mapping[int, float]
+    def __init__(self, extractor: Extractor, postings: Iterable[tuple[str, Collection[int]]]) -> None:
+        self._usages: dict[str, _Usage] = defaultdict(_Usage)
+        self._terms: dict[str, Term] = {}
+        self._tags: Counter[int] = Counter()
+        self._postings = 0
+        for text, tags in postings:
+            self._add(extractor, extractor.split(text), tags)
+        # How often a mention has its tag, among names that are tagged; 0 without tags.
+        usages = self._usages.values()
+        tagged = max(sum(usage.tagged for usage in usages), 1)
+        self._tag_rate = sum(usage.tagged**2 / usage.postings for usage in usages) / tagged
 
+    def _add(self, extractor: Extractor, tokens: list[str], tags: Collection[int]) -> None:
+        """Counts each name once, by a mention in lower case if it has one."""
+        self._postings += 1
+        self._tags.update(tags)
+        found = {}
+        for term, at, _, word, _ in extractor.candidates(tokens):
+            if (is_lower := word == word.lower()) or term.key not in found:
+                found[term.key] = term, at, is_lower
+        for key, (term, at, is_lower) in found.items():
+            self._terms[key], usage = term, self._usages[key]
+            usage.postings += 1
+            usage.tagged += term.skill in tags
+            usage.lower += is_lower
+            usage.lower_tagged += is_lower and term.skill in tags
+            usage.infinitive += tokens[at - 2] == "to"
 
-def learn_doubts(
-    extractor: Extractor,
-    postings: Iterable[tuple[str, Collection[int]]],
-    *,
-    curated: Container[int],
-    held: Mapping[int, float],
-) -> dict[str, int]:
-    """The `doubts` to build an `Extractor` with, given one built without them and (text, tagged skills) pairs.
+    def ambiguities(self, curated: Container[int], profile_shares: Mapping[int, float]) -> dict[str, int]:
+        """What to build an `Extractor` with. `curated` skills came from a vocabulary, not a tag."""
+        learnt = {}
+        for key, term in sorted(self._terms.items()):
+            share = profile_shares.get(term.skill, 0)
+            level = self._classify(term, self._usages[key], term.skill in curated, share)
+            if level != term.ambiguity:
+                learnt[key] = int(level)
+        return learnt
 
-    `curated` skills came from a vocabulary rather than from somebody's tag. `held` is each skill's share of profiles.
-    """
-    usages: dict[str, _Usage] = defaultdict(_Usage)
-    terms: dict[str, Term] = {}
-    tags: Counter[int] = Counter()
-    total = 0
-    for text, skills in postings:
-        total += 1
-        tags.update(skills)
-        for term, lower, infinitive in _names_in(extractor, text):
-            terms[term.key] = term
-            usages[term.key].add(tagged=term.skill in skills, lower=lower, infinitive=infinitive)
-    site = _Site(total, tags, _usual_rate(usages.values()), curated, held)
-    judged = {key: _judge(terms[key], usage, site) for key, usage in usages.items()}
-    return {key: int(doubt) for key, doubt in sorted(judged.items()) if doubt != terms[key].doubt}
+    def _classify(self, term: Term, usage: _Usage, is_curated: bool, profile_share: float) -> Ambiguity:
+        level, tags = term.ambiguity, self._tags[term.skill]
+        if usage.postings < MIN_POSTINGS:
+            return level
+        if level == Ambiguity.PART and not usage.is_ordinary:
+            return ambiguity_of(term.tokens[0])
+        if level == Ambiguity.PART:
+            return level if term.key in lexicon.EVERYDAY_WORDS else Ambiguity.NEVER
+        if level == Ambiguity.WORD and usage.lower_tagged >= max(USUALLY * usage.lower, MIN_POSTINGS):
+            return Ambiguity.NONE
+        rare = RARELY * usage.postings
+        if usage.tagged > RARELY * self._tag_rate * usage.postings or tags > rare:
+            return level
+        if level and tags >= MIN_POSTINGS:
+            # Employers know the skill, and mean something else: AWS is also a bonus.
+            return max(level, Ambiguity.HIGH)
+        if profile_share > rare / self._postings:
+            return level
+        return max(level, self._classify_untagged(term, usage, is_curated))
 
-
-def _names_in(extractor: Extractor, text: str) -> Iterable[tuple[Term, bool, bool]]:
-    """Each name in a text once, whether it is ever written without a capital, and whether "to" comes before that."""
-    parts = extractor.split(text)
-    found: dict[str, tuple[Term, bool, bool]] = {}
-    for term, first, _ in extractor.candidates(parts):
-        lower = parts[first] == parts[first].lower()
-        if lower or term.key not in found:
-            found[term.key] = term, lower, parts[first - 2] == "to"
-    return found.values()
-
-
-def _usual_rate(usages: Collection[_Usage]) -> float:
-    """How often a mention comes with its tag, among the names that employers do tag; 0 on a site without tags."""
-    tagged = sum(usage.tagged for usage in usages)
-    return sum(usage.tagged**2 / usage.postings for usage in usages) / max(tagged, 1)
-
-
-def _judge(term: Term, usage: _Usage, site: _Site) -> Doubt:
-    if usage.postings < ENOUGH_POSTINGS:
-        return term.doubt
-    if term.doubt == Doubt.PART and not usage.is_ordinary:
-        return doubt_of(term.parts[0])
-    if term.doubt == Doubt.PART:
-        return Doubt.PART if term.key in lexicon.EVERYDAY_WORDS else Doubt.NEVER
-    if term.doubt == Doubt.WORD and usage.lower_tagged >= max(USUALLY * usage.lower, ENOUGH_POSTINGS):
-        return Doubt.NONE
-    if usage.tagged > RARELY * site.usual_rate * usage.postings:
-        return term.doubt
-    return max(term.doubt, _doubt_of_untagged(term, usage, site))
-
-
-def _doubt_of_untagged(term: Term, usage: _Usage, site: _Site) -> Doubt:
-    """For a name that employers often write and rarely tag."""
-    tags = site.tags[term.skill]
-    if tags > RARELY * usage.postings:
-        return Doubt.NONE
-    if term.doubt and tags >= ENOUGH_POSTINGS:
-        return Doubt.HIGH  # Employers know the skill, and mean something else: "AWS" is also a yearly bonus.
-    if site.held.get(term.skill, 0) > RARELY * usage.postings / site.postings:
-        return Doubt.NONE
-    stock = usage.postings > max(STOCK_SHARE * site.postings, STOCK_POSTINGS)
-    if term.skill in site.curated:
-        return Doubt.HIGH if not tags and _is_borrowed(term, usage, site, stock=stock) else Doubt.NONE
-    if telling_words(term.parts) > 1:
-        return Doubt.GENERIC if tags and stock else Doubt.NONE
-    return Doubt.GENERIC if tags and usage.is_ordinary else Doubt.NONE
-
-
-def _is_borrowed(term: Term, usage: _Usage, site: _Site, *, stock: bool) -> bool:
-    """A list of software may hold "Analyze" and "Chef", but "Welding" means the same in any list."""
-    if len(term.parts) > 1 or not usage.is_ordinary or term.key.endswith(lexicon.ACTIVITY_ENDINGS):
-        return False
-    if term.doubt:
-        return site.usual_rate > 0
-    return usage.infinitive > INFINITIVE_SHARE * usage.postings or (stock and site.usual_rate > 0)
+    def _classify_untagged(self, term: Term, usage: _Usage, is_curated: bool) -> Ambiguity:
+        """For a name that employers often write and rarely tag, and that few users have."""
+        tags = self._tags[term.skill]
+        is_boilerplate = usage.postings > max(BOILERPLATE_SHARE * self._postings, BOILERPLATE_POSTINGS)
+        if not is_curated:
+            is_generic = is_boilerplate if content_words(term.tokens) > 1 else usage.is_ordinary
+            return Ambiguity.GENERIC if tags and is_generic else Ambiguity.NONE
+        # A list of software may have "Analyze" and "Chef", but "Welding" means one thing.
+        is_activity = term.key.endswith(lexicon.ACTIVITY_ENDINGS)
+        if tags or len(term.tokens) > 1 or not usage.is_ordinary or is_activity:
+            return Ambiguity.NONE
+        is_verb = not term.ambiguity and usage.infinitive > INFINITIVE_SHARE * usage.postings
+        is_common = self._tag_rate > 0 and (term.ambiguity or is_boilerplate)
+        return Ambiguity.HIGH if is_verb or is_common else Ambiguity.NONE

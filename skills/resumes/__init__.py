@@ -4,29 +4,24 @@ import subprocess
 import sys
 from typing import IO
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from core.records.descriptions import MAX_TAGS_IN_HTML, description
 from skills.resumes import reader
-from skills.resumes.reader import MAX_CHARACTERS, Fault
-
-__all__ = ["MAX_CHARACTERS", "MAX_MEGABYTES", "UnreadableResume", "pasted_text", "read_resume"]
+from skills.resumes.reader import MAX_CHARACTERS, ExitStatus
 
 MAX_MEGABYTES = 10
 # The rule for text that comes without a file. It has the limits of a file's.
 pasted_text = description(MAX_CHARACTERS)
 
 _MESSAGES = {
-    Fault.DAMAGED: gettext_lazy("This file is damaged. Save it again as a PDF or DOCX, or paste its text."),
-    Fault.ENCRYPTED: gettext_lazy("This file is protected by a password. Save a copy without one, or paste its text."),
-    Fault.NO_TEXT: gettext_lazy(
+    ExitStatus.DAMAGED: _("This file is damaged. Save it again as a PDF or DOCX, or paste its text."),
+    ExitStatus.ENCRYPTED: _("This file is protected by a password. Save a copy without one, or paste its text."),
+    ExitStatus.NO_TEXT: _(
         "This file has no text in it: it may be a scan or a photo. Upload the original document, or paste its text."
     ),
-    Fault.TOO_LONG: gettext_lazy("This document is too large to read. Upload a shorter one, or paste its text."),
-    Fault.UNSUPPORTED: gettext_lazy(
-        "This is not a PDF, DOCX or text file. Save it as one of those, or paste its text."
-    ),
+    ExitStatus.TOO_LONG: _("This document is too large to read. Upload a shorter one, or paste its text."),
+    ExitStatus.UNSUPPORTED: _("This is not a PDF, DOCX or text file. Save it as one of those, or paste its text."),
 }
 
 
@@ -41,17 +36,16 @@ def read_resume(file: IO[bytes]) -> str:
     if not data:
         raise UnreadableResume(_("This file is empty."))
     if len(data) > limit:
-        raise UnreadableResume(
-            _("This file is larger than %(size)d MB. Upload a smaller one, or paste its text.")
-            % {"size": MAX_MEGABYTES}
-        )
-    done = subprocess.run([sys.executable, "-P", reader.__file__], input=data, capture_output=True, check=False)
+        message = _("This file is larger than %(size)d MB. Upload a smaller one, or paste its text.")
+        raise UnreadableResume(message % {"size": MAX_MEGABYTES})
+    command = [sys.executable, "-P", reader.__file__]
+    done = subprocess.run(command, input=data, capture_output=True, check=False)
     # A negative status is a signal: the reader was stopped at its limit of time or memory.
-    fault = Fault.TOO_LONG if done.returncode < 0 else done.returncode
-    if fault in _MESSAGES:
-        raise UnreadableResume(str(_MESSAGES[Fault(fault)]))
+    status = ExitStatus.TOO_LONG if done.returncode < 0 else done.returncode
+    if status in _MESSAGES:
+        raise UnreadableResume(_MESSAGES[ExitStatus(status)])
     done.check_returncode()
     text = done.stdout.decode()
     if text.count("<") > MAX_TAGS_IN_HTML:
-        raise UnreadableResume(str(_MESSAGES[Fault.TOO_LONG]))
+        raise UnreadableResume(_MESSAGES[ExitStatus.TOO_LONG])
     return text

@@ -1,4 +1,4 @@
-"""A program that turns a résumé on standard input into text on standard output, or exits with a `Fault`.
+"""A program that turns a résumé on standard input into text on standard output, or exits with an `ExitStatus`.
 
 A small PDF or DOCX can unpack to any size and take any time to parse. In a process of its own it can be capped as a
 whole, and the web worker neither stalls nor holds the parsers in memory.
@@ -26,8 +26,8 @@ _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
 
-class Fault(IntEnum):
-    """Exit statuses, clear of those that Python uses."""
+class ExitStatus(IntEnum):
+    """Clear of those that Python uses."""
 
     DAMAGED = 10
     ENCRYPTED = 11
@@ -43,12 +43,12 @@ def read_pdf(data: bytes) -> str:
     try:
         pages = pypdf.PdfReader(io.BytesIO(data)).pages
         if len(pages) > MAX_PAGES:
-            sys.exit(Fault.TOO_LONG)
+            sys.exit(ExitStatus.TOO_LONG)
         return "\n\n".join(page.extract_text() for page in pages)
     except pypdf.errors.FileNotDecryptedError:
-        sys.exit(Fault.ENCRYPTED)
+        sys.exit(ExitStatus.ENCRYPTED)
     except pypdf.errors.LimitReachedError:
-        sys.exit(Fault.TOO_LONG)
+        sys.exit(ExitStatus.TOO_LONG)
 
 
 def read_docx(data: bytes) -> str:
@@ -58,9 +58,9 @@ def read_docx(data: bytes) -> str:
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "[Content_Types].xml" not in archive.namelist():
-            sys.exit(Fault.UNSUPPORTED)
+            sys.exit(ExitStatus.UNSUPPORTED)
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            sys.exit(Fault.TOO_LONG)
+            sys.exit(ExitStatus.TOO_LONG)
     pieces = []
     for part in docx.Document(io.BytesIO(data)).part.package.iter_parts():
         if isinstance(part, XmlPart) and _WORD_PARTS.search(part.content_type):
@@ -74,7 +74,7 @@ def read_text(data: bytes) -> str:
 
     match = charset_normalizer.from_bytes(data).best()
     if match is None or "\0" in str(match) or data.startswith(b"{\\rtf"):
-        sys.exit(Fault.UNSUPPORTED)
+        sys.exit(ExitStatus.UNSUPPORTED)
     return str(match)
 
 
@@ -83,7 +83,7 @@ def read(data: bytes) -> str:
     if data.startswith(b"PK\x03\x04"):
         return read_docx(data)
     if data.startswith(_OFFICE_CONTAINER):
-        sys.exit(Fault.ENCRYPTED if "EncryptedPackage".encode("utf-16-le") in data else Fault.UNSUPPORTED)
+        sys.exit(ExitStatus.ENCRYPTED if "EncryptedPackage".encode("utf-16-le") in data else ExitStatus.UNSUPPORTED)
     return read_pdf(data) if b"%PDF-" in data[:1024] else read_text(data)
 
 
@@ -95,15 +95,15 @@ def main() -> None:
     try:
         text = read(sys.stdin.buffer.read()).strip()
     except MemoryError:
-        sys.exit(Fault.TOO_LONG)
+        sys.exit(ExitStatus.TOO_LONG)
     except ImportError:
         raise
     except Exception:  # The parsers raise errors of every kind on broken files.
-        sys.exit(Fault.DAMAGED)
+        sys.exit(ExitStatus.DAMAGED)
     if len(text) > MAX_CHARACTERS:
-        sys.exit(Fault.TOO_LONG)
+        sys.exit(ExitStatus.TOO_LONG)
     if not any(character.isalpha() for character in text):
-        sys.exit(Fault.NO_TEXT)
+        sys.exit(ExitStatus.NO_TEXT)
     sys.stdout.buffer.write(text.encode(errors="replace"))
 
 

@@ -2,7 +2,7 @@ import csv
 from collections import Counter
 from importlib.resources import files
 
-from core.records.text import fold
+from text.normalise import fold
 
 with (files("skills") / "starter" / "skills.csv").open(encoding="utf-8") as file:
     ROWS = list(csv.DictReader(file))

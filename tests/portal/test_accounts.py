@@ -56,7 +56,7 @@ def test_signing_up_does_not_take_over_a_user_from_the_api(api, client, with_mai
     assert not AccountMail.objects.exists()
     client.post("/accounts/signup/", {"email": EMAIL, "password1": PASSWORD, "ref": EMAIL, "is_staff": "on"})
     newcomer = get_user(client)
-    assert (newcomer.ref == EMAIL, newcomer.is_staff, newcomer.held_skills.count()) == (False, False, 0)
+    assert (newcomer.ref == EMAIL, newcomer.is_staff, newcomer.user_skills.count()) == (False, False, 0)
     assert not User.objects.get(ref=EMAIL).has_usable_password()
 
 

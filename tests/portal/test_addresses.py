@@ -134,7 +134,7 @@ def test_an_account_from_before_signs_in_and_gets_one_link_when_it_first_applies
     for job in ("j0", "j1"):
         client.post(f"/job/apply/{job}/")
     client.post(link_to(EMAIL))
-    assert (len(inbox(EMAIL)), len(inbox(HR)), ada.held_skills.count()) == (1, 2, 5)
+    assert (len(inbox(EMAIL)), len(inbox(HR)), ada.user_skills.count()) == (1, 2, 5)
 
 
 def test_the_owner_cannot_confirm_a_squatters_account_by_accident(squatter, inbox, link_to):
@@ -155,7 +155,7 @@ def test_the_owner_signs_up_past_a_squatter_and_keeps_the_skills_that_she_picked
     assert client.post(link_to(EMAIL)).url == "/jobs/j1/"
 
     assert_ada_has_her_address_alone(client, squatter, inbox)
-    assert [held.skill.name for held in get_user(client).held_skills.all()] == ["Triage"]
+    assert [held.skill.name for held in get_user(client).user_skills.all()] == ["Triage"]
     assert "claim" not in client.session
     assert "no longer works" in words(client.post(link_to(EMAIL)))
 

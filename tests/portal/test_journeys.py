@@ -60,7 +60,7 @@ def test_a_new_user_goes_from_sign_up_to_an_application_with_one_search_and_taps
     expect(page.get_by_text("It is waiting for the staff of Kindred.")).to_be_visible()
 
     user = User.objects.get()
-    assert sorted(user.held_skills.values_list("source", flat=True)) == ["search"] + ["suggestion"] * 4
+    assert sorted(user.user_skills.values_list("source", flat=True)) == ["search"] + ["suggestion"] * 4
     assert (user.locations, Delivery.objects.get().name) == (["York"], "Ada Lovelace")
     home_list = ShownList.objects.get(kind="personal").list_id
     assert list(user.events.order_by("pk").values_list("kind", "list_id")) == [

@@ -97,7 +97,7 @@ def test_each_half_is_a_whole_site_with_no_trace_of_the_other(
 ):
     api.post("projects/", {"id": "p", "name": "Half adder", "description": "Adds two bits", "access": "public"})
     if "jobs" not in features:
-        ada.held_skills.all().delete()  # the download would rightly hold them
+        ada.user_skills.all().delete()  # the download would rightly hold them
     switch_on(features)
     for visitor in (client, Client()):
         pages = walk(visitor)

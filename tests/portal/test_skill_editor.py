@@ -31,7 +31,7 @@ def move(client, reply, **button):
 
 
 def held(user):
-    return list(user.held_skills.order_by("pk").values_list("skill__name", "source"))
+    return list(user.user_skills.order_by("pk").values_list("skill__name", "source"))
 
 
 def test_a_tap_keeps_the_offers_in_place_and_adds_related_ones(newcomer, client):

@@ -1,8 +1,8 @@
 from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.contrib.auth.models import Permission
+from django.db.migrations.loader import MigrationLoader
 
 from accounts.models import User
 from jobs.extraction import reextract, stale_batches
@@ -176,6 +176,7 @@ def test_wording_that_was_hidden_and_then_approved_is_the_sites(api, keeper):
 def test_wording_hidden_before_an_upgrade_is_erased_too(api):
     api.post("users/", {"id": "ann", "skills": ["Weldng", "Welding"]})
     Skill.objects.update(status="hidden")
+    apps = MigrationLoader(None).project_state(("skills", "0002_hidden_while_pending")).apps
     import_module("skills.migrations.0002_hidden_while_pending").mark_own_wording(apps, None)
     api.ok("DELETE", "users/ann/")
     assert sorted(Skill.objects.values_list("name", flat=True)) == ["Node.js", "NodeJS", "Welding"]

@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skills.extraction import Extractor
+from skills.extraction.extractor import Extractor
 
 NAMES = ["Go", "React", "Swift", "Python", "TypeScript", "C", "C++", "C#", ".NET", "Node.js", "SQL", "TCP/IP"]
 
 
-def read(text, names=NAMES, aliases=(), doubts=None):
+def read(text, names=NAMES, aliases=(), ambiguities=None):
     terms = [(name, index) for index, name in enumerate(names)]
     terms += [(alias, names.index(name)) for alias, name in aliases]
-    return {names[skill]: count for skill, count in Extractor(terms, doubts).count(text).items()}
+    return {names[skill]: count for skill, count in Extractor(terms, ambiguities).count(text).items()}
 
 
 @pytest.mark.parametrize(

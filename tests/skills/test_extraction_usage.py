@@ -1,22 +1,20 @@
-from skills.extraction import Extractor
+from skills.extraction.extractor import Extractor
 from skills.extraction.postings import posting_text
-from skills.extraction.usage import learn_doubts
+from skills.extraction.usage import UsageCounts
 
 NAMES = ["Welding", "Qualität", "Analyze", "Packing", "AWS", "Python", "Apache Kafka", "Chef"]
 TERMS = [(name, index) for index, name in enumerate(NAMES)]
 WELDERS = [("You will do welding.", ["Welding"])] * 20
 
 
-def site(postings, curated=(), held=()):
+def site(postings, curated=(), profile_shares=()):
     """How a site with these (text, tags) postings reads a text."""
     tagged = [(text, {NAMES.index(tag) for tag in tags}) for text, tags in postings]
-    doubts = learn_doubts(
-        Extractor(TERMS),
-        tagged,
+    ambiguities = UsageCounts(Extractor(TERMS), tagged).ambiguities(
         curated=set(map(NAMES.index, curated)),
-        held={NAMES.index(name): share for name, share in held},
+        profile_shares={NAMES.index(name): share for name, share in profile_shares},
     )
-    extractor = Extractor(TERMS, doubts)
+    extractor = Extractor(TERMS, ambiguities)
     return lambda text: [NAMES[skill] for skill in extractor.count(text)]
 
 
@@ -30,8 +28,8 @@ def test_one_employers_tag_does_not_turn_a_common_word_into_a_skill():
 def test_a_common_word_that_people_hold_or_a_vocabulary_lists_stays_a_skill():
     postings = WELDERS + [("some packing too", [])] * 40 + [("packing", ["Packing"])]
     assert site(postings)("some packing too") == []
-    assert site(postings, held=[("Packing", 0.2)])("some packing too") == ["Packing"]
-    assert site(postings, held=[("Packing", 0.001)])("some packing too") == []
+    assert site(postings, profile_shares=[("Packing", 0.2)])("some packing too") == ["Packing"]
+    assert site(postings, profile_shares=[("Packing", 0.001)])("some packing too") == []
     assert site(postings, curated=["Packing"])("some packing too") == ["Packing"]
 
 

@@ -1,6 +1,6 @@
 from accounts.models import User
 from skills.models import Skill
-from skills.profiles import remove_skill
+from skills.profiles import remove_user_skills
 
 
 def names():
@@ -21,7 +21,7 @@ def test_pending_name_goes_with_its_last_holder(api):
     held = ["Listed", "Shared", "Left out", "Removed", "Kept to the end"]
     api.post("users/", [{"id": "ann", "skills": held}, {"id": "bob", "skills": ["Shared"]}])
 
-    remove_skill(User.objects.get(ref="ann"), Skill.objects.get(name="Removed").pk)
+    remove_user_skills(User.objects.get(ref="ann").user_skills.filter(skill__name="Removed"))
     assert names() == set(held) - {"Removed"}
 
     api.ok("PATCH", "users/ann/", {"skills": ["Kept to the end"]})

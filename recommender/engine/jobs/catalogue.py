@@ -18,7 +18,8 @@ from recommender.engine.jobs.terms import TERMS, TermsConfig, vectorise
 from recommender.engine.jobs.text_column import TextColumn, patched
 from recommender.engine.jobs.vectors import LiveVectors, Overlay, Vectors
 from recommender.engine.ragged import places_of
-from recommender.engine.text import rarity, unit_rows, words
+from recommender.engine.tfidf import idf, unit_rows
+from text.tokens import words
 
 TITLE_BITS = 31
 _CACHED_FILTERS = 256
@@ -111,7 +112,7 @@ def _skill_vectors(jobs: JobTable, earlier: Ints, total: int) -> tuple[csr_array
     counts = csr_array(jobs.tags + jobs.mentions).astype(np.float32)
     holders = np.bincount(counts.indices, minlength=len(earlier))
     holders[: len(earlier)] += earlier
-    counts.data *= rarity(holders, total + len(jobs.ids))[counts.indices]
+    counts.data *= idf(holders, total + len(jobs.ids))[counts.indices]
     return unit_rows(counts), holders
 
 
@@ -184,13 +185,13 @@ class Catalogue:
         return len(self._built.advert_keys) + len(self._added_adverts)
 
     def term_rarity(self, terms: Ints) -> Floats:
-        return rarity(self._latest.term_holders[terms], self._latest.total)
+        return idf(self._latest.term_holders[terms], self._latest.total)
 
     def skill_rarity(self, skills: Ints) -> Floats:
         """0 for a skill that no job has."""
         holders = self._latest.skill_holders
         counts = np.where(skills < len(holders), holders.take(skills, mode="clip"), 0)
-        return rarity(counts, self._latest.total) * (counts > 0)
+        return idf(counts, self._latest.total) * (counts > 0)
 
     def passes(self, rows: Ints, filters: Filters) -> Mask:
         columns = self.columns

@@ -14,8 +14,9 @@ from scipy.sparse import csr_array, hstack, vstack
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import JobTable
-from recommender.engine.text import HASH_BITS, coded, hashed, letter_runs, rarity, unit_rows, words
+from recommender.engine.tfidf import HASH_BITS, factorize, hashed, idf, unit_rows
 from recommender.engine.top_n import top_in_rows
+from text.tokens import word_ngrams, words
 
 
 class Field(IntEnum):
@@ -55,7 +56,7 @@ def _labels(text: str) -> list[str]:
 
 _READERS: dict[Field, Callable[[str], list[str]]] = {
     Field.TITLE: words,
-    Field.SPELLING: letter_runs,
+    Field.SPELLING: word_ngrams,
     Field.TEXT: words,
     Field.COMPANY: _whole,
     Field.PLACE: _words_and_whole,
@@ -81,7 +82,7 @@ def vectorise(jobs: JobTable, config: TermsConfig, holders: Ints, total: int) ->
     for field, earlier in zip(Field, holders.reshape(len(Field), -1), strict=True):
         counts = _counts(jobs, field, config)
         counted.append(earlier + np.bincount(counts.indices, minlength=FIELD_WIDTH).astype(np.int32))
-        counts.data *= rarity(counted[-1], total + len(jobs.ids)).take(counts.indices)
+        counts.data *= idf(counted[-1], total + len(jobs.ids)).take(counts.indices)
         fields.append(unit_rows(top_in_rows(counts, config.kept_terms)))
     return hstack(fields, format="csr", dtype=np.float32), np.concatenate(counted)
 
@@ -90,7 +91,7 @@ def _counts(jobs: JobTable, field: Field, config: TermsConfig) -> csr_array:
     if field is Field.SKILLS:
         skills = csr_array(jobs.tags + config.mention_weight * jobs.mentions.astype(np.float32).log1p())
         return _matrix(skills.data, skills.indices % FIELD_WIDTH, skills.indptr)
-    texts, codes = coded(
+    texts, codes = factorize(
         {
             Field.TITLE: jobs.titles,
             Field.SPELLING: jobs.titles,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.engine.arrays import Ints, Mask
-from recommender.engine.text import coded
+from recommender.engine.tfidf import factorize
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class TextColumn:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "TextColumn":
-        values, codes = coded(texts)
+        values, codes = factorize(texts)
         lines = [f"{value}\n".encode() for value in values]
         return cls(np.frombuffer(b"".join(lines), np.uint8), np.cumsum([0, *map(len, lines)]), codes)
 

@@ -5,7 +5,6 @@ embeddings. The mean runs over the blocks that the query has, so an untitled cir
 is judged by its circuit alone.
 """
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +19,7 @@ from recommender.engine.projects.explain import Explainer
 from recommender.engine.projects.features import Block, FeatureMatrix
 from recommender.engine.projects.lsa import Lsa
 from recommender.engine.projects.retrieval import InvertedIndex, IvfIndex
+from text.hashing import hash_term
 
 MIN_SCORE = 0.02  # a lower score is chance
 MIN_SCORE_UNSHARED = 0.05  # where no word or part is shared: "Ring" is not like "Ripple"
@@ -148,7 +148,7 @@ class ContentModel:
 
 
 def _rows(documents: Sequence[Document], features: FeatureMatrix, lsa: Lsa, views_per_star: float) -> ContentRows:
-    authors = np.array([zlib.crc32(one.author.encode()) for one in documents], np.uint32)
+    authors = np.array([hash_term(one.author) for one in documents], np.uint32)
     return ContentRows.of(documents, views_per_star, features, lsa.transform(features), authors)
 
 

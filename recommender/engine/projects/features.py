@@ -5,7 +5,6 @@ So a build holds no words, and a word that is newer than the build still has a k
 """
 
 import struct
-import zlib
 from array import array
 from collections import Counter
 from collections.abc import Sequence
@@ -20,6 +19,7 @@ from scipy.sparse import csr_array
 from projects import words
 from recommender.engine.arrays import Floats, Ints, ascending, rows_of
 from recommender.engine.projects.data import Document
+from text.hashing import hash_term
 
 HASH_BITS = 32
 MAX_WORD_LENGTH = 40  # past this it is a link or a bit pattern
@@ -78,7 +78,7 @@ class FeatureMatrix:
 
 
 def feature_key(block: Block, text: str) -> int:
-    return block << HASH_BITS | zlib.crc32(text.encode(errors="replace"))
+    return block << HASH_BITS | hash_term(text)
 
 
 @lru_cache(maxsize=100_000)

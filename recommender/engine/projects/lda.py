@@ -5,7 +5,6 @@ be loaded by every web worker.
 """
 
 import math
-import zlib
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -16,6 +15,7 @@ from scipy.sparse import csr_array
 
 from projects.words import STOP_WORDS
 from recommender.engine.arrays import Floats, Ints, rows_of
+from text.hashing import hash_term
 
 MAX_WORDS = 20_000
 INFERENCE_STEPS = 20  # mixtures have converged by then
@@ -100,4 +100,4 @@ def bag_of_words(texts: Iterable[list[str]], vocabulary: Ints) -> csr_array:
 
 
 def _hash(word: str) -> int:
-    return zlib.crc32(word.encode())
+    return hash_term(word)

@@ -4,7 +4,6 @@ LDA turns the name and description into a mixture of topics, a k-d tree finds th
 nearest mixtures, and popularity orders the tail of the list.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
@@ -17,9 +16,9 @@ from recommender.engine.config import setting
 from recommender.engine.projects.data import Document, ProjectRows, Query, Reason, ScoredProject, Segment, sample_rows
 from recommender.engine.projects.features import MAX_TEXT_LENGTH, MAX_WORD_LENGTH
 from recommender.engine.projects.lda import Lda, held_out_likelihoods
+from text.tokens import ascii_words
 
 SWEEP_STEP = 5
-_WORD = re.compile(r"[a-z0-9]+|[&*+|^~]")
 _slots = partial(setting, low=0, high=100, refit=False)
 
 
@@ -110,8 +109,7 @@ class TopicsModel:
 
 def lemmas(text: str) -> list[str]:
     """Lemmas and logic signs, without other punctuation, other scripts or "Untitled"."""
-    ascii_text = text[:MAX_TEXT_LENGTH].lower().encode("ascii", "ignore").decode()
-    words = [word for word in _WORD.findall(ascii_text) if len(word) <= MAX_WORD_LENGTH]
+    words = [word for word in ascii_words(text[:MAX_TEXT_LENGTH]) if len(word) <= MAX_WORD_LENGTH]
     return [_lemma(word) for word in words if word != "untitled"]
 
 

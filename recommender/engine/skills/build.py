@@ -1,92 +1,82 @@
 """Every skill model, fitted on the same data and asked in the same way."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, make_dataclass
+from typing import Any, get_type_hints
 
 import numpy as np
 
-from recommender.engine.arrays import Ints, rows_of
-from recommender.engine.skills import cooccurrence, cosine
-from recommender.engine.skills.cooccurrence import CooccurrenceConfig
-from recommender.engine.skills.cosine import CosineConfig
-from recommender.engine.skills.data import Pick, Question, SkillData, SkillRequest
-from recommender.engine.skills.guided import Guided, GuidedSettings
-from recommender.engine.skills.pairs import Pairs
+from recommender.engine.arrays import Ints, Mask, rows_of
+from recommender.engine.skills import cooccurrence, cosine, guided
+from recommender.engine.skills.data import ScoredSkill, SkillData, SkillModel, SkillQuery
+from recommender.engine.skills.pairs import PairCounts
 from recommender.engine.stored import BrokenBuild
-
-DEFAULT_MODEL = "guided"
 
 
 @dataclass(frozen=True)
-class SkillSettings(GuidedSettings):
-    cooccurrence: CooccurrenceConfig = field(default_factory=CooccurrenceConfig)
-    cosine: CosineConfig = field(default_factory=CosineConfig)
+class SkillModels:
+    """To add a model, add its line. Settings, builds, the API and evaluation follow."""
+
+    guided: guided.Guided
+    cooccurrence: cooccurrence.Cooccurrence
+    cosine: cosine.Cosine
+
+
+MODELS: dict[str, type[SkillModel]] = get_type_hints(SkillModels)
+DEFAULT_MODEL = "guided"
+_CONFIGS = [item for model in MODELS.values() for item in model.configs.items()]
+SkillSettings = make_dataclass("SkillSettings", [(name, cls, cls()) for name, cls in _CONFIGS], frozen=True)
 
 
 @dataclass(frozen=True)
 class SkillBuild:
     ids: Ints  # (skills,) ascending
-    pairs: Pairs  # over profiles only, as published
-    guided: Guided
-    profiles: int
-    postings: int
+    profile_pairs: PairCounts  # postings are not counted, as published
+    models: SkillModels
+    counts: dict[str, int]
 
     @classmethod
-    def fit(cls, data: SkillData, settings: SkillSettings) -> "SkillBuild":
-        return cls(
-            data.ids,
-            Pairs.count(data.profiles),
-            Guided.fit(data, settings),
-            data.profiles.shape[0],
-            data.postings.shape[0],
-        )
+    def fit(cls, data: SkillData, settings: Any) -> "SkillBuild":
+        models: list[Any] = [model.fit(data, settings) for model in MODELS.values()]
+        counts = {"profiles": data.profiles.shape[0], "postings": len(data.titles)}
+        return cls(data.ids, PairCounts.of(data.profiles), SkillModels(*models), counts)
 
-    @property
-    def names(self) -> list[str]:
-        return self.guided.hints.names
-
-    def suggest(self, model: str, request: SkillRequest, settings: SkillSettings) -> list[Pick]:
-        """That model's picks, best first. Skills that the build does not know are ignored."""
-        picked = self._columns(request.picked)
-        skipped = self._columns(list(set(request.skipped).difference(request.picked)))
-        shown = np.ones(len(self.ids), bool) if request.shown is None else request.shown
-        question = Question(picked, skipped, request.new_names, request.title, request.limit, shown)
-        picks = MODELS[model](self, question, settings)
+    def suggest(
+        self,
+        model: str,
+        settings: Any,
+        picked: Collection[int] = (),
+        skipped: Collection[int] = (),
+        unknown: Sequence[str] = (),
+        title: str = "",
+        limit: int = 10,
+        visible: Mask | None = None,
+    ) -> list[ScoredSkill]:
+        """Takes and gives skill ids, and ignores those that the build lacks."""
+        picks, skips = self._columns({*picked}), self._columns({*skipped} - {*picked})
+        visible = np.ones(len(self.ids), bool) if visible is None else visible
+        eligible = visible.copy()
+        eligible[picks] = eligible[skips] = False
+        query = SkillQuery(picks, skips, unknown, title, limit, visible, eligible, self.profile_pairs)
+        ranked = getattr(self.models, model).suggest(query, settings)
+        id_of = self.ids.item
         return [
-            Pick(self.ids.item(skill), score, why, None if like is None else self.ids.item(like))
-            for skill, score, why, like in picks
+            ScoredSkill(id_of(skill), score, reason, None if cause is None else id_of(cause))
+            for skill, score, reason, cause in ranked
         ]
 
     def check(self) -> None:
-        """Raises BrokenBuild unless every model gives finite scores for the commonest skill."""
-        commonest = self.ids[np.argsort(self.pairs.totals)[-1:]].tolist()
+        """Raises BrokenBuild unless all scores for the commonest skill are finite."""
+        commonest = self.ids[np.argsort(self.profile_pairs.frequency)[-1:]].tolist()
         for model in MODELS:
-            picks = self.suggest(model, SkillRequest(picked=commonest), SkillSettings())
-            if not np.isfinite([pick.score for pick in picks]).all():
+            ranked = self.suggest(model, SkillSettings(), commonest)
+            if not np.isfinite([scored.score for scored in ranked]).all():
                 raise BrokenBuild(f"The {model} model gives scores that are not finite.")
 
     def summary(self) -> dict[str, Any]:
         """A few facts about the build, for the admin."""
-        blend = self.guided.blend
-        return {
-            "skills": len(self.ids),
-            "profiles": self.profiles,
-            "postings": self.postings,
-            "blend": "fixed" if blend.network is None else "learned",
-            "learned_ndcg": blend.learned_ndcg,
-            "fixed_ndcg": blend.fixed_ndcg,
-        }
+        return {"skills": len(self.ids), **self.counts, **self.models.guided.ranker.report}
 
-    def _columns(self, skills: Sequence[int]) -> Ints:
-        columns = rows_of(self.ids, sorted(set(skills)))
+    def _columns(self, skill_ids: set[int]) -> Ints:
+        columns = rows_of(self.ids, sorted(skill_ids))
         return columns[columns >= 0]
-
-
-MODELS: dict[str, Callable[[SkillBuild, Question, SkillSettings], list[Pick]]] = {
-    "guided": lambda build, question, settings: build.guided.suggest(question, settings),
-    "cooccurrence": lambda build, question, settings: cooccurrence.suggest(
-        build.pairs, question, settings.cooccurrence
-    ),
-    "cosine": lambda build, question, settings: cosine.suggest(build.pairs, question, settings.cosine),
-}

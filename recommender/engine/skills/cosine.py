@@ -1,21 +1,18 @@
-"""`cosine`: co-occurrence with each count divided by the root of the two skills' totals."""
+"""`cosine`: item-item cosine similarity over profiles, summed over the picks."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from recommender.engine.config import setting
-from recommender.engine.skills.data import Pick, Question
-from recommender.engine.skills.pairs import Pairs
+from recommender.engine.skills.cooccurrence import CooccurrenceConfig, rank_row_sums
+from recommender.engine.skills.data import ScoredSkill, SkillModel, SkillQuery
 
 
 @dataclass(frozen=True)
-class CosineConfig:
-    min_count: int = setting(
-        1, "Pairs in fewer profiles are ignored. Higher keeps rare skills out.", low=1, high=1000, refit=False
-    )
+class Cosine(SkillModel):
+    configs = {"cosine": CooccurrenceConfig}
 
-
-def suggest(pairs: Pairs, question: Question, config: CosineConfig) -> list[Pick]:
-    scale = 1 / np.sqrt(np.maximum(pairs.totals, 1), dtype=np.float64)
-    return pairs.best_row_sums(question, scale=scale, min_count=config.min_count)
+    def suggest(self, query: SkillQuery, settings: Any) -> list[ScoredSkill]:
+        norms = np.sqrt(np.maximum(query.profile_pairs.frequency, 1), dtype=np.float64)
+        return rank_row_sums(query, 1 / norms, settings.cosine)

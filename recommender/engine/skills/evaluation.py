@@ -1,66 +1,59 @@
-"""Scores every skill model on lists that it has not seen."""
+"""Scores every skill model on held-out baskets."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from recommender.engine.metrics import estimate, score_list, summarise
-from recommender.engine.skills.build import SkillBuild, SkillSettings
-from recommender.engine.skills.data import SkillData, SkillRequest
-from recommender.engine.skills.neighbours import distinct_rows
-from recommender.engine.skills.sessions import found_share, hold_out
+from recommender.engine.skills.build import SkillBuild
+from recommender.engine.skills.data import SkillData
+from recommender.engine.skills.holdout import distinct_rows, hold_out, simulate_onboarding
 
 K = 10
 ROUNDS = 3
-MOST_TESTED = 1000
+MAX_HOLD_OUT = 1000
 
 
-def evaluate(data: SkillData, settings: SkillSettings, models: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """Each model's measures by name, or nothing if there are too few lists to hold one out.
+def evaluate(data: SkillData, settings: Any, models: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """Each model's metrics by name, or nothing if no basket can be held out.
 
-    A model is given half of a held-out list, and its top ten are scored against the other half.
-    `found_share` starts from one skill instead, and plays three rounds of picking and passing over.
+    A model is given half of a basket, and its top ten are scored against the other half.
+    `found_share` is the recall of three rounds of simulated onboarding.
     """
-    known, people = _split(data)
-    if not people:
+    training, held_out = _split(data)
+    if not held_out:
         return {}
-    build = SkillBuild.fit(known, settings)
-    return {model: _measures(build, model, people, settings) for model in models}
+    build = SkillBuild.fit(training, settings)
+    baskets = [data.ids[columns].tolist() for columns in held_out]
+    return {model: _metrics(build, model, baskets, settings) for model in models}
 
 
 def _split(data: SkillData) -> tuple[SkillData, list[list[int]]]:
     """Holds out profiles or, on a site without enough of them, postings."""
-    rows, people = hold_out(data.profiles, MOST_TESTED)
-    if people:
-        known = replace(data, profiles=data.profiles[rows])
-    else:
-        # An advert that was posted twice must not be on both sides.
-        distinct = distinct_rows(data.postings)
-        rows, people = hold_out(data.postings[distinct], MOST_TESTED)
-        known = replace(
-            data, postings=data.postings[distinct[rows]], titles=[data.titles[row] for row in distinct[rows]]
-        )
-    return known, [data.ids[skills].tolist() for skills in people]
+    rows, held_out = hold_out(data.profiles, MAX_HOLD_OUT)
+    if held_out:
+        return replace(data, profiles=data.profiles[rows]), held_out
+    distinct = distinct_rows(data.postings)  # a repost must not be on both sides
+    rows, held_out = hold_out(data.postings[distinct], MAX_HOLD_OUT)
+    titles = [data.titles[row] for row in distinct[rows]]
+    return replace(data, postings=data.postings[distinct[rows]], titles=titles), held_out
 
 
-def _measures(build: SkillBuild, model: str, people: list[list[int]], settings: SkillSettings) -> dict[str, Any]:
-    suggest = partial(_suggested, build, model, settings)
-    lists = [suggest(skills[: len(skills) // 2], []) for skills in people]
-    scores = [
-        score_list(shown, set(skills[len(skills) // 2 :]), K) for shown, skills in zip(lists, people, strict=True)
-    ]
-    estimates = summarise(scores) | {"found_share": estimate([found_share(suggest, one, ROUNDS) for one in people])}
+def _metrics(build: SkillBuild, model: str, baskets: list[list[int]], settings: Any) -> dict[str, Any]:
+    def suggest(picked: list[int], skipped: list[int]) -> list[int]:
+        return [one.skill for one in build.suggest(model, settings, picked, skipped, limit=K)]
+
+    lists, scores = [], []
+    for basket in baskets:
+        half = len(basket) // 2
+        lists.append(suggest(basket[:half], []))
+        scores.append(score_list(lists[-1], set(basket[half:]), K))
+    recalls = [simulate_onboarding(suggest, basket, ROUNDS) for basket in baskets]
+    estimates = summarise(scores) | {"found_share": estimate(recalls)}
     return {name: value._asdict() for name, value in estimates.items()} | {
-        "users_covered": float(np.mean([bool(shown) for shown in lists])),
+        "users_covered": float(np.mean([bool(skills) for skills in lists])),
         "skills_covered": len(set().union(*lists)) / len(build.ids),
-        "users": len(people),
+        "users": len(baskets),
     }
-
-
-def _suggested(
-    build: SkillBuild, model: str, settings: SkillSettings, picked: list[int], skipped: list[int]
-) -> list[int]:
-    return [pick.skill for pick in build.suggest(model, SkillRequest(picked, skipped, limit=K), settings)]

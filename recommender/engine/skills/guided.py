@@ -1,147 +1,138 @@
-"""`guided`: the chance that a person has each skill, given what they picked and what they passed over."""
+"""`guided`: the probability that a user has each skill, given their picks and skips.
 
-from dataclasses import dataclass, field
+It retrieves by nearest neighbours, ranks, adds content matches and reranks for variety.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.config import setting
-from recommender.engine.skills.blend import Blend, BlendConfig
-from recommender.engine.skills.data import Pick, Question, SkillData, Why
-from recommender.engine.skills.evidence import Candidates, Evidence, EvidenceConfig
-from recommender.engine.skills.hints import Hint, Hints, HintsConfig
-from recommender.engine.skills.neighbours import NeighboursConfig, distinct_rows, sample
-from recommender.engine.skills.openers import OpenersConfig, choose_openers
-from recommender.engine.skills.sessions import hold_out
+from recommender.engine.skills.cold_start import ColdStartConfig, cold_start_order
+from recommender.engine.skills.content import ContentConfig, ContentMatcher
+from recommender.engine.skills.data import ScoredSkill, SkillData, SkillModel, SkillQuery, SkillReason
+from recommender.engine.skills.holdout import distinct_rows, hold_out, sample
+from recommender.engine.skills.neighbours import NeighboursConfig
+from recommender.engine.skills.ranker import SkillRanker, SkillRankerConfig
+from recommender.engine.skills.retriever import RetrieverConfig, SkillCandidates, SkillRetriever
 
-# Skills without evidence are put in order by scores that are too small to outrank any with it.
+# Skills without evidence are ordered by scores too small to outrank any with it.
 _FILLER = 1e-4
 
 
 @dataclass(frozen=True)
 class GuidedConfig:
-    variety: float = setting(
-        0.3,
-        "How far a skill gives way once a like one is on the list. 0 ranks by chance alone.",
-        low=0,
-        high=1,
-        refit=False,
-    )
-    often: int = setting(
-        5, 'How many lists it takes for a reason to say "often" or "popular".', low=2, high=1000, refit=False
-    )
+    variety: float = setting(0.3, "How far a skill gives way to a like one above it.", low=0, high=1, refit=False)
+    often: int = setting(5, 'The baskets needed to say "often" or "popular".', low=2, high=1000, refit=False)
 
 
 @dataclass(frozen=True)
-class GuidedSettings:
-    guided: GuidedConfig = field(default_factory=GuidedConfig)
-    neighbours: NeighboursConfig = field(default_factory=NeighboursConfig)
-    evidence: EvidenceConfig = field(default_factory=EvidenceConfig)
-    blend: BlendConfig = field(default_factory=BlendConfig)
-    hints: HintsConfig = field(default_factory=HintsConfig)
-    openers: OpenersConfig = field(default_factory=OpenersConfig)
+class Guided(SkillModel):
+    configs = {
+        "guided": GuidedConfig,
+        "neighbours": NeighboursConfig,
+        "retriever": RetrieverConfig,
+        "ranker": SkillRankerConfig,
+        "content": ContentConfig,
+        "cold_start": ColdStartConfig,
+    }
 
-
-@dataclass(frozen=True)
-class Guided:
-    evidence: Evidence
-    blend: Blend
-    hints: Hints
-    openers: Ints
+    retriever: SkillRetriever
+    ranker: SkillRanker
+    content: ContentMatcher
+    cold_start: Ints
 
     @classmethod
-    def fit(cls, data: SkillData, settings: GuidedSettings) -> "Guided":
-        lists = vstack([data.profiles, data.postings[distinct_rows(data.postings)]], format="csr")
-        rows = sample(lists, settings.neighbours.max_lists)
-        lists, personal = lists[rows], rows < data.profiles.shape[0]
-        evidence = Evidence.fit(lists, personal, settings.neighbours, settings.evidence)
-        blend = _learned_blend(lists, personal, settings)
-        hints = Hints.fit(data, settings.neighbours.max_lists)
-        return cls(evidence, blend, hints, choose_openers(evidence, hints.categories, settings.openers))
+    def fit(cls, data: SkillData, settings: Any) -> "Guided":
+        postings = data.postings[distinct_rows(data.postings)]
+        baskets = vstack([data.profiles, postings], format="csr")
+        rows = sample(baskets, settings.neighbours.max_baskets)
+        baskets, is_profile = baskets[rows], rows < data.profiles.shape[0]
+        retriever = SkillRetriever.fit(baskets, is_profile, settings)
+        content = ContentMatcher.fit(data, settings.neighbours.max_baskets)
+        cold_start = cold_start_order(retriever, content.categories, settings.cold_start)
+        return cls(retriever, _fit_ranker(baskets, is_profile, settings), content, cold_start)
 
-    def suggest(self, question: Question, settings: GuidedSettings) -> list[Pick]:
-        """`question.limit` skills whenever that many are eligible."""
-        eligible = question.eligible()
-        answers = self.evidence.answers(question.picked, question.skipped)
-        found = self.evidence.candidates(answers, eligible)
-        chances = _FILLER * self.evidence.popularity
-        if found is None:
-            chances[self.openers] = _FILLER * np.linspace(2, 1, len(self.openers))
+    def suggest(self, query: SkillQuery, settings: Any) -> list[ScoredSkill]:
+        """`query.limit` skills whenever that many are eligible."""
+        retriever, network = self.retriever, self.ranker.network
+        picked, skipped = retriever.usable(query.picked), retriever.usable(query.skipped)
+        candidates = retriever.retrieve(picked, skipped, query.eligible)
+        scores = _FILLER * retriever.popularity
+        if candidates is None:
+            scores[self.cold_start] = _FILLER * np.linspace(2, 1, len(self.cold_start))
         else:
-            chances[found.skills] += (1 - _FILLER) * self.blend.chances(found)
-        strongest, hinted = chances.copy(), np.full(len(chances), -1, np.int8)
-        hints = list(self.hints.about(question, self.evidence.pairs.totals, settings.hints))
-        for place, hint in enumerate(hints):
-            chances[hint.skills] += (1 - chances[hint.skills]) * hint.chances
-            stronger = hint.chances > strongest[hint.skills]
-            strongest[hint.skills[stronger]], hinted[hint.skills[stronger]] = hint.chances[stronger], place
+            predicted = network.predict(candidates.features) if network else candidates.estimate
+            scores[candidates.skills] += (1 - _FILLER) * predicted
 
-        pool = np.flatnonzero(eligible)
-        pool = pool[top(chances[pool], 3 * question.limit)]
-        skills, scores = _varied(
-            pool, chances[pool], found, question.limit, settings.guided.variety / max(1, answers.picks)
-        )
-        reasons = self._reasons(skills, answers.picked, question, settings.guided)
+        # Content matches join by noisy-OR. The strongest evidence gives the reason.
+        matches = list(self.content.matches(query, retriever.pairs.frequency, settings.content))
+        strongest, match_of = scores.copy(), np.full(len(scores), -1, np.int8)
+        for place, (matched, probabilities, _, _) in enumerate(matches):
+            scores[matched] += (1 - scores[matched]) * probabilities
+            stronger = probabilities > strongest[matched]
+            strongest[matched[stronger]] = probabilities[stronger]
+            match_of[matched[stronger]] = place
+
+        pool = np.flatnonzero(query.eligible)
+        pool = pool[top(scores[pool], 3 * query.limit)]
+        variety = settings.guided.variety / max(1, len(picked))
+        skills, ranked = _diversify(pool, scores[pool], candidates, query.limit, variety)
+        reasons = self._reasons(skills, picked, query.visible, settings.guided.often)
         return [
-            Pick(skill, score, *(reason if hinted[skill] < 0 else _told(hints[hinted[skill]])))
-            for skill, score, reason in zip(skills.tolist(), scores, reasons, strict=True)
+            ScoredSkill(skill, score, *(reason if match_of[skill] < 0 else matches[match_of[skill]][2:]))
+            for skill, score, reason in zip(skills.tolist(), ranked, reasons, strict=True)
         ]
 
-    def _reasons(
-        self, skills: Ints, picked: Ints, question: Question, config: GuidedConfig
-    ) -> list[tuple[Why, int | None]]:
-        """For each skill, the pick that raises its chance the most, where one does."""
-        totals = self.evidence.pairs.totals
-        together = self.evidence.pairs.between(picked, skills)
-        gain = (together - np.outer(totals[picked], self.evidence.popularity[skills])) / (
-            totals[picked, None] + self.evidence.config.smoothing
-        )
-        nameable = gain * question.shown[picked, None]
-        reasons: list[tuple[Why, int | None]] = []
+    def _reasons(self, skills: Ints, picked: Ints, visible: Mask, often: int) -> Iterator[tuple[SkillReason, Any]]:
+        """For each skill, the pick that raises its probability the most, if one does."""
+        retriever, frequency = self.retriever, self.retriever.pairs.frequency
+        counts = retriever.pairs.between(picked, skills)
+        expected = np.outer(frequency[picked], retriever.popularity[skills])
+        gain = (counts - expected) / (frequency[picked, None] + retriever.config.smoothing)
+        visible_gain = gain * visible[picked, None]
         for column, skill in enumerate(skills.tolist()):
-            best = nameable[:, column].argmax() if len(picked) else None
-            if best is not None and nameable[best, column] > 0:
-                often = together[best, column] >= config.often
-                reasons.append((Why.OFTEN_TOGETHER if often else Why.TOGETHER, picked.item(best)))
+            best = visible_gain[:, column].argmax() if len(picked) else None
+            if best is not None and visible_gain[best, column] > 0:
+                is_often = counts[best, column] >= often
+                yield SkillReason.OFTEN_TOGETHER if is_often else SkillReason.TOGETHER, picked.item(best)
             elif (gain[:, column] > 0).any():
-                reasons.append((Why.SIMILAR_LISTS, None))
+                yield SkillReason.SIMILAR_BASKETS, None
             else:
-                reasons.append((Why.POPULAR if totals[skill] >= config.often else Why.OTHER, None))
-        return reasons
+                yield SkillReason.POPULAR if frequency[skill] >= often else SkillReason.OTHER, None
 
 
-def _learned_blend(lists: csr_array, personal: Mask, settings: GuidedSettings) -> Blend:
-    """Learns from profiles where there are enough, since it is people who will be served."""
-    for among in personal, True:
-        known, people = hold_out(lists, settings.blend.held_out, among)
-        if len(people) >= settings.blend.min_held_out:
-            evidence = Evidence.fit(lists[known], personal[known], settings.neighbours, settings.evidence)
-            return Blend.fit(evidence, people, settings.blend)
-    return Blend()
+def _fit_ranker(baskets: csr_array, is_profile: Mask, settings: Any) -> SkillRanker:
+    """Trains on profiles where there are enough, since it is users who will be served."""
+    for among in is_profile, True:
+        rows, held_out = hold_out(baskets, settings.ranker.max_hold_out, among)
+        if len(held_out) >= settings.ranker.min_hold_out:
+            retriever = SkillRetriever.fit(baskets[rows], is_profile[rows], settings)
+            return SkillRanker.fit(retriever, held_out, settings.ranker)
+    return SkillRanker()
 
 
-def _told(hint: Hint) -> tuple[Why, int | None]:
-    return hint.why, hint.like
-
-
-def _varied(
-    pool: Ints, chances: Floats, found: Candidates | None, limit: int, variety: float
+def _diversify(
+    pool: Ints, scores: Floats, candidates: SkillCandidates | None, limit: int, variety: float
 ) -> tuple[Ints, list[float]]:
-    """Takes the best skill in turn, and lowers those that go with it: its answer will tell about them too."""
-    if found is None:
-        return pool[:limit], chances[:limit].tolist()
-    holding = (pool[:, None] == found.skills).astype(np.float32) @ found.holding
-    shares = holding @ found.weights
-    covariance = (holding * found.weights) @ holding.T - np.outer(shares, shares)
-    # The part of a skill's chance that would go if the skill of that row were passed over.
-    lost = (covariance / np.maximum(np.outer(1 - shares, shares), 0.01)).clip(0, 1)
+    """Greedy reranking, as in MMR: each skill taken lowers those that covary with it."""
+    if candidates is None:
+        return pool[:limit], scores[:limit].tolist()
+    incidence = (pool[:, None] == candidates.skills).astype(np.float32) @ candidates.incidence
+    means = incidence @ candidates.weights
+    covariance = (incidence * candidates.weights) @ incidence.T - np.outer(means, means)
+    # The share of a skill's probability that goes if the skill of that row is skipped.
+    lost = (covariance / np.maximum(np.outer(1 - means, means), 0.01)).clip(0, 1)
     kept = 1 - variety * lost
-    chances, order, scores = chances.copy(), [], []
+    order, ranked = [], []
     for _ in range(min(limit, len(pool))):
-        best = chances.argmax()
+        best = scores.argmax()
         order.append(best)
-        scores.append(chances.item(best))
-        chances *= kept[best]
-        chances[order] = -1
-    return pool[order], scores
+        ranked.append(scores.item(best))
+        scores *= kept[best]
+        scores[order] = -1
+    return pool[order], ranked

@@ -10,7 +10,29 @@ RENAMED: dict[str, dict[str, str]] = {
     },
     # The skill models
     "skills": {
-        # Old name: new name
+        "neighbours.max_lists": "neighbours.max_baskets",
+        "neighbours.voters": "neighbours.count",
+        "evidence.candidates": "retriever.candidates",
+        "evidence.leaders": "retriever.pseudo_picks",
+        "evidence.max_answers": "retriever.max_feedback",
+        "evidence.ridge": "retriever.ridge",
+        "evidence.smoothing": "retriever.smoothing",
+        "evidence.site_share": "retriever.global_weight",
+        "blend.held_out": "ranker.max_hold_out",
+        "blend.min_held_out": "ranker.min_hold_out",
+        "blend.rounds": "ranker.rounds",
+        "blend.round_size": "ranker.round_size",
+        "blend.units": "ranker.hidden_units",
+        "blend.passes": "ranker.epochs",
+        "blend.penalty": "ranker.l2_penalty",
+        "hints.least_likeness": "content.min_similarity",
+        "hints.matches": "content.matches",
+        "hints.title_sharpness": "content.title_sharpness",
+        "hints.name_weight": "content.name_weight",
+        "hints.category_weight": "content.category_weight",
+        "hints.few_lists": "content.min_baskets",
+        "openers.count": "cold_start.count",
+        "openers.repeat_weight": "cold_start.discount",
     },
     # The project models
     "projects": {

@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.records.markup import plain_text
-from core.records.text import fold
 from demo.world import LARGE, Size, World
+from text.normalise import fold
 
 NOW = datetime(2030, 5, 17, 9, 30, tzinfo=UTC)
 KINDS = ["skills", "profiles", "jobs", "events", "projects"]

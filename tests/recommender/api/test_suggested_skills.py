@@ -6,7 +6,7 @@ from accounts.models import User
 from recommender.builds import files
 from recommender.builds.models import Evaluation, Recommender
 from recommender.builds.settings import change_settings
-from recommender.serving.skills import suggest_skills
+from recommender.serving.skills import SkillService
 from recommender.training.rebuild import rebuild
 from skills import vocabulary
 from skills.merging import merge_skills
@@ -114,7 +114,7 @@ def test_a_hidden_skill_is_gone_on_the_next_request_and_is_not_named(site, model
 @every_model
 def test_a_pending_skill_counts_for_its_holder_and_is_shown_once_approved(unbuilt, model):
     unbuilt.post("users/", {"id": "ann", "skills": ["Zork", "Triage"]})
-    assert "Zork" not in files.read(build()).names
+    assert "Zork" not in files.read(build()).models.guided.content.names
     assert "Zork" not in names(unbuilt, skill="Triage", limit=100, model=model)
     first = unbuilt.recommend("skills", skill="Zork", model=model)[0]
     assert (first["name"], first["reason"]) == ("Triage", "Listed with skills like yours")
@@ -138,8 +138,8 @@ def test_a_merged_skill_lends_its_data_and_is_shown_once_under_its_new_name(site
 
 def test_a_persons_own_wording_leads_to_the_listed_name(site):
     site.post("users/", {"id": "ann", "skills": ["caring for wounds"]})
-    [suggestion] = suggest_skills(picked=[id_of("caring for wounds")], limit=1)
-    assert (suggestion.id, suggestion.reason) == (id_of("Wound Care"), "Named like one of your skills")
+    [suggestion] = SkillService().suggest([id_of("caring for wounds")], [], title="", limit=1)
+    assert (suggestion.name, suggestion.reason) == ("Wound Care", "Named like one of your skills")
     assert names(site, skill="statistical analysis", limit=1) == ["Statistics"]
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from recommender.engine.skills.build import SkillBuild, SkillSettings
-from recommender.engine.skills.data import SkillData, SkillRequest, skill_lists
+from recommender.engine.skills.data import SkillData, basket_matrix
 
 
 class Site:
@@ -27,23 +27,23 @@ class Site:
 
     def _matrix(self, lists):
         owners = [owner for owner, skills in enumerate(lists) for _ in skills]
-        held = [self.ids[name] for skills in lists for name in skills]
-        return skill_lists(owners, held, owner_ids=np.arange(len(lists)), skill_ids=np.array(list(self.names)))
+        skill_ids = [self.ids[name] for skills in lists for name in skills]
+        return basket_matrix(owners, skill_ids, owner_ids=np.arange(len(lists)), skill_ids=np.array(list(self.names)))
 
     def ask(self, model, picked=(), skipped=(), hidden=(), **options):
-        request = SkillRequest(
+        request = dict(
             picked=[self.ids[name] for name in picked],
             skipped=[self.ids[name] for name in skipped],
-            shown=np.array([name not in hidden for name in self.ids], bool),
+            visible=np.array([name not in hidden for name in self.ids], bool),
             **options,
         )
         return [
-            pick._replace(skill=self.names[pick.skill], like=self.names.get(pick.like))
-            for pick in self.build.suggest(model, request, self.settings)
+            scored._replace(skill=self.names[scored.skill], cause=self.names.get(scored.cause))
+            for scored in self.build.suggest(model, self.settings, **request)
         ]
 
     def suggested(self, model, *args, **options):
-        return [pick.skill for pick in self.ask(model, *args, **options)]
+        return [scored.skill for scored in self.ask(model, *args, **options)]
 
 
 @pytest.fixture(scope="session")

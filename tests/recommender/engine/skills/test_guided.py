@@ -4,8 +4,8 @@ import pytest
 from recommender.engine import stored
 from recommender.engine.config import with_overrides
 from recommender.engine.skills.build import SkillBuild, SkillSettings
-from recommender.engine.skills.data import SkillRequest, Why
-from recommender.engine.skills.evidence import conditioned
+from recommender.engine.skills.data import SkillReason
+from recommender.engine.skills.retriever import conditional_mean
 
 WEB = ["Python", "Django", "HTML", "CSS"]
 DATA = ["Python", "Pandas", "Statistics"]
@@ -48,8 +48,8 @@ def test_with_no_picks_the_fields_take_turns(site):
 
 
 def test_a_title_gives_a_start_despite_a_typo(site):
-    picks = site.ask("guided", title="senior staff nurs", limit=3)
-    assert {(pick.skill, pick.why) for pick in picks} == {(name, Why.TITLE) for name in NURSING}
+    ranked = site.ask("guided", title="senior staff nurs", limit=3)
+    assert {(scored.skill, scored.reason) for scored in ranked} == {(name, SkillReason.TITLE) for name in NURSING}
 
 
 def test_a_title_that_matches_nothing_changes_nothing(site):
@@ -57,30 +57,40 @@ def test_a_title_that_matches_nothing_changes_nothing(site):
 
 
 def test_the_list_is_filled_when_the_evidence_runs_out(site):
-    picks = site.ask("guided", ["Triage"], limit=100)
-    assert len(picks) == len(site.ids) - 1
-    assert {(pick.why, pick.like) for pick in picks[:2]} == {(Why.OFTEN_TOGETHER, "Triage")}
-    assert {(pick.why, pick.like) for pick in picks[2:]} == {(Why.POPULAR, None)}
+    ranked = site.ask("guided", ["Triage"], limit=100)
+    assert len(ranked) == len(site.ids) - 1
+    assert {(scored.reason, scored.cause) for scored in ranked[:2]} == {(SkillReason.OFTEN_TOGETHER, "Triage")}
+    assert {(scored.reason, scored.cause) for scored in ranked[2:]} == {(SkillReason.POPULAR, None)}
 
 
 def test_a_reason_names_the_pick_behind_the_skill(site):
-    likes = {pick.skill: pick.like for pick in site.ask("guided", ["Triage", "Baking"], limit=4)}
-    assert likes == {"Wound Care": "Triage", "Phlebotomy": "Triage", "Food Safety": "Baking", "Menu Planning": "Baking"}
+    causes = {scored.skill: scored.cause for scored in site.ask("guided", ["Triage", "Baking"], limit=4)}
+    assert causes == {
+        "Wound Care": "Triage",
+        "Phlebotomy": "Triage",
+        "Food Safety": "Baking",
+        "Menu Planning": "Baking",
+    }
 
 
-def test_one_list_is_neither_often_nor_popular(four_profiles):
-    picks = four_profiles.ask("guided", ["Figma"], limit=2)
-    assert [(pick.why, pick.like) for pick in picks] == [(Why.TOGETHER, "Figma"), (Why.OTHER, None)]
+def test_one_basket_is_neither_often_nor_popular(four_profiles):
+    ranked = four_profiles.ask("guided", ["Figma"], limit=2)
+    assert [(scored.reason, scored.cause) for scored in ranked] == [
+        (SkillReason.TOGETHER, "Figma"),
+        (SkillReason.OTHER, None),
+    ]
 
 
 def test_a_hidden_pick_still_counts_but_is_not_named(site):
-    picks = site.ask("guided", ["Triage"], hidden=["Triage", "Phlebotomy"], limit=1)
-    assert [(pick.skill, pick.why, pick.like) for pick in picks] == [("Wound Care", Why.SIMILAR_LISTS, None)]
+    ranked = site.ask("guided", ["Triage"], hidden=["Triage", "Phlebotomy"], limit=1)
+    assert [(scored.skill, scored.reason, scored.cause) for scored in ranked] == [
+        ("Wound Care", SkillReason.SIMILAR_BASKETS, None)
+    ]
 
 
 def test_a_persons_own_wording_finds_the_known_name(site):
-    [pick] = site.ask("guided", new_names=["baking bread"], limit=1)
-    assert (pick.skill, pick.why) == ("Baking", Why.SIMILAR_NAME)
+    [scored] = site.ask("guided", unknown=["baking bread"], limit=1)
+    assert (scored.skill, scored.reason) == ("Baking", SkillReason.SIMILAR_NAME)
 
 
 def test_a_vocabulary_alone_works_by_category(make_site):
@@ -89,9 +99,9 @@ def test_a_vocabulary_alone_works_by_category(make_site):
     site = make_site(categories=categories)
     assert {categories[name] for name in site.suggested("guided", limit=3)} == set(fields)
     assert set(site.suggested("guided", title="Nurse", limit=3)) == set(NURSING)
-    picks = site.ask("guided", ["Triage"], limit=2)
-    assert {pick.skill for pick in picks} == {"Wound Care", "Phlebotomy"}
-    assert {(pick.why, pick.like) for pick in picks} == {(Why.SAME_CATEGORY, "Triage")}
+    ranked = site.ask("guided", ["Triage"], limit=2)
+    assert {scored.skill for scored in ranked} == {"Wound Care", "Phlebotomy"}
+    assert {(scored.reason, scored.cause) for scored in ranked} == {(SkillReason.SAME_CATEGORY, "Triage")}
 
 
 def test_variety_makes_room_for_a_second_reading_of_the_pick(make_site):
@@ -101,15 +111,15 @@ def test_variety_makes_room_for_a_second_reading_of_the_pick(make_site):
     assert make_site(profiles).suggested("guided", ["Python"], limit=2) == ["Django", "Pandas"]
 
 
-def test_a_rare_skill_survives_the_cap_on_lists(make_site):
-    site = make_site([WEB] * 500 + [["Farriery", "Forging"]], settings=changed(neighbours__max_lists=10))
-    assert site.build.guided.evidence.size == 10
-    assert site.ask("guided", ["Farriery"], limit=1)[0][::2] == ("Forging", Why.TOGETHER)
+def test_a_rare_skill_survives_the_cap_on_baskets(make_site):
+    site = make_site([WEB] * 500 + [["Farriery", "Forging"]], settings=changed(neighbours__max_baskets=10))
+    assert site.build.models.guided.retriever.basket_count == 10
+    assert site.ask("guided", ["Farriery"], limit=1)[0][::2] == ("Forging", SkillReason.TOGETHER)
 
 
 def test_conditioning_matches_the_textbook_formula():
     # Means 1 and 2, variance 4, covariance 3: seeing 3 gives 2 + 3 / (4 + ridge) * (3 - 1).
-    expected = conditioned(np.array([1.0, 2.0]), np.array([[4.0, 3.0]]), np.array([3.0]), ridge=2)
+    expected = conditional_mean(np.array([1.0, 2.0]), np.array([[4.0, 3.0]]), np.array([3.0]), ridge=2)
     assert expected.tolist() == [3.0]
 
 
@@ -119,25 +129,25 @@ def misleading_site(make_site):
     rng = np.random.default_rng(0)
     lists = [[f"{row % 4}-{skill}" for skill in rng.choice(12, 5, replace=False)] for row in range(1500)]
     postings = [("Job", [*skills, "Synergy"]) for skills in lists[500:]]
-    learning = changed(blend__min_held_out=50, blend__passes=20)
+    learning = changed(ranker__min_hold_out=50, ranker__epochs=20)
     return make_site(lists[:500], postings, settings=learning)
 
 
-def test_the_blend_learns_from_held_out_profiles(misleading_site):
+def test_the_ranker_learns_from_held_out_profiles(misleading_site):
     learned = misleading_site
     summary = learned.build.summary()
-    assert summary["blend"] == "learned"
+    assert summary["weights"] == "learned"
     assert summary["learned_ndcg"] > summary["fixed_ndcg"]
     assert "Synergy" not in learned.suggested("guided", ["0-1", "0-2"], limit=5)
 
 
-def test_a_learned_blend_is_saved_whole(misleading_site, tmp_path):
+def test_a_learned_ranker_is_saved_whole(misleading_site, tmp_path):
     site = misleading_site
     stored.save(site.build, tmp_path)
-    request = SkillRequest(picked=[site.ids["0-1"]], skipped=[site.ids["0-2"]])
+    request = {"picked": [site.ids["0-1"]], "skipped": [site.ids["0-2"]]}
     loaded = stored.load(SkillBuild, tmp_path)
-    assert loaded.suggest("guided", request, site.settings) == site.build.suggest("guided", request, site.settings)
+    assert loaded.suggest("guided", site.settings, **request) == site.build.suggest("guided", site.settings, **request)
 
 
 def test_a_small_site_keeps_the_fixed_weights(site):
-    assert (site.build.summary()["blend"], site.build.summary()["learned_ndcg"]) == ("fixed", None)
+    assert (site.build.summary()["weights"], site.build.summary()["learned_ndcg"]) == ("fixed", None)

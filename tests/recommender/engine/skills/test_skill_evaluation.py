@@ -4,7 +4,7 @@ import pytest
 
 from recommender.engine.skills.build import MODELS
 from recommender.engine.skills.evaluation import evaluate
-from recommender.engine.skills.sessions import found_share
+from recommender.engine.skills.holdout import simulate_onboarding
 
 
 def test_a_predictable_site_is_scored_in_full(make_site):
@@ -40,5 +40,5 @@ def test_a_session_picks_hits_and_passes_over_the_rest():
         asked.append((list(picked), list(skipped)))
         return [[2, 9], [3, 8]][len(asked) - 1]
 
-    assert found_share(suggest, [1, 2, 3, 4, 5], rounds=2) == 0.5
+    assert simulate_onboarding(suggest, [1, 2, 3, 4, 5], rounds=2) == 0.5
     assert asked == [([1], []), ([1, 2], [9])]

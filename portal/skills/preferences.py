@@ -25,7 +25,7 @@ from skills.profiles import PROFILES
 OFFERED = 10
 
 
-class WishesForm(VersionedForm, forms.Form):
+class PreferencesForm(VersionedForm, forms.Form):
     elsewhere = forms.CharField(
         label=_("Somewhere else"),
         required=False,
@@ -46,12 +46,12 @@ class WishesForm(VersionedForm, forms.Form):
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
-        wishes = {
+        chosen = {
             "location": [*given.get("location", []), given.get("elsewhere")],
             "employment_type": given.get("employment_type", []),
         }
         try:
-            return {name: PROFILES.fields[name].rule(values) for name, values in wishes.items()}
+            return {name: PROFILES.fields[name].rule(values) for name, values in chosen.items()}
         except fields.Invalid:
             raise forms.ValidationError(_("That is more than a profile can hold. Choose fewer.")) from None
 
@@ -59,12 +59,12 @@ class WishesForm(VersionedForm, forms.Form):
 @never_cache
 @signed_in
 @keeps_draft
-def wishes(request: HttpRequest, user: User) -> HttpResponse:
+def preferences(request: HttpRequest, user: User) -> HttpResponse:
     profile = UserProfile(user)
     if lacking := skills_lacking(profile):
         messages.warning(request, too_few(lacking))
         return redirect("onboarding")
-    form = WishesForm(user, request.POST if request.method == "POST" else take_draft(request, request.path))
+    form = PreferencesForm(user, request.POST if request.method == "POST" else take_draft(request, request.path))
     if "skip" not in request.POST:
         if request.method != "POST" or not form.is_valid():
             context = {"form": form, "facets": facets(), "matching": matching_count(profile.seeker())}

@@ -1,4 +1,4 @@
-"""Who holds which skill."""
+"""Who has which skill."""
 
 from typing import Any
 
@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from accounts.locks import lock_user
 from accounts.models import User
 from core.admin.lists import LongListAdmin, searched
-from core.records.text import fold
 from skills import vocabulary
 from skills.models import UserSkill
-from skills.profiles import remove_holdings
+from skills.profiles import remove_user_skills
+from text.normalise import fold
 
 
 @admin.register(UserSkill)
@@ -43,10 +43,10 @@ class UserSkillAdmin(LongListAdmin):
     def save_model(self, request: HttpRequest, obj: UserSkill, form: Any, change: bool) -> None:
         lock_user(obj.user)
         obj.save()
-        vocabulary.approve_widely_held([obj.skill_id])
+        vocabulary.approve_popular([obj.skill_id])
 
     def delete_model(self, request: HttpRequest, obj: UserSkill) -> None:
-        remove_holdings(UserSkill.objects.filter(pk=obj.pk))
+        remove_user_skills(UserSkill.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[UserSkill]) -> None:
-        remove_holdings(queryset)
+        remove_user_skills(queryset)

@@ -1,0 +1,70 @@
+"""A build of the skill models beside the vocabulary, which may have changed since."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.cache import Held
+from recommender.builds.live import Live
+from recommender.builds.pending import owe_rebuild
+from recommender.datasets.skills import skill_data
+from recommender.engine.arrays import Mask
+from recommender.engine.config import with_overrides
+from recommender.engine.skills.build import SkillBuild
+from skills.vocabulary import Entry, Vocabulary
+
+# Until there is a build, each web worker fits a small one from the newest records.
+FALLBACK_BASKETS = 2000
+FALLBACK_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class SkillIndex:
+    build: SkillBuild
+    entries: dict[int, Entry]  # what each visible skill of the build is shown as
+    visible: Mask  # (skills,) those that have an entry
+    merged: dict[int, list[int]]  # the build's skills since merged into each skill
+
+    @classmethod
+    def of(cls, build: SkillBuild, vocab: Vocabulary) -> "SkillIndex":
+        entries: dict[int, Entry] = {}
+        merged: dict[int, list[int]] = {}
+        names = build.models.guided.content.names
+        for skill, name in zip(build.ids.tolist(), names, strict=True):
+            # A merge keeps the old name as an alias.
+            if entry := vocab.entries.get(skill) or vocab.find(name):
+                entries[skill] = entry
+                if entry.id != skill:
+                    merged.setdefault(entry.id, []).append(skill)
+        return cls(build, entries, np.isin(build.ids, list(entries)), merged)
+
+    def with_merged(self, skills: Iterable[int]) -> list[int]:
+        return [one for skill in skills for one in (skill, *self.merged.get(skill, ()))]
+
+
+_built: Held[SkillIndex | None] = Held()
+_fallback: Held[SkillIndex] = Held()
+
+
+def skill_index(live: Live, vocab: Vocabulary) -> SkillIndex:
+    built = _built.get((live.key, vocab.revision), lambda _: _index(live.model, vocab))
+    key = vocab.revision, time.monotonic() // FALLBACK_SECONDS
+    return built or _fallback.get(key, lambda _: _fit_fallback(live.settings, vocab))
+
+
+def _index(build: SkillBuild | None, vocab: Vocabulary) -> SkillIndex | None:
+    """None if the build lacks most skills, as one from before the first import does."""
+    index = SkillIndex.of(build, vocab) if build else None
+    if index and len(vocab.entries.keys() - index.entries.keys()) > len(index.entries):
+        owe_rebuild("skills")
+        return None
+    return index
+
+
+def _fit_fallback(settings: Any, vocab: Vocabulary) -> SkillIndex:
+    data = skill_data(max_profiles=FALLBACK_BASKETS, max_postings=FALLBACK_BASKETS)
+    untrained = with_overrides(settings, {"ranker.max_hold_out": 0})
+    return SkillIndex.of(SkillBuild.fit(data, untrained), vocab)

@@ -1,0 +1,1 @@
+"""Normalising, tokenising and hashing text, with the standard library alone."""
