@@ -7,15 +7,15 @@ from typing import Any, Generic, TypeVar
 Value = TypeVar("Value")
 
 
-class Held(Generic[Value]):
+class ProcessCache(Generic[Value]):
     """One value, kept for as long as the key that it is asked for stays the same."""
 
-    _all: list["Held[Any]"] = []
+    _all: list["ProcessCache[Any]"] = []
 
     def __init__(self) -> None:
         self._entry: tuple[object, Value] | None = None
         self._lock = threading.RLock()
-        Held._all.append(self)
+        ProcessCache._all.append(self)
 
     def get(
         self,
@@ -38,5 +38,5 @@ class Held(Generic[Value]):
     @classmethod
     def forget_all(cls) -> None:
         """For when the database is replaced under a running process."""
-        for held in cls._all:
-            held.forget()
+        for cache in cls._all:
+            cache.forget()

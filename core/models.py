@@ -31,3 +31,17 @@ class AccountMail(OutboxEntry):
 
     def __str__(self) -> str:
         return self.subject
+
+
+class Revision(models.Model):
+    """A counter of changes to one kind of record. See `core.revisions`."""
+
+    name = models.CharField(max_length=40, primary_key=True)
+    value = models.BigIntegerField(default=0)
+
+    class Meta:
+        db_table = "accounts_revision"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.value}"

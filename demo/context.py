@@ -4,12 +4,12 @@ import time
 
 from django.http import HttpRequest
 
-from core.cache import Held
+from core.cache import ProcessCache
 from demo.models import Generation
 
 CACHE_SECONDS = 60
 
-_cache = Held[bool]()
+_cache = ProcessCache[bool]()
 
 
 def generated(request: HttpRequest) -> dict[str, bool]:

@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple
 
 from core.db import sql
 from core.db.retries import atomically
-from core.db.throttle import turn
+from core.db.throttle import throttled_transaction
 from core.records import fields
 from core.records.batch import BATCH_SIZE, Checker, Problem, Record, Tally
 from core.records.feeds import Feed
@@ -194,17 +194,17 @@ class _Load:
 
     def _withdraw(self, feed: Feed, refs: list[str]) -> None:
         for batch in sql.chunks(refs, self.kind.batch_size):
-            self.outcome.withdrawn += atomically(partial(feed.withdraw, batch), turn)
+            self.outcome.withdrawn += atomically(partial(feed.withdraw, batch), throttled_transaction)
 
     def _store(self) -> None:
         tally = self.outcome.tally = Tally()
         self.outcome.repeats = self.spool.keys.total() - len(self.spool.keys)
         if self.kind.prepare:
             for batch in self.spool.batches(BATCH_SIZE):
-                atomically(partial(self.kind.prepare, batch), turn)
+                atomically(partial(self.kind.prepare, batch), throttled_transaction)
 
         def commit(batch: list[Record]) -> tuple[Tally, int]:
-            return atomically(partial(self._save, batch), turn)
+            return atomically(partial(self._save, batch), throttled_transaction)
 
         for saved, restored in saved_batches(
             commit, self.spool.batches(self.kind.batch_size), self.kind.independent_by

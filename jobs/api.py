@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api import schemas
-from core.api.params import Param, documented, read_params
-from core.api.views import PAGE_PARAMS, QUERY, Collection, Single, collection_schema, paged, single_schema
+from core.api.params import Number, PageParams, Params, SearchParams, Text, repeated
+from core.api.views import Collection, Single, collection_schema, paged, single_schema
 from core.records import fields
 from core.records.batch import Record
 from jobs.events import EVENTS, event_records
@@ -19,22 +19,27 @@ from jobs.models import Event, Job
 from jobs.records import JOBS, delete_job, job_records
 from jobs.search import search_jobs
 
-FILTER_PARAMS = {
-    "location": Param(fields.line(500), "Jobs whose location has these whole words.", many=True),
-    "category": Param(fields.line(fields.MAX_NAME), "Jobs in this category.", many=True),
-    "employment_type": Param(fields.line(fields.MAX_NAME), "Jobs of this type.", many=True),
-    "salary_min": Param(
+
+class FilterParams(Params):
+    location = repeated(fields.line(500), "Jobs whose location has these whole words.")
+    category = repeated(fields.line(fields.MAX_NAME), "Jobs in this category.")
+    employment_type = repeated(fields.line(fields.MAX_NAME), "Jobs of this type.")
+    salary_min = Number(
         fields.amount,
         "Jobs whose stated range reaches this much, for the site's default period.",
-        schema={"type": "number", "minimum": 0},
-    ),
-}
-_JOB_PARAMS = {"q": QUERY, **FILTER_PARAMS, **PAGE_PARAMS}
-_EVENT_PARAMS = {"user": Param(fields.identifier, "Only this user's events."), **PAGE_PARAMS}
+        min_value=0,
+    )
+
+
+class JobSearchParams(SearchParams, FilterParams): ...
+
+
+class EventParams(PageParams):
+    user = Text(fields.identifier, "Only this user's events.")
 
 
 def filters_from(params: Mapping[str, Any]) -> JobFilters:
-    return JobFilters.of(**{name: params[name] for name in FILTER_PARAMS})
+    return JobFilters.of(**{name: params[name] for name in FilterParams.names()})
 
 
 @collection_schema(JOBS)
@@ -44,11 +49,11 @@ class Jobs(Collection):
     @extend_schema(
         operation_id="search_jobs",
         summary="Search the open jobs",
-        parameters=documented(_JOB_PARAMS),
+        parameters=[JobSearchParams],
         responses=schemas.replies(schemas.page(schemas.record(JOBS, extracted_skills=schemas.NAMES))),
     )
     def get(self, request: Request) -> Response:
-        params = read_params(request.query_params, _JOB_PARAMS)
+        params = JobSearchParams.read(request.query_params)
         among = Job.objects.open().filter(filters_from(params).condition())
 
         def found(start: int, stop: int) -> list[Record]:
@@ -78,11 +83,11 @@ class Events(Collection):
     @extend_schema(
         operation_id="list_events",
         summary="List events, newest first",
-        parameters=documented(_EVENT_PARAMS),
+        parameters=[EventParams],
         responses=schemas.replies(schemas.page(schemas.record(EVENTS))),
     )
     def get(self, request: Request) -> Response:
-        params = read_params(request.query_params, _EVENT_PARAMS)
+        params = EventParams.read(request.query_params)
         events = Event.objects.select_related("user", "job").defer("job__description").order_by("-at", "-id")
         # An empty id is nobody's: a caller that lost it must not be given everyone's events.
         if "user" in request.query_params:

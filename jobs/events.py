@@ -13,7 +13,7 @@ from accounts.locks import Lock, lock_refs
 from accounts.models import User
 from accounts.users import create_users
 from core import revisions
-from core.cache import Held
+from core.cache import ProcessCache
 from core.db import bulk, sql
 from core.records import days, fields
 from core.records.batch import BATCH_SIZE, Field, Problem, Record, RecordKind, Tally, write
@@ -28,7 +28,7 @@ _ONLY_IF_PERSONALISED = ("view", "search")
 _TOGGLES = ("save", "unsave", "dismiss", "undismiss")
 _CACHE_ABOVE = 20  # jobs in a batch
 
-_job_id_cache: Held[dict[str, int]] = Held()
+_job_id_cache: ProcessCache[dict[str, int]] = ProcessCache()
 
 
 def _job_ref(record: Record) -> str:

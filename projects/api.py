@@ -6,14 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api import schemas
-from core.api.params import documented, read_params
-from core.api.views import PAGE_PARAMS, QUERY, Collection, Single, collection_schema, paged, single_schema
+from core.api.params import SearchParams
+from core.api.views import Collection, Single, collection_schema, paged, single_schema
 from core.records.batch import Record
 from projects.models import Project
 from projects.records import PROJECTS, delete_projects, project_record, project_summary
 from projects.search import search_projects
-
-_PARAMS = {"q": QUERY, **PAGE_PARAMS}
 
 
 @collection_schema(PROJECTS)
@@ -24,11 +22,11 @@ class Projects(Collection):
         operation_id="search_projects",
         summary="Search the public projects",
         description="Results come without their circuits.",
-        parameters=documented(_PARAMS),
+        parameters=[SearchParams],
         responses=schemas.replies(schemas.page(schemas.record(PROJECTS))),
     )
     def get(self, request: Request) -> Response:
-        params = read_params(request.query_params, _PARAMS)
+        params = SearchParams.read(request.query_params)
         found = search_projects(params["q"], Project.objects.public())
         return paged(request, params, lambda start, stop: list(map(project_summary, found[start:stop])))
 

@@ -11,16 +11,14 @@ from rest_framework.views import APIView
 
 from core.api import schemas
 from core.api.json import JsonParser, TooLarge
-from core.api.params import documented, read_params
-from core.api.views import PAGE_PARAMS, QUERY, Collection, collection_schema, paged
+from core.api.params import SearchParams
+from core.api.views import Collection, collection_schema, paged
 from core.records import fields
 from core.records.batch import Record
 from skills import vocabulary
 from skills.records import SKILLS
 from skills.resumes import MAX_CHARACTERS, UnreadableResume, pasted_text, read_resume
 from skills.search import search_skills
-
-_SEARCH_PARAMS = {"q": QUERY, **PAGE_PARAMS}
 
 
 @collection_schema(SKILLS)
@@ -30,11 +28,11 @@ class Skills(Collection):
     @extend_schema(
         operation_id="search_skills",
         summary="Search the skills, or list them all in the order in which they were added",
-        parameters=documented(_SEARCH_PARAMS),
+        parameters=[SearchParams],
         responses=schemas.replies(schemas.page(schemas.record(SKILLS))),
     )
     def get(self, request: Request) -> Response:
-        params = read_params(request.query_params, _SEARCH_PARAMS)
+        params = SearchParams.read(request.query_params)
         vocab = vocabulary.current()
 
         def fetch(start: int, stop: int) -> list[Record]:

@@ -1,11 +1,11 @@
 """Search over the skills that anyone may be shown."""
 
-from core.cache import Held
+from core.cache import ProcessCache
 from skills import popularity, vocabulary
 from skills.search_index import SearchIndex
 from skills.vocabulary import Entry, Vocabulary
 
-_cache: Held[SearchIndex] = Held()
+_cache: ProcessCache[SearchIndex] = ProcessCache()
 
 
 def search_skills(query: str, limit: int = 10, vocab: Vocabulary | None = None) -> list[Entry]:

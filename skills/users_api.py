@@ -7,20 +7,23 @@ from rest_framework.response import Response
 
 from accounts.erasure import erase_if_named, erase_user
 from accounts.models import User
-from core.api.params import flag_param, read_params
-from core.api.views import WRITE_PARAMS, Collection, Single, collection_schema, single_schema
+from core.api.params import Flag, WriteParams
+from core.api.views import Collection, Single, collection_schema, single_schema
+from core.records import fields
 from core.records.batch import Record
 from skills.profiles import PROFILES, READMITTED_PROFILES, profile_record
 
-_WRITE_PARAMS = {**WRITE_PARAMS, "readmit": flag_param("Let erased ids return.", default=False)}
+
+class UserWriteParams(WriteParams):
+    readmit = Flag(fields.flag, "Let erased ids return.", default=False)
 
 
-@collection_schema(PROFILES, _WRITE_PARAMS)
+@collection_schema(PROFILES, UserWriteParams)
 class Users(Collection):
     kind = PROFILES
 
     def post(self, request: Request) -> Response:
-        params = read_params(request.query_params, _WRITE_PARAMS)
+        params = UserWriteParams.read(request.query_params)
         return self.store(request, READMITTED_PROFILES if params["readmit"] else PROFILES, params)
 
 

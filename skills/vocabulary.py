@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from core import revisions
-from core.cache import Held
+from core.cache import ProcessCache
 from core.db import sql
 from skills.extraction.extractor import Extractor
 from skills.models import Alias, Skill, WordUsage
@@ -54,7 +54,7 @@ class Vocabulary:
         return Extractor(self.terms(), self.ambiguities)
 
 
-_cache: Held[Vocabulary] = Held()
+_cache: ProcessCache[Vocabulary] = ProcessCache()
 
 
 def current(revision: int | None = None) -> Vocabulary:

@@ -10,7 +10,7 @@ from hypothesis import settings as hypothesis_settings
 from accounts.keys import issue_key
 from accounts.models import ApiKey
 from config import mail
-from core.cache import Held
+from core.cache import ProcessCache
 from tests.support.api import Api
 from tests.support.instance import Instance
 from tests.support.mail import MailServer
@@ -32,7 +32,7 @@ def _loaded_admin():
 @pytest.fixture(autouse=True)
 def _fresh_process_state(request):
     """Each test has a database of its own, so nothing that a process holds may carry over."""
-    Held.forget_all()
+    ProcessCache.forget_all()
     if {"transactional_db", "live_server"} & set(request.fixturenames):
         request.getfixturevalue("transactional_db")
         yield

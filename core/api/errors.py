@@ -1,4 +1,4 @@
-"""How the API says no: always in JSON."""
+"""The API's errors, which are always JSON."""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -20,8 +20,8 @@ def described(problems: Iterable[Problem]) -> list[dict[str, Any]]:
     return [{"index": position, "field": name, "message": f"{name} {cause}"} for position, name, cause in problems]
 
 
-def refusal(error: Exception, context: Mapping[str, Any]) -> Response | None:
-    """Every refusal is `{"detail": ...}`, with `errors` where records are at fault."""
+def error_response(error: Exception, context: Mapping[str, Any]) -> Response | None:
+    """Every error is `{"detail": ...}`, with `errors` where records are at fault."""
     if isinstance(error, Refused):
         detail = "Nothing was stored, because of the invalid records that `errors` lists."
         return Response({"detail": detail, "errors": described(error.problems)}, status.HTTP_400_BAD_REQUEST)

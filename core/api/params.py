@@ -1,10 +1,11 @@
-"""Query parameters, declared once for both checking and the API's schema."""
+"""Query parameters, as serializers whose fields keep the records' rules."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Set
+from functools import cache
+from typing import Any
 
 from django.http import QueryDict
-from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 
 from core.records import fields
@@ -13,59 +14,95 @@ MAX_LIMIT = 100
 MAX_REPEATS = 500
 
 
-class Param(NamedTuple):
-    rule: fields.Rule
-    meaning: str
-    default: Any = None
-    many: bool = False
-    required: bool = False
-    schema: Mapping[str, Any] = {"type": "string"}
+class _Ruled(serializers.Field[Any, Any, Any, Any]):
+    def __init__(self, rule: fields.Rule, help_text: str, **options: Any) -> None:
+        self.rule = rule
+        if not options.get("required"):
+            options.setdefault("default", None)
+        errors = {"required": "is required"}
+        super().__init__(help_text=help_text, error_messages=errors, **options)
 
-
-def limit_param(default: int) -> Param:
-    def rule(value: str) -> int:
-        if not (value.isascii() and value.isdigit() and len(value) < 4 and 1 <= int(value) <= MAX_LIMIT):
-            raise fields.Invalid(f"must be a whole number from 1 to {MAX_LIMIT}, not {fields.shown(value)}")
-        return int(value)
-
-    schema = {"type": "integer", "minimum": 1, "maximum": MAX_LIMIT, "default": default}
-    return Param(rule, "How many results.", default, schema=schema)
-
-
-def model_param(models: Sequence[str]) -> Param:
-    schema = {"type": "string", "enum": list(models)}
-    return Param(fields.choice(models), "The model to ask, if not the default one.", schema=schema)
-
-
-def flag_param(meaning: str, *, default: bool) -> Param:
-    return Param(fields.flag, meaning, default, schema={"type": "boolean", "default": default})
-
-
-def read_params(query: QueryDict, params: Mapping[str, Param]) -> dict[str, Any]:
-    """Each declared parameter's clean value; a list where it may repeat. A bad one is refused with a 400."""
-    values = {}
-    for name, param in params.items():
-        given = [value for value in query.getlist(name) if value.strip()]
+    def to_internal_value(self, data: Any) -> Any:
         try:
-            if param.required and not given:
-                raise fields.Invalid("is required")
-            if len(given) > (MAX_REPEATS if param.many else 1):
-                raise fields.Invalid(f"may be given {f'{MAX_REPEATS:,} times' if param.many else 'once'} at most")
-            cleaned = [param.rule(value) for value in given]
+            return self.rule(data)
         except fields.Invalid as cause:
-            raise ParseError(f"{name} {cause}.") from None
-        values[name] = cleaned if param.many else next(iter(cleaned), param.default)
-    return values
+            raise serializers.ValidationError(str(cause)) from None
 
 
-def documented(params: Mapping[str, Param]) -> list[OpenApiParameter]:
-    """The parameters as `extend_schema` takes them."""
-    return [
-        OpenApiParameter(
-            name,
-            {"type": "array", "items": dict(param.schema)} if param.many else dict(param.schema),
-            required=param.required,
-            description=param.meaning,
-        )
-        for name, param in params.items()
-    ]
+class Text(_Ruled, serializers.CharField):
+    def __init__(self, rule: fields.Rule, help_text: str, **options: Any) -> None:
+        super().__init__(rule, help_text, allow_blank=not options.get("required"), **options)
+
+
+class Number(_Ruled, serializers.FloatField): ...
+
+
+class Integer(_Ruled, serializers.IntegerField): ...
+
+
+class Flag(_Ruled, serializers.BooleanField): ...
+
+
+class Choice(_Ruled, serializers.ChoiceField): ...
+
+
+def repeated(rule: fields.Rule, help_text: str) -> serializers.ListField:
+    child = Text(rule, "")
+    return serializers.ListField(child=child, default=list, help_text=help_text)
+
+
+def limit_field(default: int) -> Integer:
+    rule = fields.whole_number(1, MAX_LIMIT)
+    bounds = {"min_value": 1, "max_value": MAX_LIMIT}
+    return Integer(rule, "How many results.", default=default, **bounds)
+
+
+def model_field(*models: str, help_text: str = "") -> Choice:
+    help_text = help_text or "The model to ask, if not the default one."
+    return Choice(fields.choice(models), help_text, choices=models)
+
+
+class Params(serializers.Serializer[Any]):
+    @classmethod
+    def names(cls) -> Set[str]:
+        return _shared(cls).fields.keys()
+
+    @classmethod
+    def read(cls, query: QueryDict) -> dict[str, Any]:
+        """The clean values. A blank one counts as absent, and a bad one gets a 400."""
+        serializer, given = _shared(cls), {}
+        for name in query.keys() & cls.names():
+            values = [value for value in query.getlist(name) if value.strip()]
+            repeats = isinstance(serializer.fields[name], serializers.ListField)
+            if len(values) > (MAX_REPEATS if repeats else 1):
+                most = f"{MAX_REPEATS} times" if repeats else "once"
+                raise ParseError(f"{name} may be given {most} at most.")
+            if values:
+                given[name] = values if repeats else values[0]
+        try:
+            return dict(serializer.to_internal_value(given))
+        except serializers.ValidationError as error:
+            errors: Any = error.detail
+            name, causes = next(iter(errors.items()))
+            if isinstance(causes, dict):  # by the position of the repeat
+                causes = next(iter(causes.values()))
+            raise ParseError(f"{name} {causes[0]}.") from None
+
+
+@cache
+def _shared(params: type[Params]) -> Params:
+    """A new serializer copies all of its fields, which costs more than checking them."""
+    return params()
+
+
+class PageParams(Params):
+    limit = limit_field(20)
+    offset = Integer(fields.count, "How many results to skip.", default=0, min_value=0)
+
+
+class SearchParams(PageParams):
+    q = Text(fields.line(300), "Words to search for.", default="")
+
+
+class WriteParams(Params):
+    skip_invalid = Flag(fields.flag, "Store the valid records and report the others.", default=False)

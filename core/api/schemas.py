@@ -54,9 +54,9 @@ def page(item: Schema) -> Schema:
 PROBLEMS = array(object_of(index=COUNT, field=TEXT, message=TEXT))
 TALLY = object_of(created=COUNT, updated=COUNT, unchanged=COUNT, dropped=COUNT, errors=PROBLEMS)
 TALLY["properties"] |= {"opted_out": COUNT, "erased_authors": COUNT, "ignored": NAMES}
-REFUSAL: Schema = {"type": "object", "properties": {"detail": TEXT, "errors": PROBLEMS}, "required": ["detail"]}
+ERROR: Schema = {"type": "object", "properties": {"detail": TEXT, "errors": PROBLEMS}, "required": ["detail"]}
 
 
-def replies(success: Schema | None, *other_refusals: int) -> dict[int, Schema | None]:
-    """`extend_schema`'s `responses`: 200 (or 204 for None), and the refusals."""
-    return {200 if success else 204: success} | dict.fromkeys((400, 401, *other_refusals), REFUSAL)
+def replies(success: Schema | None, *error_statuses: int) -> dict[int, Schema | None]:
+    """`extend_schema`'s `responses`: 200 (or 204 for None), and the errors."""
+    return {200 if success else 204: success} | dict.fromkeys((400, 401, *error_statuses), ERROR)

@@ -1,6 +1,6 @@
 """The API's record resources: a collection that takes batches, and a single record."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -13,19 +13,13 @@ from rest_framework.views import APIView
 from core.api import schemas
 from core.api.errors import described
 from core.api.json import body_of, object_in
-from core.api.params import Param, documented, flag_param, limit_param, read_params
+from core.api.params import Params, WriteParams
 from core.records import fields
 from core.records.batch import BATCH_SIZE, Record, RecordKind, Tally, write
 
 View = TypeVar("View", bound=type[APIView])
 
 MOST_IGNORED = 50
-WRITE_PARAMS = {"skip_invalid": flag_param("Store the valid records and report the others.", default=False)}
-QUERY = Param(fields.line(300), "Words to search for.", "")
-PAGE_PARAMS = {
-    "limit": limit_param(20),
-    "offset": Param(fields.count, "How many results to pass over.", 0, schema={"type": "integer", "minimum": 0}),
-}
 
 
 def _ignored(kind: RecordKind, raws: Sequence[Any]) -> dict[str, list[str]]:
@@ -45,7 +39,7 @@ class Collection(APIView):
     kind: ClassVar[RecordKind]
 
     def post(self, request: Request) -> Response:
-        return self.store(request, self.kind, read_params(request.query_params, WRITE_PARAMS))
+        return self.store(request, self.kind, WriteParams.read(request.query_params))
 
     def store(self, request: Request, kind: RecordKind, params: Record) -> Response:
         body = body_of(request)
@@ -102,7 +96,7 @@ class Single(APIView):
 
 
 def paged(request: Request, params: Record, fetch: Callable[[int, int], Sequence[Record]]) -> Response:
-    """One page of `fetch(start, stop)`, for a view whose parameters include PAGE_PARAMS."""
+    """One page of `fetch(start, stop)`, for a view that takes `PageParams`."""
     start, limit = params["offset"], params["limit"]
     found = fetch(start, start + limit + 1)
     following = request.query_params.copy()
@@ -111,13 +105,13 @@ def paged(request: Request, params: Record, fetch: Callable[[int, int], Sequence
     return Response({"results": found[:limit], "next": more})
 
 
-def collection_schema(kind: RecordKind, params: Mapping[str, Param] = WRITE_PARAMS) -> Callable[[View], View]:
+def collection_schema(kind: RecordKind, params: type[Params] = WriteParams) -> Callable[[View], View]:
     return extend_schema_view(
         post=extend_schema(
             operation_id=f"write_{kind.name}",
             summary=f"Create or update {kind.name}",
             description=f"One record, or a list of up to {BATCH_SIZE:,}. A field that is left out keeps its value.",
-            parameters=documented(params),
+            parameters=[params],
             request={"application/json": schemas.batch(kind)},
             responses=schemas.replies(schemas.TALLY, 413, 415),
         )

@@ -11,8 +11,8 @@ _LONGEST_PAUSE = 0.11
 
 
 @contextlib.contextmanager
-def turn() -> Iterator[None]:
-    """A transaction. SQLite has one writer at a time and no queue, so the site's writers are let in afterwards."""
+def throttled_transaction() -> Iterator[None]:
+    """SQLite has one writer at a time and no queue, so the site's writers are let in afterwards."""
     with transaction.atomic():
         began = time.monotonic()
         yield

@@ -146,6 +146,17 @@ def count(value: Any) -> int:
     return int(number)
 
 
+def whole_number(least: int, most: int) -> Rule:
+    def rule(value: Any) -> int:
+        digits = _string(value)
+        if not (re.fullmatch("[0-9]{1,18}", digits) and least <= int(digits) <= most):
+            limits = f"from {least} to {most}"
+            raise Invalid(f"must be a whole number {limits}, not {shown(value)}")
+        return int(digits)
+
+    return rule
+
+
 def moment(value: Any) -> datetime:
     """A time in ISO 8601. One with no zone is in UTC, and a date alone is a `days.Day`."""
     try:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Count
 
-from core.cache import Held
+from core.cache import ProcessCache
 from jobs.models import Job
 from text.normalise import fold_words
 
@@ -24,7 +24,7 @@ class Facets(NamedTuple):
     types: list[str]
 
 
-_held: Held[Facets] = Held()
+_held: ProcessCache[Facets] = ProcessCache()
 
 
 def facets() -> Facets:

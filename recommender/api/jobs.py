@@ -12,10 +12,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from core.api import schemas
-from core.api.params import Param, documented, flag_param, limit_param, model_param, read_params
+from core.api.params import Flag, Text, limit_field, model_field, repeated
 from core.db import sql
 from core.records import fields
-from jobs.api import FILTER_PARAMS, filters_from
+from jobs.api import FilterParams, filters_from
 from jobs.models import Job
 from recommender.engine.jobs.build import MODELS
 from recommender.serving.cursors import BadCursor, pack_cursor, unpack_cursor
@@ -23,19 +23,6 @@ from recommender.serving.jobs import SIMILAR, doors, jobs_for, result_record
 from recommender.serving.seekers import Seeker, accounts_where
 from skills import vocabulary
 
-_SEEKER_PARAMS = {
-    "user": Param(fields.identifier, "The user's id. An unknown one gets the list for a stranger."),
-    "skill": Param(fields.line(fields.MAX_NAME), "A skill that the visitor has.", many=True),
-    "viewed": Param(fields.identifier, "The id of a job that the visitor viewed, the latest last.", many=True),
-    **FILTER_PARAMS,
-}
-_LIST_PARAMS = {
-    **_SEEKER_PARAMS,
-    "limit": limit_param(10),
-    "log": flag_param("Record the list as shown.", default=True),
-    "cursor": Param(str, "From `next`. It stands for all the other parameters."),
-}
-_DOOR_PARAMS = {**_SEEKER_PARAMS, "limit": limit_param(10)}
 _RESULT = schemas.object_of(
     **dict.fromkeys(("id", "title", "company", "location", "reason"), schemas.TEXT),
     score=schemas.NUMBER,
@@ -55,14 +42,32 @@ def _seeker(params: Mapping[str, Any]) -> Seeker:
     return Seeker(next(iter(accounts), None), {entry.id: entry.name for entry in entries}, viewed)
 
 
+class UserParams(FilterParams):
+    user = Text(fields.identifier, "The user's id. An unknown one gets the list for a stranger.")
+    skill = repeated(fields.line(fields.MAX_NAME), "A skill that the visitor has.")
+    viewed = repeated(fields.identifier, "The id of a job that the visitor viewed, the latest last.")
+    limit = limit_field(10)
+
+
+class JobListParams(UserParams):
+    log = Flag(fields.flag, "Record the list as shown.", default=True)
+    cursor = Text(str, "From `next`. It stands for all the other parameters.")
+    model = model_field(*MODELS)
+
+
+class SimilarJobParams(JobListParams):
+    job = Text(fields.identifier, "The job's id. It may be closed. Required, unless there is a cursor.")
+    model = model_field(SIMILAR, *MODELS, help_text="Every model shares one method for similar jobs.")
+
+
 class _JobList(APIView):
-    params: ClassVar[Mapping[str, Param]]
+    params: ClassVar[type[JobListParams]]
 
     def subject(self, params: Mapping[str, Any]) -> int | None:
         return None
 
     def get(self, request: Request) -> Response:
-        params = read_params(request.query_params, self.params)
+        params = self.params.read(request.query_params)
         shown: list[int] = []
         if params["cursor"]:
             shown, params = self._continued(params["cursor"])
@@ -84,21 +89,17 @@ class _JobList(APIView):
             shown, params = unpack_cursor(cursor)
         except BadCursor:
             params = None
-        if not isinstance(params, dict) or params.keys() != self.params.keys():
+        if not isinstance(params, dict) or params.keys() != self.params.names():
             raise ParseError("cursor is not one that this list gave. Follow `next` exactly as it is.")
         return shown, params
 
 
 class JobsForUser(_JobList):
-    params = {**_LIST_PARAMS, "model": model_param(MODELS)}
+    params = JobListParams
 
 
 class SimilarJobs(_JobList):
-    params = {
-        "job": Param(fields.identifier, "The job's id. It may be closed. Required, unless there is a cursor."),
-        **_LIST_PARAMS,
-        "model": model_param((SIMILAR, *MODELS))._replace(meaning="Every model shares one method for similar jobs."),
-    }
+    params = SimilarJobParams
 
     def subject(self, params: Mapping[str, Any]) -> int:
         if not params["job"]:
@@ -117,7 +118,7 @@ for _view, _name, _summary in (
         get=extend_schema(
             operation_id=_name,
             summary=_summary,
-            parameters=documented(_view.params),
+            parameters=[_view.params],
             responses=schemas.replies(_LIST, 404),
         )
     )(_view)
@@ -127,13 +128,13 @@ class Doors(APIView):
     @extend_schema(
         operation_id="skills_that_open_doors",
         summary="Missing skills that would make the most open jobs a good match",
-        parameters=documented(_DOOR_PARAMS),
+        parameters=[UserParams],
         responses=schemas.replies(
             schemas.object_of(results=schemas.array(schemas.object_of(name=schemas.TEXT, count=schemas.COUNT)))
         ),
     )
     def get(self, request: Request) -> Response:
-        params = read_params(request.query_params, _DOOR_PARAMS)
+        params = UserParams.read(request.query_params)
         found = doors(_seeker(params), params["limit"], filters_from(params))
         return Response({"results": [{"name": door.name, "count": door.jobs} for door in found]})
 

@@ -9,28 +9,35 @@ from rest_framework.views import APIView
 
 from core.api import schemas
 from core.api.json import object_in
-from core.api.params import Param, documented, limit_param, model_param, read_params
+from core.api.params import Params, Text, limit_field, model_field
 from core.records import fields
 from core.records.batch import Checker
 from projects.records import DRAFTS
 from recommender.engine.projects.build import MODELS
 from recommender.serving.projects import similar_projects, similar_to_draft
 
-_LIST_PARAMS = {"limit": limit_param(10), "model": model_param(list(MODELS))}
-_PARAMS = {"project": Param(fields.identifier, "The project to find others like.", required=True), **_LIST_PARAMS}
 _RESULT = schemas.object_of(id=schemas.TEXT, name=schemas.TEXT, score=schemas.NUMBER, reason=schemas.TEXT)
 _REPLY = schemas.object_of(model=schemas.TEXT, results=schemas.array(_RESULT))
+
+
+class DraftParams(Params):
+    limit = limit_field(10)
+    model = model_field(*MODELS)
+
+
+class SimilarProjectParams(DraftParams):
+    project = Text(fields.identifier, "The project to find others like.", required=True)
 
 
 class SimilarProjects(APIView):
     @extend_schema(
         operation_id="similar_projects",
         summary="Projects like a stored one",
-        parameters=documented(_PARAMS),
+        parameters=[SimilarProjectParams],
         responses=schemas.replies(_REPLY, 404),
     )
     def get(self, request: Request) -> Response:
-        params = read_params(request.query_params, _PARAMS)
+        params = SimilarProjectParams.read(request.query_params)
         similar = similar_projects(params["project"], limit=params["limit"], model=params["model"])
         if similar is None:
             raise NotFound(f"There is no project with the id {fields.shown(params['project'])}.")
@@ -40,16 +47,16 @@ class SimilarProjects(APIView):
         operation_id="similar_to_draft",
         summary="Projects like an unsaved draft",
         description="Nothing is stored. `limit` and `model` may be in the body instead.",
-        parameters=documented(_LIST_PARAMS),
+        parameters=[DraftParams],
         request={"application/json": schemas.record(DRAFTS)},
         responses=schemas.replies(_REPLY, 413, 415),
     )
     def post(self, request: Request) -> Response:
         draft, query = object_in(request), request.query_params.copy()
-        for name in _LIST_PARAMS:
+        for name in ("limit", "model"):
             if (value := draft.get(name)) is not None:
                 query.appendlist(name, value if isinstance(value, str) else fields.shown(value))
-        params = read_params(query, _LIST_PARAMS)
+        params = DraftParams.read(query)
         checker = Checker(DRAFTS)
         drafts = checker.valid([(0, draft)])
         if not drafts:

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from core.api import schemas
-from core.api.params import Param, documented, limit_param, model_param, read_params
+from core.api.params import Params, Text, limit_field, model_field, repeated
 from core.records import fields
 from jobs.models import MAX_LINE
 from recommender.engine.skills.build import MODELS
@@ -15,16 +15,21 @@ from recommender.serving.skills import SkillService
 from skills.profiles import skill_ids_of
 
 _NAME = fields.line(fields.MAX_NAME)
-_PARAMS = {
-    "skill": Param(_NAME, "A skill that the person has picked, by name or alias.", many=True),
-    "skip": Param(_NAME, "A suggestion that they passed over.", many=True),
-    "user": Param(fields.identifier, "A user whose skills count as picked."),
-    "title": Param(fields.line(MAX_LINE), "A job title, which gives a start before there are picks.", ""),
-    "limit": limit_param(10),
-    "model": model_param(list(MODELS)),
-}
 _RESULT = schemas.object_of(name=schemas.TEXT, score=schemas.NUMBER, reason=schemas.TEXT)
 _REPLY = schemas.object_of(model=schemas.TEXT, results=schemas.array(_RESULT), unknown=schemas.NAMES)
+
+
+class SuggestionParams(Params):
+    skill = repeated(_NAME, "A skill that the person has picked, by name or alias.")
+    skip = repeated(_NAME, "A suggestion that they passed over.")
+    user = Text(fields.identifier, "A user whose skills count as picked.")
+    title = Text(
+        fields.line(MAX_LINE),
+        "A job title, which gives a start before there are picks.",
+        default="",
+    )
+    limit = limit_field(10)
+    model = model_field(*MODELS)
 
 
 class SuggestedSkills(APIView):
@@ -32,11 +37,11 @@ class SuggestedSkills(APIView):
         operation_id="suggested_skills",
         summary="Skills to add, given those picked and those passed over",
         description="Names that are not in the vocabulary are listed under `unknown`.",
-        parameters=documented(_PARAMS),
+        parameters=[SuggestionParams],
         responses=schemas.replies(_REPLY),
     )
     def get(self, request: Request) -> Response:
-        params = read_params(request.query_params, _PARAMS)
+        params = SuggestionParams.read(request.query_params)
         service = SkillService(params["model"])
         picks, skips = params["skill"], params["skip"]
         ids = service.vocab.ids_of(picks + skips)

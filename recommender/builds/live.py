@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from core import revisions
-from core.cache import Held
+from core.cache import ProcessCache
 from recommender.builds import damage, fetches, files, incidents
 from recommender.builds.models import Build, Incident, Recommender
 from recommender.builds.pending import owe_rebuild
@@ -50,7 +50,7 @@ class Live:
         return self.build is None or files.stamp(self.build) == self.stamp
 
 
-_held: dict[tuple[str, str], Held[Live]] = defaultdict(Held)
+_held: dict[tuple[str, str], ProcessCache[Live]] = defaultdict(ProcessCache)
 
 
 def live(name: str, revs: Mapping[str, int] | None = None) -> Live:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.locks import insert_for_user
 from core import revisions
-from core.cache import Held
+from core.cache import ProcessCache
 from core.db import sql
 from recommender.experiments.models import Arm, Experiment
 
@@ -27,7 +27,7 @@ class Assigned(NamedTuple):
         return any(name.startswith("hybrid.") for name in self.overrides)
 
 
-_running: Held[list[Arm]] = Held()
+_running: ProcessCache[list[Arm]] = ProcessCache()
 
 
 def draw(salt: str, user_ref: str, weights: Sequence[int]) -> int:

@@ -8,7 +8,7 @@ from datetime import timedelta
 import numpy as np
 from django.utils import timezone
 
-from core.cache import Held
+from core.cache import ProcessCache
 from recommender.builds.live import live
 from recommender.engine.arrays import Floats
 from recommender.engine.jobs.hybrid import PARTS
@@ -25,7 +25,7 @@ _STEPS = 50
 
 Evidence = Mapping[tuple[str, str, int], Funnel]  # by part, the parts that shared its page, and place
 
-_shares: Held[dict[str, float]] = Held()
+_shares: ProcessCache[dict[str, float]] = ProcessCache()
 
 
 def measured_shares() -> dict[str, float]:

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from accounts.locks import Lock, lock_ids
 from core.db.retries import atomically
-from core.db.throttle import turn
+from core.db.throttle import throttled_transaction
 from jobs.models import Event
 from recommender.experiments import figures
 from recommender.experiments.attribution import credit_events
@@ -48,7 +48,7 @@ def roll_up(seconds: float = float("inf")) -> bool:
 
 def _locked(step: Callable[[Ledger], bool]) -> bool:
     """Takes one step, which says whether it found anything to do."""
-    return atomically(lambda: step(Ledger.locked()), turn)
+    return atomically(lambda: step(Ledger.locked()), throttled_transaction)
 
 
 def _count_lists(_ledger: Ledger) -> bool:

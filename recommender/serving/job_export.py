@@ -7,7 +7,7 @@ from itertools import chain
 
 from accounts.models import User
 from core import revisions
-from core.cache import Held
+from core.cache import ProcessCache
 from recommender.serving.cores import cores_to_use, spread
 from recommender.serving.job_cards import JobCard, cards_of
 from recommender.serving.jobs import Lister, Order, jobs_named_by, result_record
@@ -27,7 +27,7 @@ class _Cards(dict[int, JobCard]):
         return self
 
 
-_cards: Held[_Cards] = Held()
+_cards: ProcessCache[_Cards] = ProcessCache()
 
 
 def export_processes() -> int:

@@ -10,7 +10,7 @@ from functools import cache
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from core.cache import Held
+from core.cache import ProcessCache
 from jobs.filters import JobFilters
 from jobs.models import Job, JobQuerySet, JobSkill, posted_by
 from jobs.search import search_jobs
@@ -56,7 +56,7 @@ class Stock:
         return JobRecommender(self.build, job_table({*found, *touched}))
 
 
-_held: dict[int, Held[tuple[int, Stock]]] = defaultdict(Held)
+_held: dict[int, ProcessCache[tuple[int, Stock]]] = defaultdict(ProcessCache)
 
 
 @cache

@@ -1,7 +1,7 @@
 """The live build of the project models, with an overlay of what has changed since."""
 
 from core import revisions
-from core.cache import Held
+from core.cache import ProcessCache
 from core.db.fulltext import ids_of
 from projects.models import Project
 from projects.rows import content_by_id
@@ -45,7 +45,7 @@ class LiveProjectIndex(ProjectIndex):
         return documents(content_by_id(set(found) - self._changed))
 
 
-_cache: Held[LiveProjectIndex] = Held()
+_cache: ProcessCache[LiveProjectIndex] = ProcessCache()
 
 
 def current_index() -> tuple[Live, LiveProjectIndex]:

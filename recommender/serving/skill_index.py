@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from core.cache import Held
+from core.cache import ProcessCache
 from recommender.builds.live import Live
 from recommender.builds.pending import owe_rebuild
 from recommender.datasets.skills import skill_data
@@ -45,8 +45,8 @@ class SkillIndex:
         return [one for skill in skills for one in (skill, *self.merged.get(skill, ()))]
 
 
-_built: Held[SkillIndex | None] = Held()
-_fallback: Held[SkillIndex] = Held()
+_built: ProcessCache[SkillIndex | None] = ProcessCache()
+_fallback: ProcessCache[SkillIndex] = ProcessCache()
 
 
 def skill_index(live: Live, vocab: Vocabulary) -> SkillIndex:

@@ -10,7 +10,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import clear_url_caches
 
-from core.cache import Held
+from core.cache import ProcessCache
 from recommender.training.rebuild import rebuild
 from tests.support.site import FIELDS, fill_board, words
 
@@ -34,7 +34,7 @@ def query_count(client, address):
 def query_counts(client, addresses):
     counts = {}
     for address in addresses:
-        Held.forget_all()
+        ProcessCache.forget_all()
         # The first request fills what a process holds, and the clock may run out on it during one of the others.
         counts[address] = min(query_count(client, address) for _ in range(3))
     return counts

@@ -5,7 +5,8 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
 from django.db import connection
 
-from core.commands import KindredCommand, require_secret_key
+from accounts.secret_keys import require_secret_key
+from core.commands import KindredCommand
 from demo import loading, signins
 from demo.models import Generation
 from ops.supervisor import require_free_port, serve

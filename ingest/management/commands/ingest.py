@@ -10,7 +10,8 @@ from django.core.management.base import CommandError
 from django.db import Error as DatabaseError
 from tqdm import tqdm
 
-from core.commands import KindredCommand, require_migrated, require_secret_key
+from accounts.secret_keys import require_secret_key
+from core.commands import KindredCommand, require_migrated
 from ingest.kinds import KINDS
 from ingest.loading import File, Progress, load
 from ingest.options import Options, Refusal

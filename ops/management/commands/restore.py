@@ -22,7 +22,8 @@ from tqdm import tqdm
 
 from accounts import secret_keys
 from accounts.models import KeyFingerprint, User
-from core.commands import HOW_TO_ADD_A_KEY, KindredCommand, require_migrated
+from accounts.secret_keys import HOW_TO_ADD_A_KEY
+from core.commands import KindredCommand, require_migrated
 from core.db import sql
 from core.records.batch import BATCH_SIZE
 from jobs import search as job_search

@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management import CommandParser
 from django.db import connection
 
-from core.commands import KindredCommand, require_migrated, require_secret_key
+from accounts.secret_keys import require_secret_key
+from core.commands import KindredCommand, require_migrated
 from ops.supervisor import PARTS, require_free_port, serve
 
 

@@ -3,7 +3,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.cache import Held
+from core.cache import ProcessCache
 from recommender.experiments import figures
 from recommender.experiments.figures import Funnel, Slot
 from recommender.experiments.mix import learn_shares, measured_shares
@@ -62,7 +62,7 @@ def test_only_pages_that_parts_shared_are_evidence(api):
     assert measured_shares() == {}
     api.post("events/", event("bea", "apply", "j1", show("bea", model="hybrid", sources=["views", "skills"] * 2)))
     roll_up()
-    Held.forget_all()
+    ProcessCache.forget_all()
     assert measured_shares()["skills"] > STARTING["skills"]
 
 
@@ -80,7 +80,7 @@ def test_the_served_mix_follows_what_was_measured(api):
     for (part, rivals, place), funnel in evidence({"applications": 1, "views": 1, "skills": 4}, 100_000).items():
         figures.add(Slot(timezone.localdate(), "personal", "hybrid", part, rivals, 0, place), funnel)
     roll_up()
-    Held.forget_all()
+    ProcessCache.forget_all()
     assert by_skills() == 8
 
     started(*[{"model": "hybrid", "overrides": {"hybrid.applications": 0.9, "hybrid.skills": 0.1}}] * 2)
