@@ -34,11 +34,13 @@ class Popular(SkillModel):
 
 def test_a_new_model_is_built_served_evaluated_and_has_settings(instance, tmp_path, monkeypatch):
     code = tmp_path / "code"
-    shutil.copytree(instance.code / "recommender", code / "recommender")
+    for package in "config", "recommender":  # `serve` runs the code that is beside `config`
+        shutil.copytree(instance.code / package, code / package)
+    (code / "templates").symlink_to(instance.code / "templates")
     monkeypatch.setattr(
         "tests.support.instance.MANAGE", [sys.executable, shutil.copy(instance.code / "manage.py", code)]
     )
-    instance.env["PYTHONPATH"] = f"{code}:{instance.code}"
+    instance.env["PYTHONPATH"] = str(instance.code)
     (code / "recommender/engine/skills/popular.py").write_text(MODEL)
     build = code / "recommender/engine/skills/build.py"
     source = build.read_text().replace("skills import cooccurrence", "skills import popular, cooccurrence")
