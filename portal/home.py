@@ -24,7 +24,7 @@ def home(request: HttpRequest) -> HttpResponse:
     profile = profile_of(request)
     if isinstance(profile, UserProfile):
         return render(request, "portal/home.html", _own_home(request, profile))
-    context = editor_context(profile) | list_context(request, profile.seeker(), limit=VISITOR_JOBS)
+    context = editor_context(profile) | list_context(request, profile.requester(), limit=VISITOR_JOBS)
     response = render(request, "portal/welcome.html", context)
     # A stored copy would lack the skills that were tapped on it.
     add_never_cache_headers(response)
@@ -35,5 +35,5 @@ def _own_home(request: HttpRequest, profile: UserProfile) -> dict[str, Any]:
     context = {"held": profile.skills(), "lacking": skills_lacking(profile), "activity": recent_activity(profile.user)}
     if context["lacking"]:
         return context
-    seeker = profile.seeker()
-    return context | list_context(request, seeker) | {"doors": doors(seeker)}
+    requester = profile.requester()
+    return context | list_context(request, requester) | {"doors": doors(requester)}

@@ -16,12 +16,12 @@ from core.redirects import return_url
 from jobs import applications
 from jobs.events import record_event
 from jobs.models import Delivery, Event, Job
-from jobs.standing import standing_of
 from portal.accounts.links import remind
 from portal.jobs.cards import card_of
 from portal.jobs.interest import list_of
 from portal.jobs.job import ApplicationForm, find_job, show_job
 from portal.visitors import is_partial, signed_in
+from recommender.serving.users import job_state
 
 MARKS = (Event.Kind.SAVE, Event.Kind.UNSAVE, Event.Kind.DISMISS, Event.Kind.UNDISMISS)
 
@@ -36,12 +36,12 @@ def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpRe
     if refusal := ratelimit.consume_or_429(request, action="mark", user=user):
         return refusal
     job = find_job(request, ref)
-    card = card_of(job, standing_of(user.pk), list_of(request))
-    state = "saved" if kind in (Event.Kind.SAVE, Event.Kind.UNSAVE) else "dismissed"
+    card = card_of(job, job_state(user.pk), list_of(request))
+    flag = "saved" if kind in (Event.Kind.SAVE, Event.Kind.UNSAVE) else "dismissed"
     wanted = kind in (Event.Kind.SAVE, Event.Kind.DISMISS)
-    if getattr(card, state) != wanted:
+    if getattr(card, flag) != wanted:
         record_event(user, kind, job, list_id=card.list_id)
-    card = card._replace(saved=wanted) if state == "saved" else card._replace(dismissed=wanted)
+    card = card._replace(saved=wanted) if flag == "saved" else card._replace(dismissed=wanted)
     here = return_url(request, job.get_absolute_url())
     context = {"card": card, "here": here}
     if is_partial(request):
@@ -59,8 +59,8 @@ def marks(request: HttpRequest, user: User) -> HttpResponse:
     """Those jobs' buttons as they should be now, for a page that the person has come back to."""
     asked = JobIds(request.GET)
     jobs = asked.cleaned_data["job"] if asked.is_valid() else []
-    standing = standing_of(user.pk)
-    return render(request, "portal/jobs/_marks.html", {"cards": [card_of(job, standing) for job in jobs]})
+    state = job_state(user.pk)
+    return render(request, "portal/jobs/_marks.html", {"cards": [card_of(job, state) for job in jobs]})
 
 
 @require_POST

@@ -64,8 +64,8 @@ def job_page(request: HttpRequest, ref: str) -> HttpResponse:
 
 def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None) -> HttpResponse:
     profile = profile_of(request)
-    similar = jobs_for(profile.seeker(), like=job.pk, limit=SIMILAR, log=is_a_person(request))
-    [card] = with_skills([job.pk], profile, similar.standing, list_of(request))
+    similar = jobs_for(profile.requester(), like=job.pk, limit=SIMILAR, log=is_a_person(request))
+    [card] = with_skills([job.pk], profile, similar.state, list_of(request))
     address = absolute_url(job.get_absolute_url(), request)
     context = {
         "job": job,
@@ -76,7 +76,7 @@ def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None
         "form": form or ApplicationForm(initial={"name": _usual_name(profile.user)}),
         "application": _application(profile.user, job) if card.applied else None,
         "here": return_url(request, job.get_absolute_url()) if request.method == "POST" else request.get_full_path(),
-        "hired": job.pk in similar.standing.hired,
+        "hired": job.pk in similar.state.hired,
         "address": address,
         "posting": job.is_open and job_posting(job, [*card.matched, *card.missing], address),
     }

@@ -14,26 +14,26 @@ from portal.skills.profile import profile_of
 from portal.visitors import user_of
 from recommender.serving.cursors import BadCursor, pack_shown, unpack_shown
 from recommender.serving.jobs import jobs_for
-from recommender.serving.seekers import Seeker
+from recommender.serving.users import Requester
 
 PAGE = 10
 
 
-def list_context(request: HttpRequest, seeker: Seeker, *, limit: int = PAGE, after: str = "") -> dict[str, Any]:
+def list_context(request: HttpRequest, requester: Requester, *, limit: int = PAGE, after: str = "") -> dict[str, Any]:
     shown = unpack_shown(after) if after else ()
-    listing = jobs_for(seeker, limit=limit, log=is_a_person(request), shown=shown)
+    listing = jobs_for(requester, limit=limit, log=is_a_person(request), shown=shown)
     return {
         "cards": recommended(listing),
-        "profile_digest": _profile_digest(request, seeker),
+        "profile_digest": _profile_digest(request, requester),
         "after": pack_shown(listing.shown) if listing.more else "",
     }
 
 
-def _profile_digest(request: HttpRequest, seeker: Seeker) -> str:
+def _profile_digest(request: HttpRequest, requester: Requester) -> str:
     """Back puts a list back as it was left, unless this has changed."""
     user = user_of(request)
     choices = [user.personalise, user.locations, user.employment_types] if user else []
-    skills = seeker.account.skills if seeker.account else seeker.skills
+    skills = requester.skill_ids or requester.given_skills
     return digest(request, sorted(skills), choices)
 
 
@@ -43,7 +43,7 @@ def matches(request: HttpRequest) -> HttpResponse:
     if skills_lacking(profile):
         return redirect("onboarding")
     try:
-        context = list_context(request, profile.seeker(), after=request.GET.get("after", ""))
+        context = list_context(request, profile.requester(), after=request.GET.get("after", ""))
     except BadCursor:
         return redirect("matches")
     return render(request, "portal/jobs/matches.html", context | {"held": profile.skills()})

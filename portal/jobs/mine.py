@@ -8,9 +8,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from jobs.models import Event, Job
-from jobs.standing import standing_of
 from portal.jobs.cards import card_of
 from portal.visitors import signed_in
+from recommender.serving.users import job_state
 
 PAGE = 20
 
@@ -19,12 +19,12 @@ PAGE = 20
 @never_cache
 @signed_in
 def my_jobs(request: HttpRequest, user: User, shelf: str) -> HttpResponse:
-    standing = standing_of(user.pk)
+    state = job_state(user.pk)
     deleted = set(user.events.filter(job__status=Job.Status.DELETED).values_list("job", flat=True))
     shelves = {
-        "saved": [pk for pk in standing.saved if pk not in deleted],
-        "applied": list(dict.fromkeys([*standing.applied, *standing.hired])),
-        "hidden": [pk for pk in standing.dismissed if pk not in deleted],
+        "saved": [pk for pk in state.saved if pk not in deleted],
+        "applied": list(state.applied),
+        "hidden": [pk for pk in state.dismissed if pk not in deleted],
     }
     page = Paginator(shelves[shelf][::-1], PAGE).get_page(request.GET.get("page"))
     jobs = Job.objects.defer("description").in_bulk(list(page))
@@ -34,6 +34,6 @@ def my_jobs(request: HttpRequest, user: User, shelf: str) -> HttpResponse:
         "shelf": shelf,
         "counts": {name: len(ids) for name, ids in shelves.items()},
         "page": page,
-        "rows": [(card_of(jobs[pk], standing), by_job.get(pk), pk in standing.hired) for pk in page],
+        "rows": [(card_of(jobs[pk], state), by_job.get(pk), pk in state.hired) for pk in page],
     }
     return render(request, "portal/jobs/mine.html", context)

@@ -17,7 +17,7 @@ from core.records import fields
 from jobs.filters import JobFilters
 from jobs.models import MAX_LINE, Event, Job
 from jobs.search import search_jobs
-from portal.jobs.cards import standing_for, with_skills
+from portal.jobs.cards import state_for, with_skills
 from portal.jobs.facets import choices, facets
 from portal.jobs.interest import note_interest
 from portal.paging import page_of
@@ -80,7 +80,7 @@ def search(request: HttpRequest) -> HttpResponse:
         "facets": facets(),
         "page": page,
         "more_than": more_than,
-        "cards": with_skills(list(page), profile, standing_for(profile.user)),
+        "cards": with_skills(list(page), profile, state_for(profile.user)),
         "instead": search_skills(query, 4) if query and not page.paginator.count and not filters else [],
     }
     return render(request, "portal/jobs/search.html", context)

@@ -82,7 +82,7 @@ def editor_context(profile: Profile, board: SuggestionBoard | None = None) -> di
         "held": profile.skills(),
         "lacking": skills_lacking(profile),
         "minimum": settings.KINDRED_MIN_SKILLS,
-        "matching": matching_count(profile.seeker()),
+        "matching": matching_count(profile.requester()),
     }
 
 

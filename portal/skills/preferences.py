@@ -67,7 +67,7 @@ def preferences(request: HttpRequest, user: User) -> HttpResponse:
     form = PreferencesForm(user, request.POST if request.method == "POST" else take_draft(request, request.path))
     if "skip" not in request.POST:
         if request.method != "POST" or not form.is_valid():
-            context = {"form": form, "facets": facets(), "matching": matching_count(profile.seeker())}
+            context = {"form": form, "facets": facets(), "matching": matching_count(profile.requester())}
             return render(request, "portal/skills/wishes.html", context)
         write(PROFILES, [{"id": user.ref, **form.cleaned_data}])
     User.objects.filter(pk=user.pk, onboarded_at=None).update(onboarded_at=timezone.now())

@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.models import User
 from core.records import fields
 from portal.visitors import user_of
-from recommender.serving.seekers import Seeker
+from recommender.serving.users import Requester
 from skills import profiles, vocabulary
 from skills.models import UserSkill
 from text.normalise import fold
@@ -46,8 +46,8 @@ class UserProfile:
             self.user.onboarding_started_at = at or timezone.now()
             self.user.save(update_fields=["onboarding_started_at"])
 
-    def seeker(self) -> Seeker:
-        return Seeker.of(self.user, filter(None, self.skills().values()))
+    def requester(self) -> Requester:
+        return Requester.of(self.user, filter(None, self.skills().values()))
 
 
 class VisitorProfile:
@@ -87,8 +87,9 @@ class VisitorProfile:
             earlier = [pk for pk in self.session.get("viewed", []) if pk != job_id]
             self.session["viewed"] = [*earlier, job_id][-VIEWS_KEPT:]
 
-    def seeker(self) -> Seeker:
-        return Seeker(None, {pk: name for name, pk in self.skills().items() if pk}, self.session.get("viewed", ()))
+    def requester(self) -> Requester:
+        skills = {pk: name for name, pk in self.skills().items() if pk}
+        return Requester(given_skills=skills, viewed=self.session.get("viewed", ()))
 
 
 Profile = UserProfile | VisitorProfile

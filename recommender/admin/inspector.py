@@ -14,10 +14,9 @@ from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminTextInputWi
 from accounts.models import User
 from jobs.filters import JobFilters
 from jobs.models import Event, Job
-from jobs.standing import standing_of
 from recommender.builds.kinds import engine_of, switched_on
 from recommender.engine.jobs.data import Absence
-from recommender.serving.seekers import Seeker
+from recommender.serving.users import Requester, job_state
 from skills.profiles import skills_of
 
 LATEST_EVENTS = 8
@@ -86,19 +85,19 @@ def _findings(user: User, job: Job | None, filters: JobFilters) -> dict[str, Any
     # Every command loads the admin, and most need none of the models' libraries.
     from recommender.serving.jobs import Lister, jobs_for, place_of
 
-    seeker = Seeker.of(user, skills_of(user.pk))
+    requester = Requester.of(user, skills_of(user.pk))
     columns = [
         {
             "model": model,
-            "results": jobs_for(seeker, filters=filters, model=model, log=False).results,
-            "verdict": _verdict(place_of(job.pk, seeker, model, filters), user, job) if job else "",
+            "results": jobs_for(requester, filters=filters, model=model, log=False).results,
+            "verdict": _verdict(place_of(job.pk, requester, model, filters), user, job) if job else "",
         }
         for model in engine_of("jobs").models
     ]
     return {
         "person": user,
         "job": job,
-        "served": Lister.of(seeker).model,
+        "served": Lister.of(requester).model,
         "skills": skills_of(user.pk).values(),
         "events": user.events.select_related("job").order_by("-at")[:LATEST_EVENTS],
         "columns": columns,
@@ -110,6 +109,6 @@ def _verdict(place: int | Absence, user: User, job: Job) -> str:
         return str(_("Not posted yet."))
     if not job.is_open:
         return str(_("Expired.") if job.status == Job.Status.OPEN else _ABSENCES[Absence.CLOSED])
-    if place == Absence.BARRED and job.pk not in standing_of(user.pk).applied:
-        return str(_("The user dismissed it, or was hired for it."))
+    if place == Absence.BARRED and job.pk not in job_state(user.pk).applied:
+        return str(_("The user dismissed it."))
     return str(_ABSENCES[place] if isinstance(place, Absence) else _("Ranked %s.") % ordinal(place))

@@ -1,6 +1,7 @@
 """The API's job lists, and skills that open doors."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 from urllib.parse import urlencode
 
@@ -20,7 +21,7 @@ from jobs.models import Job
 from recommender.engine.jobs.build import MODELS
 from recommender.serving.cursors import BadCursor, pack_cursor, unpack_cursor
 from recommender.serving.jobs import SIMILAR, doors, jobs_for, result_record
-from recommender.serving.seekers import Seeker, accounts_where
+from recommender.serving.users import Requester, requesters_where
 from skills import vocabulary
 
 _RESULT = schemas.object_of(
@@ -34,12 +35,13 @@ _LIST = schemas.object_of(
 )
 
 
-def _seeker(params: Mapping[str, Any]) -> Seeker:
-    accounts = accounts_where("ref = %s", [params["user"]]) if params["user"] else []
+def _requester(params: Mapping[str, Any]) -> Requester:
+    users = requesters_where("ref = %s", [params["user"]]) if params["user"] else []
     entries = filter(None, map(vocabulary.current().find, params["skill"])) if params["skill"] else ()
     jobs = dict(sql.rows_in("SELECT ref, id FROM jobs_job WHERE ref IN ({})", params["viewed"]))
     viewed = [jobs[ref] for ref in params["viewed"] if ref in jobs]
-    return Seeker(next(iter(accounts), None), {entry.id: entry.name for entry in entries}, viewed)
+    skills = {entry.id: entry.name for entry in entries}
+    return replace(users[0] if users else Requester(), given_skills=skills, viewed=viewed)
 
 
 class UserParams(FilterParams):
@@ -72,7 +74,7 @@ class _JobList(APIView):
         if params["cursor"]:
             shown, params = self._continued(params["cursor"])
         found = jobs_for(
-            _seeker(params),
+            _requester(params),
             like=self.subject(params),
             filters=filters_from(params),
             limit=params["limit"],
@@ -135,7 +137,7 @@ class Doors(APIView):
     )
     def get(self, request: Request) -> Response:
         params = UserParams.read(request.query_params)
-        found = doors(_seeker(params), params["limit"], filters_from(params))
+        found = doors(_requester(params), params["limit"], filters_from(params))
         return Response({"results": [{"name": door.name, "count": door.jobs} for door in found]})
 
 

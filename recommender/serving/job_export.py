@@ -11,7 +11,7 @@ from core.cache import ProcessCache
 from recommender.serving.cores import cores_to_use, spread
 from recommender.serving.job_cards import JobCard, cards_of
 from recommender.serving.jobs import Lister, Order, jobs_named_by, result_record
-from recommender.serving.seekers import Seeker, accounts_where, known_together
+from recommender.serving.users import contexts_of, requesters_where
 from skills import vocabulary
 
 USERS_AT_ONCE = 250
@@ -48,19 +48,19 @@ def _id_ranges() -> Iterator[tuple[int, int]]:
 
 
 def _lists_between(ids: tuple[int, int], limit: int) -> list[dict[str, object]]:
-    accounts, revs = accounts_where("id BETWEEN %s AND %s AND is_active ORDER BY id", ids), revisions.current()
+    requesters, revs = requesters_where("id BETWEEN %s AND %s AND is_active ORDER BY id", ids), revisions.current()
     cards = _cards.get(revs[revisions.JOBS], lambda _: _Cards())
-    listers = [replace(Lister.of(Seeker(account), revs=revs), cards=cards) for account in accounts]
+    listers = [replace(Lister.of(requester, revs=revs), cards=cards) for requester in requesters]
     latest = [lister.live.settings.history.latest for lister in listers]
-    everyone = known_together(accounts, latest, vocabulary.current(revs[revisions.VOCABULARY]))
+    everyone = contexts_of(requesters, latest, vocabulary.current(revs[revisions.VOCABULARY]))
     order = Order(limit)
-    offers = [lister.picks(known, order) for lister, known in zip(listers, everyone, strict=True)]
+    offers = [lister.picks(user, order) for lister, user in zip(listers, everyone, strict=True)]
     cards(jobs_named_by(chain.from_iterable(offers)))  # in one query, rather than one for each user
     return [
         {
-            "user": account.ref,
+            "user": requester.ref,
             "model": lister.model,
-            "results": [*map(result_record, lister.listed(known, order, picks))],
+            "results": [*map(result_record, lister.listed(user, order, picks))],
         }
-        for account, lister, known, picks in zip(accounts, listers, everyone, offers, strict=True)
+        for requester, lister, user, picks in zip(requesters, listers, everyone, offers, strict=True)
     ]

@@ -18,7 +18,8 @@ from recommender.builds.live import Live
 from recommender.builds.pending import owe_rebuild
 from recommender.datasets.jobs import job_table
 from recommender.engine.jobs.build import JobBuild, JobRecommender, JobSettings
-from recommender.engine.jobs.data import JobData, Person
+from recommender.engine.jobs.data import JobData
+from recommender.engine.jobs.user import UserContext
 
 # How many changed jobs a web worker holds. A rebuild is owed well before that, so that it is seldom reached.
 MOST_HELD = 2_000
@@ -45,7 +46,7 @@ class Stock:
         return self.next_posting is not None and self.next_posting <= posted_by()
 
     def recommender(
-        self, person: Person, filters: JobFilters, *, barred: Sequence[int], like: Sequence[int] = ()
+        self, person: UserContext, filters: JobFilters, *, barred: Sequence[int], like: Sequence[int] = ()
     ) -> JobRecommender:
         if self.held:
             return self.held

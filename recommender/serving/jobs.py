@@ -9,11 +9,11 @@ from uuid import UUID, uuid4
 from core import revisions
 from jobs.filters import JobFilters
 from jobs.models import Job
-from jobs.standing import Standing
 from recommender.builds.live import Live, arm_live, live
 from recommender.datasets.jobs import engine_filters, job_table
 from recommender.engine.jobs.build import JobRecommender
 from recommender.engine.jobs.data import Absence, ListRequest, Pick
+from recommender.engine.jobs.user import JobState, UserContext
 from recommender.experiments.assignment import arm_for
 from recommender.experiments.lists import record_list
 from recommender.experiments.mix import measured_shares
@@ -21,7 +21,7 @@ from recommender.serving.cursors import MOST_SHOWN
 from recommender.serving.job_cards import JobCard, cards_of
 from recommender.serving.job_reasons import reason_for
 from recommender.serving.job_stock import Stock, stock_of
-from recommender.serving.seekers import Known, Seeker
+from recommender.serving.users import Requester
 from skills import vocabulary
 
 SIMILAR = "similar"
@@ -52,7 +52,7 @@ class JobList(NamedTuple):
     results: list[Listed]
     shown: list[int]  # the jobs of this page and the earlier ones
     more: bool
-    standing: Standing
+    state: JobState
 
 
 class Door(NamedTuple):
@@ -75,12 +75,15 @@ class Lister:
 
     @classmethod
     def of(
-        cls, seeker: Seeker, model: str | None = None, *, enrol: bool = False, revs: dict[str, int] | None = None
+        cls, requester: Requester, model: str | None = None, *, enrol: bool = False, revs: dict[str, int] | None = None
     ) -> "Lister":
         """A user in an experiment gets their arm, unless a model is named."""
         revs = revs or revisions.current()
-        account = seeker.followed
-        arm = arm_for(account.id, account.ref, revs, enrol=enrol) if account and not model else None
+        arm = (
+            arm_for(requester.id, requester.ref, revs, enrol=enrol)
+            if requester.id and requester.personalise and not model
+            else None
+        )
         serving = (
             arm_live("jobs", revs, arm=arm.id, build_id=arm.build_id, overrides=arm.overrides)
             if arm
@@ -92,33 +95,32 @@ class Lister:
             return cls(arm.model, serving, stock, words, arm.id, learns_mix=not arm.sets_the_mix)
         return cls(model or serving.default_model, serving, stock, words)
 
-    def read(self, seeker: Seeker) -> Known:
-        return seeker.known(self.live.settings.history.latest, self.words)
+    def read(self, requester: Requester) -> UserContext:
+        return requester.context(self.live.settings.history.latest, self.words)
 
     def prepare(
         self,
-        known: Known,
+        user: UserContext,
         limit: int,
         filters: JobFilters = NO_FILTERS,
         shown: Sequence[int] = (),
         like: Sequence[int] = (),
     ) -> tuple[JobRecommender, ListRequest]:
-        barred = [*known.standing.barred, *shown]
         shares = measured_shares() if self.model == "hybrid" and self.learns_mix else {}
-        request = ListRequest(time.time(), limit, engine_filters(filters), barred, self.stock.closed, shares)
-        return self.stock.recommender(known.person, filters, barred=barred, like=like), request
+        request = ListRequest(time.time(), limit, engine_filters(filters), shown, self.stock.closed, shares)
+        return self.stock.recommender(user, filters, barred=[*user.state.excluded, *shown], like=like), request
 
-    def picks(self, known: Known, order: Order, gone: Sequence[int] = ()) -> list[Pick]:
+    def picks(self, user: UserContext, order: Order, gone: Sequence[int] = ()) -> list[Pick]:
         """What the model offers, before the database has had its say."""
         like = order.like
-        recommender, request = self.prepare(known, order.limit, order.filters, order.shown, [like] if like else [])
+        recommender, request = self.prepare(user, order.limit, order.filters, order.shown, [like] if like else [])
         request = replace(request, gone=[*request.gone, *gone]) if gone else request
         if like is None:
-            return recommender.recommend(self.model, known.person, request, self.live.settings)
+            return recommender.recommend(self.model, user, request, self.live.settings)
         subject = like if recommender.knows(like) else job_table([like])
-        return recommender.similar(subject, known.person, request, self.live.settings)
+        return recommender.similar(subject, user, request, self.live.settings)
 
-    def listed(self, known: Known, order: Order, picks: list[Pick]) -> list[Listed]:
+    def listed(self, user: UserContext, order: Order, picks: list[Pick]) -> list[Listed]:
         """The picks, checked and explained. If jobs have gone, the model is asked for more."""
         wider, all_gone = order, list[int]()
         while True:
@@ -126,13 +128,13 @@ class Lister:
             gone = _no_longer_eligible([pick.job for pick in picks], cards, order.filters)
             kept = [pick for pick in picks if pick.job not in gone]
             if len(kept) >= order.limit or not gone:
-                return [self._explained(pick, known, cards) for pick in kept[: order.limit]]
+                return [self._explained(pick, user, cards) for pick in kept[: order.limit]]
             wider, all_gone = wider._replace(limit=2 * wider.limit), [*all_gone, *gone]
-            picks = self.picks(known, wider, all_gone)
+            picks = self.picks(user, wider, all_gone)
 
-    def _explained(self, pick: Pick, known: Known, cards: Mapping[int, JobCard]) -> Listed:
+    def _explained(self, pick: Pick, user: UserContext, cards: Mapping[int, JobCard]) -> Listed:
         card = cards[pick.job]
-        matched, missing = card.skills_beside(known.person.skills, self.words)
+        matched, missing = card.skills_beside(user.skills, self.words)
         like = cards.get(pick.like or 0)
         reason = reason_for(pick, matched, missing, like.title if like else "")
         return Listed(card, pick.score, reason, matched, missing, pick.source)
@@ -152,7 +154,7 @@ def _no_longer_eligible(jobs: list[int], cards: Mapping[int, JobCard], filters: 
 
 
 def jobs_for(
-    seeker: Seeker,
+    requester: Requester,
     *,
     like: int | None = None,
     filters: JobFilters = NO_FILTERS,
@@ -161,16 +163,16 @@ def jobs_for(
     log: bool = True,
     shown: Sequence[int] = (),
 ) -> JobList:
-    """One page of the seeker's jobs, or of the jobs that are `like` one. `shown` are the earlier pages' jobs."""
-    lister = Lister.of(seeker, SIMILAR if like else model, enrol=log)
-    known, order = lister.read(seeker), Order(limit + 1, filters, shown, like)
-    found = lister.listed(known, order, lister.picks(known, order))
+    """One page of the requester's jobs, or of the jobs that are `like` one. `shown` are the earlier pages' jobs."""
+    lister = Lister.of(requester, SIMILAR if like else model, enrol=log)
+    user, order = lister.read(requester), Order(limit + 1, filters, shown, like)
+    found = lister.listed(user, order, lister.picks(user, order))
     results, list_id = found[:limit], uuid4()
     jobs = [listed.job.pk for listed in results]
     if log:
         record_list(
             list_id=list_id,
-            user_id=seeker.followed.id if seeker.followed else None,
+            user_id=requester.id if requester.personalise else None,
             kind="similar" if like else "personal",
             model=lister.model,
             build_id=lister.live.build_id,
@@ -180,34 +182,34 @@ def jobs_for(
             sources=[listed.source for listed in results],
         )
     more = len(found) > limit and len(shown) + limit < MOST_SHOWN
-    return JobList(list_id, lister.model, results, [*shown, *jobs], more, known.standing)
+    return JobList(list_id, lister.model, results, [*shown, *jobs], more, user.state)
 
 
-def doors(seeker: Seeker, limit: int = 5, filters: JobFilters = NO_FILTERS) -> list[Door]:
+def doors(requester: Requester, limit: int = 5, filters: JobFilters = NO_FILTERS) -> list[Door]:
     """The missing skills that would make the most open jobs a good match."""
-    lister = Lister.of(seeker)
-    known = lister.read(seeker)
+    lister = Lister.of(requester)
+    user = lister.read(requester)
     # Some may have been hidden since the build.
-    recommender, request = lister.prepare(known, 2 * limit + 5, filters)
-    counts = recommender.doors(known.person, request, lister.live.settings)
+    recommender, request = lister.prepare(user, 2 * limit + 5, filters)
+    counts = recommender.doors(user, request, lister.live.settings)
     entries = lister.words.entries
     return [Door(skill, entries[skill].name, jobs) for skill, jobs in counts if skill in entries][:limit]
 
 
-def matching_count(seeker: Seeker) -> int:
-    """How many open jobs are a good match for the seeker's skills."""
-    lister = Lister.of(seeker)
-    known = lister.read(seeker)
-    recommender, request = lister.prepare(known, 1)
-    return recommender.matching_count(known.person, request, lister.live.settings)
+def matching_count(requester: Requester) -> int:
+    """How many open jobs are a good match for the requester's skills."""
+    lister = Lister.of(requester)
+    user = lister.read(requester)
+    recommender, request = lister.prepare(user, 1)
+    return recommender.matching_count(user, request, lister.live.settings)
 
 
-def place_of(job: int, seeker: Seeker, model: str, filters: JobFilters = NO_FILTERS) -> int | Absence:
-    """The job's rank in the seeker's list, from 1, or why it has none."""
-    lister = Lister.of(seeker, model)
-    known = lister.read(seeker)
-    recommender, request = lister.prepare(known, 1, filters, like=[job])
-    return recommender.place_of(model, known.person, job, request, lister.live.settings)
+def place_of(job: int, requester: Requester, model: str, filters: JobFilters = NO_FILTERS) -> int | Absence:
+    """The job's rank in the requester's list, from 1, or why it has none."""
+    lister = Lister.of(requester, model)
+    user = lister.read(requester)
+    recommender, request = lister.prepare(user, 1, filters, like=[job])
+    return recommender.place_of(model, user, job, request, lister.live.settings)
 
 
 def result_record(listed: Listed) -> dict[str, object]:

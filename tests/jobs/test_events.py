@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from accounts.models import ErasedUser, User
 from jobs.models import Event, Job
 from jobs.retention import drop_old_events
-from jobs.standing import standing_from, standing_of
+from recommender.serving.users import job_state
 from tests.support.api import ago
 
 VIEW = {"user": "ann", "kind": "view", "job": "j1"}
@@ -47,7 +47,7 @@ def test_events_that_are_the_same_are_stored_once(api, first, second, stored):
 def test_save_unsave_and_save_in_one_batch_leave_the_job_saved(api):
     api.post("events/", [VIEW | {"kind": kind} for kind in ("save", "unsave", "save")])
 
-    assert len(standing_of(User.objects.get().pk).saved) == 1
+    assert len(job_state(User.objects.get().pk).saved) == 1
 
 
 @given(st.lists(st.sampled_from(["dismiss", "undismiss"]), min_size=1, max_size=8))
@@ -58,7 +58,7 @@ def test_marks_dated_by_day_end_as_the_last_one_says_however_often_they_are_sent
     api.post("events/", log)
 
     assert api.post("events/", log)["created"] == 0
-    assert bool(standing_of(User.objects.get().pk).dismissed) == (kinds[-1] == "dismiss")
+    assert bool(job_state(User.objects.get().pk).dismissed) == (kinds[-1] == "dismiss")
 
 
 def test_events_that_were_keyed_by_their_id_alone_are_not_stored_again_after_the_migration(api):
@@ -136,10 +136,3 @@ def test_retention_drops_old_events_but_not_decisions_about_open_jobs(api, setti
     drop_old_events()
 
     assert set(Event.objects.values_list("kind", "job__ref")) == {("apply", "j1"), ("view", "j2")}
-
-
-@given(st.lists(st.tuples(st.integers(1, 3), st.sampled_from(["dismiss", "undismiss", "view"]))))
-def test_job_is_dismissed_when_the_last_word_on_it_was_a_dismissal(events):
-    last_word = {job: kind for job, kind in events if kind != "view"}
-
-    assert set(standing_from(events).dismissed) == {job for job, kind in last_word.items() if kind == "dismiss"}

@@ -10,7 +10,7 @@ import numpy as np
 from recommender.engine.jobs import doors, hybrid, lists
 from recommender.engine.jobs.applications_knn import ApplicationsConfig, ApplicationsModel
 from recommender.engine.jobs.catalogue import Catalogue, Stock
-from recommender.engine.jobs.data import Absence, Events, JobData, JobTable, Kind, ListRequest, Person, Pick
+from recommender.engine.jobs.data import Absence, Events, JobData, JobTable, Kind, ListRequest, Pick
 from recommender.engine.jobs.doors import MatchConfig
 from recommender.engine.jobs.hybrid import HybridConfig
 from recommender.engine.jobs.lists import ListsConfig
@@ -23,6 +23,7 @@ from recommender.engine.jobs.ranker.reasons import Witnesses
 from recommender.engine.jobs.similar import SimilarConfig, similar
 from recommender.engine.jobs.skills_tfidf import SkillsModel
 from recommender.engine.jobs.terms import TermsConfig
+from recommender.engine.jobs.user import UserContext
 from recommender.engine.jobs.views_svd import ViewsConfig, ViewsModel
 from recommender.engine.ragged import gather
 from recommender.engine.stored import BrokenBuild
@@ -90,7 +91,9 @@ class JobBuild:
         row = self.stock.newest[:1]
         job, now = self.stock.columns.ids[row], self.built_at
         skills = dict.fromkeys(gather(self.stock.skills.by_job, row).columns.tolist(), "")
-        person = Person(skills=skills, events=Events(np.zeros(1, int), job, np.array([Kind.VIEW]), np.array([now])))
+        person = UserContext(
+            skills=skills, events=Events(np.zeros(1, int), job, np.array([Kind.VIEW]), np.array([now]))
+        )
         picks = JobRecommender(self).recommend(DEFAULT_MODEL, person, ListRequest(now, 1), JobSettings())
         if not picks or not np.isfinite(picks[0].score):
             raise BrokenBuild("The ranker gave no usable list in a trial, though jobs are open.")
@@ -115,11 +118,13 @@ class JobRecommender:
     def knows(self, job: int) -> bool:
         return bool(self._catalogue.rows_of(job) >= 0)
 
-    def recommend(self, model: str, person: Person, request: ListRequest, settings: JobSettings) -> list[Pick]:
+    def recommend(self, model: str, person: UserContext, request: ListRequest, settings: JobSettings) -> list[Pick]:
         query = Query(self._catalogue, person, request)
         return lists.page(lists.arranged(self._ranked(model, query, settings), query, settings.lists), query)
 
-    def similar(self, job: int | JobTable, person: Person, request: ListRequest, settings: JobSettings) -> list[Pick]:
+    def similar(
+        self, job: int | JobTable, person: UserContext, request: ListRequest, settings: JobSettings
+    ) -> list[Pick]:
         """Jobs like one that it `knows`, or like the one row of a table."""
         catalogue = self._catalogue
         query = Query(catalogue, person, request)
@@ -135,16 +140,16 @@ class JobRecommender:
         choices = self._filled(similar(terms, rows, query, self._build.ranker, settings.similar), query, settings)
         return lists.page(lists.arranged(choices, query, settings.lists), query)
 
-    def doors(self, person: Person, request: ListRequest, settings: JobSettings) -> list[tuple[int, int]]:
+    def doors(self, person: UserContext, request: ListRequest, settings: JobSettings) -> list[tuple[int, int]]:
         """Up to `request.limit` missing skills' ids, each with the number of jobs that it would make a good match."""
         return doors.doors(Query(self._catalogue, person, request), settings.match)
 
-    def matching_count(self, person: Person, request: ListRequest, settings: JobSettings) -> int:
+    def matching_count(self, person: UserContext, request: ListRequest, settings: JobSettings) -> int:
         """How many open jobs are a good match for the person's skills."""
         return doors.matching_count(Query(self._catalogue, person, request), settings.match)
 
     def place_of(
-        self, model: str, person: Person, job: int, request: ListRequest, settings: JobSettings
+        self, model: str, person: UserContext, job: int, request: ListRequest, settings: JobSettings
     ) -> int | Absence:
         """The job's rank in that person's list, from 1, or why it has none."""
         catalogue = self._catalogue
@@ -154,7 +159,7 @@ class JobRecommender:
             return Absence.UNKNOWN
         if catalogue.columns.closes_at[rows[0]] <= request.now or job in request.gone:
             return Absence.CLOSED
-        if job in request.barred:
+        if job in request.barred or job in person.state.excluded:
             return Absence.BARRED
         if not query.allows(rows)[0]:
             return Absence.REPOST if catalogue.passes(rows, request.filters)[0] else Absence.FILTERED

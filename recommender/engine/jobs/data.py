@@ -6,6 +6,7 @@ Jobs, users and skills are named by their database ids. Times are seconds since 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,6 +14,7 @@ from scipy.sparse import csr_array
 from recommender.engine.arrays import Floats, Ints
 
 DAY = 86_400.0
+Table = TypeVar("Table")
 
 
 def _no_ids() -> Ints:
@@ -103,15 +105,15 @@ class JobData:
     skill_names: Mapping[int, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Person:
-    """One user or visitor, as the database knows them at the time of the request."""
+def select(table: Table, rows: Ints | slice) -> Table:
+    """Those rows of a dataclass of columns."""
 
-    id: int | None = None
-    skills: Mapping[int, str] = field(default_factory=dict)  # names by id
-    events: Events = field(default_factory=Events)  # their latest; some may name jobs that the build lacks
-    searches: Searches = field(default_factory=Searches)
-    wishes: Filters = Filters()  # a preference, never a cut
+    def selected(column: Any) -> Any:
+        if isinstance(column, list) and not isinstance(rows, slice):
+            return [column[row] for row in rows]
+        return column[rows]
+
+    return type(table)(*map(selected, vars(table).values()))
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ class ListRequest:
     now: float
     limit: int
     filters: Filters = Filters()
-    barred: Sequence[int] = ()  # applied for, dismissed or on an earlier page: these and their reposts stay out
+    barred: Sequence[int] = ()  # such as the earlier pages' jobs: these and their reposts stay out
     gone: Sequence[int] = ()  # found to be closed since the build: only these stay out, not their reposts
     shares: Mapping[str, float] = field(default_factory=dict)  # `hybrid`'s measured rate by model, if any
 
@@ -160,7 +162,7 @@ class Absence(StrEnum):
 
     UNKNOWN = "unknown"  # neither the build nor the fresh jobs hold it
     CLOSED = "closed"
-    BARRED = "barred"  # it is in the request's `barred`
+    BARRED = "barred"  # by the user's state or by the request
     FILTERED = "filtered"
     REPOST = "repost"  # the same advert is barred, or has a place already
     NOT_A_CANDIDATE = "not_a_candidate"

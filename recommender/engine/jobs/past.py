@@ -4,8 +4,9 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.catalogue import Catalogue
-from recommender.engine.jobs.data import Events, Filters, JobData, Kind, ListRequest, Person, Searches
+from recommender.engine.jobs.data import Filters, JobData, ListRequest, select
 from recommender.engine.jobs.query import Query
+from recommender.engine.jobs.user import UserContext
 
 PAGE = 10
 
@@ -29,10 +30,10 @@ class People:
         self._searches = _ByUser(data.searches.users, data.searches.at)
         self._holdings = _ByUser(data.holdings.users, data.holdings.added_at)
 
-    def asking(self, user: int, now: float) -> tuple[Person, ListRequest]:
+    def asking(self, user: int, now: float) -> tuple[UserContext, ListRequest]:
         """The user, and their request for a first page, at that moment."""
         did = self._events.before(user, now)
-        return self._person(user, did, now), ListRequest(now, PAGE, barred=self._barred(did))
+        return self._person(user, did, now), ListRequest(now, PAGE)
 
     def query(self, user: int, catalogue: Catalogue, now: float) -> Query:
         return Query(catalogue, *self.asking(user, now))
@@ -45,24 +46,12 @@ class People:
         person = self._person(user, did[:stop], events.at[did[stop]])
         # What they took up later still is neither the answer nor a wrong one.
         later = set(events.jobs[did[stop:]].tolist()) - {job}
-        return Query(catalogue, person, ListRequest(now, PAGE, barred=self._barred(did[:stop]), gone=list(later)))
+        return Query(catalogue, person, ListRequest(now, PAGE, gone=list(later)))
 
-    def _person(self, user: int, did: Ints, moment: float) -> Person:
+    def _person(self, user: int, did: Ints, moment: float) -> UserContext:
         data = self._data
-        events, searches = data.events, data.searches
-        latest, typed = did[-self._latest :], self._searches.before(user, moment)[-self._latest :]
+        searches = select(data.searches, self._searches.before(user, moment))
         skills = data.holdings.skills[self._holdings.before(user, moment)].tolist()
-        return Person(
-            user,
-            {skill: data.skill_names.get(skill, "") for skill in skills},
-            Events(events.users[latest], events.jobs[latest], events.kinds[latest], events.at[latest]),
-            Searches(searches.users[typed], [searches.queries[place] for place in typed], searches.at[typed]),
-            data.wishes.get(user, Filters()),
-        )
-
-    def _barred(self, did: Ints) -> list[int]:
-        """The jobs that were applied for, or were dismissed and not taken back."""
-        jobs, kinds = self._data.events.jobs[did], self._data.events.kinds[did]
-        verdicts = (kinds == Kind.DISMISS) | (kinds == Kind.UNDISMISS)
-        last = dict(zip(jobs[verdicts].tolist(), kinds[verdicts].tolist(), strict=True))
-        return jobs[kinds == Kind.APPLY].tolist() + [job for job, kind in last.items() if kind == Kind.DISMISS]
+        names = {skill: data.skill_names.get(skill, "") for skill in skills}
+        wishes = data.wishes.get(user, Filters())
+        return UserContext.of(user, names, select(data.events, did), searches, wishes, self._latest)

@@ -8,8 +8,9 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.jobs.catalogue import Catalogue
-from recommender.engine.jobs.data import Filters, ListRequest, Person, Why
+from recommender.engine.jobs.data import Filters, ListRequest, Why
 from recommender.engine.jobs.history import History
+from recommender.engine.jobs.user import UserContext
 from recommender.engine.ragged import batches, best_first, places_of
 
 # A reason speaks of other people only when this many are behind it, so that it gives none of them away.
@@ -28,12 +29,13 @@ class Choice(NamedTuple):
 
 
 class Query:
-    def __init__(self, catalogue: Catalogue, person: Person, request: ListRequest) -> None:
+    def __init__(self, catalogue: Catalogue, person: UserContext, request: ListRequest) -> None:
         self.catalogue, self.person, self.request, self.now = catalogue, person, request, request.now
-        self.history = History.of(person.events, catalogue)
+        self.history = History.of(person, catalogue)
         self.skills = np.array(sorted(person.skills), np.int64)
         self.barred_adverts = np.zeros(catalogue.advert_count, bool)
-        self.barred_adverts[catalogue.columns.adverts[catalogue.known_rows(request.barred)]] = True
+        barred = catalogue.known_rows([*person.state.excluded, *request.barred])
+        self.barred_adverts[catalogue.columns.adverts[barred]] = True
         self._is_filtered = request.filters != Filters()
         self._gone = catalogue.known_rows(request.gone)
 

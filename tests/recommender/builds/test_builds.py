@@ -17,7 +17,7 @@ from recommender.builds.models import Build, Evaluation, Lease, Recommender
 from recommender.engine.jobs.build import JobBuild
 from recommender.engine.stored import BrokenBuild
 from recommender.serving.jobs import jobs_for
-from recommender.serving.seekers import Seeker
+from recommender.serving.users import Requester
 from recommender.training import jobs as job_training
 from recommender.training.rebuild import rebuild, recover
 from tests.support.api import ago
@@ -162,14 +162,16 @@ def test_behaviour_of_a_user_who_opted_out_stays_out_of_training(board):
 
 
 def test_memory_levels_off_over_many_users_and_build_switches(board):
-    jobs = [result.job.pk for result in jobs_for(Seeker(), limit=24, log=False).results]
+    jobs = [result.job.pk for result in jobs_for(Requester(), limit=24, log=False).results]
 
     def serve_and_switch(rounds):
         for turn in rounds:
             rebuild("jobs")
             for user in range(250):
                 jobs_for(
-                    Seeker(viewed=[jobs[(turn + user) % 24], jobs[user // 24]], skills={turn * 250 + user: "x"}),
+                    Requester(
+                        viewed=[jobs[(turn + user) % 24], jobs[user // 24]], given_skills={turn * 250 + user: "x"}
+                    ),
                     limit=1,
                     log=False,
                 )

@@ -1,6 +1,6 @@
 """Small job boards for the engine's tests."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from zlib import crc32
 
 import numpy as np
@@ -17,9 +17,9 @@ from recommender.engine.jobs.data import (
     JobTable,
     Kind,
     ListRequest,
-    Person,
     Searches,
 )
+from recommender.engine.jobs.user import UserContext
 
 NOW = 1_800_000_000.0
 # Most tests need no training, which is what takes time.
@@ -107,14 +107,15 @@ class Board:
 
     def person(self, user):
         own = events_of([event for event in self.events if event[0] == user])
-        return replace(visitor(*self.profiles.get(user, ())), id=user, events=own)
+        skills = {SKILL[name]: name for name in self.profiles.get(user, ())}
+        return UserContext.of(user, skills, own, Searches(), Filters(), 100)
 
 
 def visitor(*skills, did=(), searched=(), wishes=Filters()):  # noqa: B008
     """`did` holds (kind, job) pairs, oldest first."""
     events = events_of([(0, job, kind, NOW - 600 + order) for order, (kind, job) in enumerate(did)])
     searches = Searches(np.zeros(len(searched), int), list(searched), np.full(len(searched), NOW - 60))
-    return Person(None, {SKILL[name]: name for name in skills}, events, searches, wishes)
+    return UserContext.of(None, {SKILL[name]: name for name in skills}, events, searches, wishes, 100)
 
 
 def ask(recommender, model, person, limit=10, settings=SETTINGS, **request):

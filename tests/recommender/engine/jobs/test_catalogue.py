@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from recommender.engine.jobs.data import Filters, Kind, Person
+from recommender.engine.jobs.data import Filters, Kind
+from recommender.engine.jobs.user import UserContext
 from tests.recommender.engine.jobs.boards import Board, Job, ask, ids, two_fields, visitor
 
 MATCHING = ["ranker", "hybrid", "skills"]
@@ -33,7 +34,7 @@ def test_an_edited_job_has_new_content_and_keeps_its_behaviour():
     recommender = board.recommender(fresh=[Job(1, skills=("Welding",), place="york")])
     assert ids(ask(recommender, "skills", visitor("Baking"))) == [2]
     assert ids(ask(recommender, "skills", visitor("Welding"))) == [1]
-    picks = ask(recommender, "popular", Person(), filters=Filters(places=(" york ",)))
+    picks = ask(recommender, "popular", UserContext(), filters=Filters(places=(" york ",)))
     assert [(pick.job, pick.score) for pick in picks] == [(1, 2)]
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from recommender.engine import stored
 from recommender.engine.jobs.build import MODELS, JobBuild, JobRecommender
-from recommender.engine.jobs.data import Filters, Kind, Person
+from recommender.engine.jobs.data import Filters, Kind
+from recommender.engine.jobs.user import UserContext
 from tests.recommender.engine.jobs.boards import LEARNING, Board, Job, ask, ids, table, two_fields, visitor
 
 pytestmark = pytest.mark.parametrize("model", MODELS)
@@ -56,7 +57,7 @@ def test_unknown_ids_change_nothing(model, board, build):
     recommender = JobRecommender(build)
     assert ids(ask(recommender, model, odd, barred=[999], gone=[998])) == ids(ask(recommender, model, person))
     lost = replace(visitor(did=[(Kind.APPLY, 999)]), id=999)
-    assert ids(ask(recommender, model, lost)) == ids(ask(recommender, model, Person()))
+    assert ids(ask(recommender, model, lost)) == ids(ask(recommender, model, UserContext()))
 
 
 def test_jobs_are_distinct_and_scores_never_rise(model, board, build):

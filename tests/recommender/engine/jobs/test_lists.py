@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recommender.engine.jobs.data import DAY, Absence, Filters, Kind, ListRequest, Person
+from recommender.engine.jobs.data import DAY, Absence, Filters, Kind, ListRequest
+from recommender.engine.jobs.user import UserContext
 from tests.recommender.engine.jobs.boards import (
     LEARNING,
     NOW,
@@ -80,7 +81,7 @@ def test_posts_of_one_company_and_title_stay_but_do_not_crowd_a_page(model):
 
 def test_one_agency_does_not_fill_a_strangers_page(model):
     jobs = [Job(job, f"Post {job}", company="Agency" if job < 9 else f"Firm {job}", age=job) for job in range(1, 30)]
-    assert ids(ask(Board(jobs).recommender(), model, Person())) == [1, 9, 10, 11, 12, 2, 13, 14, 15, 16]
+    assert ids(ask(Board(jobs).recommender(), model, UserContext())) == [1, 9, 10, 11, 12, 2, 13, 14, 15, 16]
 
 
 def test_titles_that_differ_only_in_word_order_are_one_title(model):
@@ -146,8 +147,8 @@ def test_a_long_list_holds_each_eligible_advert_once(model, built, fresh, did, b
         board.did(order % 3, kind, [job], order)
     adverts = {job.id: job.advert or job.id for job in built + fresh}
     live = [job for job in {job.id: job for job in built + fresh}.values() if job.closes_in > 0]
-    expected = {adverts[job.id] for job in live} - {adverts.get(job) for job in barred}
-    person = visitor("Welding", did=did, searched=["bake", ""]) if skilled else Person()
+    person = visitor("Welding", did=did, searched=["bake", ""]) if skilled else UserContext()
+    expected = {adverts[job.id] for job in live} - {adverts.get(job) for job in barred + person.state.excluded}
     listed = ids(ask(board.recommender(fresh), model, person, limit=100, barred=barred))
     assert set(listed) <= {job.id for job in live}
     assert sorted(map(str, (adverts[job] for job in listed))) == sorted(map(str, expected))

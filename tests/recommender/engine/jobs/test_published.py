@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 
 from recommender.engine.jobs.build import JobBuild
-from recommender.engine.jobs.data import Kind, Person, Why
+from recommender.engine.jobs.data import Kind, Why
+from recommender.engine.jobs.user import UserContext
 from tests.recommender.engine.jobs.boards import (
     NURSING,
     SETTINGS,
@@ -85,5 +86,5 @@ def test_popular_counts_people_not_hits():
     board = Board([Job(1), Job(2), Job(3)]).did(9, Kind.VIEW, [1] * 200)
     for user in range(5):
         board.did(user, Kind.VIEW, [2])
-    picks = ask(board.recommender(), "popular", Person())
+    picks = ask(board.recommender(), "popular", UserContext())
     assert [(pick.job, pick.score, pick.why) for pick in picks] == [(2, 5, Why.POPULAR), (1, 1, Why.OPEN)]

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from recommender.engine.jobs.data import Filters, Kind, Person, Why
+from recommender.engine.jobs.data import Filters, Kind, Why
+from recommender.engine.jobs.user import UserContext
 from tests.recommender.engine.jobs.boards import Board, Job, ask, ids, two_fields, visitor
 
 TRADES = {"Welder": "Welding", "Baker": "Baking", "Nurse": "Triage"}
@@ -62,7 +63,7 @@ def test_a_wished_place_comes_first_but_is_no_cut(recommender):
 
 
 def test_a_stranger_on_the_first_day_gets_the_newest_jobs(recommender):
-    assert {(pick.job % 7, pick.why) for pick in ask(recommender, "ranker", Person())} == {(0, Why.NEW)}
+    assert {(pick.job % 7, pick.why) for pick in ask(recommender, "ranker", UserContext())} == {(0, Why.NEW)}
 
 
 def test_a_good_match_gets_in_under_a_title_that_was_not_searched_for():
@@ -118,7 +119,9 @@ def test_crawlers_change_no_list():
     def lists():
         recommender = board.recommender()
         return [
-            ask(recommender, model, person) for model in ("ranker", "popular") for person in (board.person(1), Person())
+            ask(recommender, model, person)
+            for model in ("ranker", "popular")
+            for person in (board.person(1), UserContext())
         ]
 
     before = lists()

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recommender.engine.jobs.data import Filters, Kind, ListRequest, Person, Why
+from recommender.engine.jobs.data import Filters, Kind, ListRequest, Why
+from recommender.engine.jobs.user import UserContext
 from tests.recommender.engine.jobs.boards import (
     NOW,
     NURSING,
@@ -21,7 +22,7 @@ from tests.recommender.engine.jobs.boards import (
 
 
 def similar(recommender, job, **request):
-    return recommender.similar(job, Person(), ListRequest(NOW, 10, **request), SETTINGS)
+    return recommender.similar(job, UserContext(), ListRequest(NOW, 10, **request), SETTINGS)
 
 
 @pytest.mark.parametrize("job", [1, 99, table([Job(77, "Night Nurse", ("Triage",), closes_in=-1)])])

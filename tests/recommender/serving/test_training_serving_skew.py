@@ -1,0 +1,64 @@
+"""A replayed moment gives the ranker the features that a request at that moment gave it."""
+
+import numpy as np
+import pytest
+
+from accounts.models import User
+from recommender.engine.jobs.build import JobSettings
+from recommender.engine.jobs.catalogue import Catalogue, Stock
+from recommender.engine.jobs.data import ListRequest
+from recommender.engine.jobs.log import Log
+from recommender.engine.jobs.past import People
+from recommender.engine.jobs.query import Query
+from recommender.engine.jobs.ranker.features import Description
+from recommender.engine.jobs.ranker.graph import Graph
+from recommender.serving.users import contexts_of, requesters_where
+from recommender.training import jobs as training
+from skills import vocabulary
+from tests.support.api import ago
+from tests.support.site import FIELDS, fill_board
+
+SETTINGS = JobSettings()
+VIEWS = [f"view nurse/{n % 4}" for n in range(130)]
+SEARCHES = [f"search {('welder', 'chef')[n < 5]}" for n in range(60)]
+STORIES = {
+    "hired without applying": ["view chef/1", "hire chef/0"],
+    "undid a dismissal": ["save chef/0", "dismiss chef/0", "view welder/1", "undismiss chef/0", "dismiss nurse/1"],
+    "searched long ago": ["search welder", "apply nurse/0", "dismiss chef/0", *VIEWS],
+    "searches a lot": ["view developer/0", *VIEWS[:90], *SEARCHES],
+}
+
+
+def post_story(api, user, story, hours_ago):
+    events = []
+    for minute, line in enumerate(story):
+        kind, subject = line.split()
+        at = ago(hours=hours_ago, minutes=-minute)
+        events.append({"user": user, "kind": kind, "query" if kind == "search" else "job": subject, "at": at})
+    api.post("events/", events)
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_training_and_serving_give_the_same_features_for_the_same_moment(api, story):
+    fill_board(api)
+    api.post("users/", [{"id": user, "skills": FIELDS["Nurse"][:3]} for user in ("ann", "bea")])
+    User.objects.filter(ref="ann").update(locations=["York"])
+    post_story(api, "bea", ["apply chef/0", "view chef/2", "view nurse/0", "apply welder/3"], 50)
+    post_story(api, "ann", STORIES[story], 30)
+    build = training.fit(SETTINGS)
+    moment, lens = build.built_at, build.ranker.lens
+    [ann] = requesters_where("ref = %s", ["ann"])
+    users = [ann.context(100, vocabulary.current()), *contexts_of([ann], [100], vocabulary.current())]
+    queries = [Query(Catalogue(build.stock), user, ListRequest(moment, 10)) for user in users]
+    served = [Description(*lens.gather(query, build.ranker.graph)) for query in queries]
+
+    post_story(api, "ann", ["apply welder/0", "search developer", "dismiss chef/3"], -1)
+    data = training.read_data(SETTINGS)
+    stock = Stock.of(data.jobs, data.now, SETTINGS.terms, data.events, None).as_of(moment)
+    graph = Graph.of(Log.of(data, SETTINGS.crawlers), stock, moment, data.holdings, SETTINGS.low_rank)
+    replayed = Description(*lens.gather(People(data, 100).query(ann.id, Catalogue(stock), moment), graph))
+
+    assert len(replayed.rows) > 8
+    for features in served:
+        np.testing.assert_array_equal(features.rows, replayed.rows)
+        np.testing.assert_allclose(features.table, replayed.table, atol=1e-5)
