@@ -23,7 +23,7 @@ from demo.world import World
 from demo.world.calendar import HOUR
 from jobs.models import Event, Job
 from recommender.engine.arrays import Floats
-from recommender.engine.jobs.hybrid import PARTS
+from recommender.engine.jobs.baselines.hybrid import PARTS
 from recommender.experiments import lifecycle, rollup
 from recommender.experiments.assignment import draw
 from recommender.experiments.models import Arm, Enrolment, Experiment, ShownList

@@ -24,7 +24,7 @@ RECENT_USERS = 8
 _ABSENCES = {
     Absence.UNKNOWN: _("Never a candidate: it came after the build, and waits for the next one."),
     Absence.CLOSED: _("Closed."),
-    Absence.BARRED: _("The user applied for it."),
+    Absence.EXCLUDED: _("The user applied for it."),
     Absence.FILTERED: _("Filtered out."),
     Absence.REPOST: _("The same advert was posted twice, and the other has its place or was applied for or dismissed."),
     Absence.NOT_A_CANDIDATE: _("Never a candidate: this model found nothing that leads to it."),
@@ -109,6 +109,6 @@ def _verdict(place: int | Absence, user: User, job: Job) -> str:
         return str(_("Not posted yet."))
     if not job.is_open:
         return str(_("Expired.") if job.status == Job.Status.OPEN else _ABSENCES[Absence.CLOSED])
-    if place == Absence.BARRED and job.pk not in job_state(user.pk).applied:
+    if place == Absence.EXCLUDED and job.pk not in job_state(user.pk).applied:
         return str(_("The user dismissed it."))
     return str(_ABSENCES[place] if isinstance(place, Absence) else _("Ranked %s.") % ordinal(place))

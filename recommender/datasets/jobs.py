@@ -12,9 +12,9 @@ from core.records.markup import plain_text
 from jobs.filters import JobFilters
 from jobs.models import posted_by
 from recommender.engine.arrays import Ints
-from recommender.engine.jobs.data import Filters, JobTable, Kind
+from recommender.engine.jobs.data import EventKind, Filters, JobTable
 
-KIND_CODES = {kind.name.lower(): kind.value for kind in Kind}
+KIND_CODES = {kind.name.lower(): kind.value for kind in EventKind}
 # What an advert is about is said early; the rest would only take memory.
 DESCRIPTION_READ = 10_000
 _BLOCK = 5_000
@@ -25,7 +25,7 @@ def engine_filters(filters: JobFilters) -> Filters:
     return Filters(*filters)
 
 
-def wishes_of(locations: Sequence[str], employment_types: Sequence[str]) -> Filters:
+def preferences_of(locations: Sequence[str], employment_types: Sequence[str]) -> Filters:
     return engine_filters(JobFilters.of(location=locations, employment_type=employment_types))
 
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from core.db import sql
-from recommender.engine.jobs.hybrid import PARTS
+from recommender.engine.jobs.baselines.hybrid import PARTS
 from recommender.experiments.models import DailyFigure, ShownList
 
 # Deeper places are counted with this one.

@@ -11,7 +11,7 @@ from django.utils import timezone
 from core.cache import ProcessCache
 from recommender.builds.live import live
 from recommender.engine.arrays import Floats
-from recommender.engine.jobs.hybrid import PARTS
+from recommender.engine.jobs.baselines.hybrid import PARTS
 from recommender.experiments.figures import Funnel, funnels
 from recommender.experiments.models import DailyFigure, Ledger
 

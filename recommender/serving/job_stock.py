@@ -17,8 +17,9 @@ from jobs.search import search_jobs
 from recommender.builds.live import Live
 from recommender.builds.pending import owe_rebuild
 from recommender.datasets.jobs import job_table
-from recommender.engine.jobs.build import JobBuild, JobRecommender, JobSettings
+from recommender.engine.jobs.build import JobBuild, JobSettings
 from recommender.engine.jobs.data import JobData
+from recommender.engine.jobs.pipeline import JobRecommender
 from recommender.engine.jobs.user import UserContext
 
 # How many changed jobs a web worker holds. A rebuild is owed well before that, so that it is seldom reached.

@@ -11,8 +11,8 @@ from jobs.filters import JobFilters
 from jobs.models import Job
 from recommender.builds.live import Live, arm_live, live
 from recommender.datasets.jobs import engine_filters, job_table
-from recommender.engine.jobs.build import JobRecommender
-from recommender.engine.jobs.data import Absence, ListRequest, Pick
+from recommender.engine.jobs.data import Absence, ListRequest, Recommendation
+from recommender.engine.jobs.pipeline import JobRecommender
 from recommender.engine.jobs.user import JobState, UserContext
 from recommender.experiments.assignment import arm_for
 from recommender.experiments.lists import record_list
@@ -79,11 +79,9 @@ class Lister:
     ) -> "Lister":
         """A user in an experiment gets their arm, unless a model is named."""
         revs = revs or revisions.current()
-        arm = (
-            arm_for(requester.id, requester.ref, revs, enrol=enrol)
-            if requester.id and requester.personalise and not model
-            else None
-        )
+        arm = None
+        if requester.id and requester.personalise and not model:
+            arm = arm_for(requester.id, requester.ref, revs, enrol=enrol)
         serving = (
             arm_live("jobs", revs, arm=arm.id, build_id=arm.build_id, overrides=arm.overrides)
             if arm
@@ -110,17 +108,17 @@ class Lister:
         request = ListRequest(time.time(), limit, engine_filters(filters), shown, self.stock.closed, shares)
         return self.stock.recommender(user, filters, barred=[*user.state.excluded, *shown], like=like), request
 
-    def picks(self, user: UserContext, order: Order, gone: Sequence[int] = ()) -> list[Pick]:
+    def picks(self, user: UserContext, order: Order, gone: Sequence[int] = ()) -> list[Recommendation]:
         """What the model offers, before the database has had its say."""
         like = order.like
         recommender, request = self.prepare(user, order.limit, order.filters, order.shown, [like] if like else [])
-        request = replace(request, gone=[*request.gone, *gone]) if gone else request
+        request = replace(request, closed=[*request.closed, *gone]) if gone else request
         if like is None:
             return recommender.recommend(self.model, user, request, self.live.settings)
-        subject = like if recommender.knows(like) else job_table([like])
+        subject = like if recommender.has_job(like) else job_table([like])
         return recommender.similar(subject, user, request, self.live.settings)
 
-    def listed(self, user: UserContext, order: Order, picks: list[Pick]) -> list[Listed]:
+    def listed(self, user: UserContext, order: Order, picks: list[Recommendation]) -> list[Listed]:
         """The picks, checked and explained. If jobs have gone, the model is asked for more."""
         wider, all_gone = order, list[int]()
         while True:
@@ -132,7 +130,7 @@ class Lister:
             wider, all_gone = wider._replace(limit=2 * wider.limit), [*all_gone, *gone]
             picks = self.picks(user, wider, all_gone)
 
-    def _explained(self, pick: Pick, user: UserContext, cards: Mapping[int, JobCard]) -> Listed:
+    def _explained(self, pick: Recommendation, user: UserContext, cards: Mapping[int, JobCard]) -> Listed:
         card = cards[pick.job]
         matched, missing = card.skills_beside(user.skills, self.words)
         like = cards.get(pick.like or 0)
@@ -140,7 +138,7 @@ class Lister:
         return Listed(card, pick.score, reason, matched, missing, pick.source)
 
 
-def jobs_named_by(picks: Iterable[Pick]) -> set[int]:
+def jobs_named_by(picks: Iterable[Recommendation]) -> set[int]:
     return {job for pick in picks for job in (pick.job, pick.like) if job}
 
 
@@ -191,7 +189,7 @@ def doors(requester: Requester, limit: int = 5, filters: JobFilters = NO_FILTERS
     user = lister.read(requester)
     # Some may have been hidden since the build.
     recommender, request = lister.prepare(user, 2 * limit + 5, filters)
-    counts = recommender.doors(user, request, lister.live.settings)
+    counts = recommender.skill_gaps(user, request, lister.live.settings)
     entries = lister.words.entries
     return [Door(skill, entries[skill].name, jobs) for skill, jobs in counts if skill in entries][:limit]
 
@@ -209,7 +207,7 @@ def place_of(job: int, requester: Requester, model: str, filters: JobFilters = N
     lister = Lister.of(requester, model)
     user = lister.read(requester)
     recommender, request = lister.prepare(user, 1, filters, like=[job])
-    return recommender.place_of(model, user, job, request, lister.live.settings)
+    return recommender.rank_of(model, user, job, request, lister.live.settings)
 
 
 def result_record(listed: Listed) -> dict[str, object]:

@@ -11,8 +11,8 @@ import orjson
 
 from accounts.models import User
 from core.db import sql
-from recommender.datasets.jobs import KIND_CODES, wishes_of
-from recommender.engine.jobs.data import Events, Filters, Kind, Searches
+from recommender.datasets.jobs import KIND_CODES, preferences_of
+from recommender.engine.jobs.data import EventKind, Events, Filters, Searches
 from recommender.engine.jobs.user import JobState, UserContext
 from skills.profiles import skill_ids_sql
 from skills.vocabulary import Vocabulary, names_by_id
@@ -38,7 +38,7 @@ class Requester:
     id: int | None = None
     ref: str = ""
     personalise: bool = False  # whether what they do may shape lists and be measured
-    wishes: Filters = field(default_factory=Filters)
+    preferences: Filters = field(default_factory=Filters)
     skill_ids: Sequence[int] = ()  # of their profile
     given_skills: Mapping[int, str] = field(default_factory=dict)
     viewed: Sequence[int] = ()
@@ -46,8 +46,8 @@ class Requester:
 
     @classmethod
     def of(cls, user: User, skill_ids: Iterable[int]) -> Self:
-        wishes = wishes_of(user.locations, user.employment_types)
-        return cls(user.pk, user.ref, user.personalise, wishes, list(skill_ids))
+        preferences = preferences_of(user.locations, user.employment_types)
+        return cls(user.pk, user.ref, user.personalise, preferences, list(skill_ids))
 
     def context(self, latest: int, vocabulary: Vocabulary) -> UserContext:
         """With their `latest` events and searches."""
@@ -64,8 +64,8 @@ def requesters_where(condition: str, params: Sequence[Any]) -> list[Requester]:
     for pk, ref, personalise, places, types, skills in sql.rows(
         f"SELECT {columns} FROM accounts_user u WHERE {condition}", params
     ):
-        wishes = wishes_of(orjson.loads(places), orjson.loads(types))
-        requesters.append(Requester(pk, ref, bool(personalise), wishes, list(map(int, skills.split()))))
+        preferences = preferences_of(orjson.loads(places), orjson.loads(types))
+        requesters.append(Requester(pk, ref, bool(personalise), preferences, list(map(int, skills.split()))))
     return requesters
 
 
@@ -102,7 +102,7 @@ def _event_rows(user_id: int, latest: int) -> list[EventRow]:
 def _context(requester: Requester, rows: Sequence[EventRow], latest: int, vocabulary: Vocabulary) -> UserContext:
     now = time.time()
     stored = [(job, KIND_CODES[kind], at) for job, kind, at, _ in rows if kind != "search"]
-    viewed = [(job, Kind.VIEW, now) for job in requester.viewed]
+    viewed = [(job, EventKind.VIEW, now) for job in requester.viewed]
     if not requester.personalise:
         # What they applied for or dismissed still stays out of their lists.
         state = JobState.of(event[:2] for event in stored)
@@ -111,7 +111,8 @@ def _context(requester: Requester, rows: Sequence[EventRow], latest: int, vocabu
     queries, times = [query for query, _ in searched], [at for _, at in searched]
     searches = Searches(np.zeros(len(times), int), queries, np.array(times))
     skills = {**_skill_names(requester.skill_ids, vocabulary), **requester.given_skills}
-    return UserContext.of(requester.id, skills, _events(stored + viewed, now), searches, requester.wishes, latest)
+    profile = UserContext(requester.id, skills, requester.preferences)
+    return profile.with_activity(_events(stored + viewed, now), searches, latest)
 
 
 def _events(rows: Sequence[tuple[int, int, float]], now: float) -> Events:

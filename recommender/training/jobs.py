@@ -15,11 +15,11 @@ from accounts.models import User
 from core.db import sql
 from core.db.arrays import read_numbers
 from jobs.models import Job
-from recommender.datasets.jobs import KIND_CODES, job_table, wishes_of
+from recommender.datasets.jobs import KIND_CODES, job_table, preferences_of
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs import evaluation
 from recommender.engine.jobs.build import JobBuild, JobSettings
-from recommender.engine.jobs.data import Events, Filters, Holdings, JobData, Searches
+from recommender.engine.jobs.data import Events, Filters, JobData, Searches, UserSkills
 from skills.models import Skill
 
 # Bounds a build's memory on a site that has closed millions of jobs. The latest are kept.
@@ -45,8 +45,8 @@ def read_data(settings: JobSettings) -> JobData:
         jobs=job_table(ids, now),
         events=_events(events, ids, opted_out, now),
         searches=_searches(since, opted_out),
-        holdings=_holdings(opted_out),
-        wishes=_wishes(),
+        user_skills=_user_skills(opted_out),
+        preferences=_preferences(),
         skill_names=dict(Skill.objects.not_hidden().values_list("pk", "name")),
     )
 
@@ -57,9 +57,9 @@ def _event_table(since: datetime) -> Floats:
     return read_numbers(columns, "jobs_event WHERE at >= %s AND kind <> 'search'", [sql.moment(since)])
 
 
-def _wishes() -> dict[int, Filters]:
-    # Most people wish for what others do, so each wording is read and held once.
-    read = cache(lambda places, types: wishes_of(orjson.loads(places), orjson.loads(types)))
+def _preferences() -> dict[int, Filters]:
+    # Most users prefer what others do, so each wording is parsed and kept once.
+    read = cache(lambda places, types: preferences_of(orjson.loads(places), orjson.loads(types)))
     columns = sql.document("locations"), sql.document("employment_types")
     query = f"SELECT id, {', '.join(columns)} FROM accounts_user WHERE personalise"
     stated = (row for block in sql.stream(query) for row in block if row[1:] != ("[]", "[]"))
@@ -100,7 +100,7 @@ def _searches(since: datetime, opted_out: Ints) -> Searches:
     )
 
 
-def _holdings(opted_out: Ints) -> Holdings:
+def _user_skills(opted_out: Ints) -> UserSkills:
     # A profile that was imported is as old as the history that came with it, not as the import.
     added_at = f"CASE WHEN source = 'import' THEN 0 ELSE {sql.epoch('added_at')} END"
     table = read_numbers(("user_id", "skill_id", added_at), "skills_userskill")
@@ -108,4 +108,4 @@ def _holdings(opted_out: Ints) -> Holdings:
     shown = Skill.objects.not_hidden().values_list("pk", flat=True)
     kept = np.flatnonzero(~np.isin(users, opted_out) & np.isin(skills, list(shown)))
     order = kept[np.argsort(users[kept] * (skills.max(initial=0) + 1) + skills[kept], kind="stable")]
-    return Holdings(users[order], skills[order], table[2, order])
+    return UserSkills(users[order], skills[order], table[2, order])

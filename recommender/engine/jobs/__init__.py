@@ -1,0 +1,1 @@
+"""The job models. Start at pipeline.py."""

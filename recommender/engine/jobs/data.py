@@ -1,31 +1,26 @@
 """What the job models are given and what they give back.
 
-Jobs, users and skills are named by their database ids. Times are seconds since the epoch.
+Jobs, users and skills go by their database ids. Times are seconds since the epoch.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
-from typing import Any, TypeVar
+from enum import IntEnum, StrEnum, auto
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints
+from recommender.engine.arrays import Floats, Ints, Mask
 
 DAY = 86_400.0
 Table = TypeVar("Table")
+_no_ids: Callable[[], Any] = partial(np.empty, 0, np.int64)
+_no_times: Callable[[], Any] = partial(np.empty, 0, np.float64)
 
 
-def _no_ids() -> Ints:
-    return np.empty(0, np.int64)
-
-
-def _no_times() -> Floats:
-    return np.empty(0, np.float64)
-
-
-class Kind(IntEnum):
+class EventKind(IntEnum):
     VIEW = 0
     SAVE = 1
     UNSAVE = 2
@@ -44,65 +39,44 @@ class JobTable:
     companies: list[str]
     descriptions: list[str]  # plain text
     places: list[str]  # folded words with a space at each end: " new york ny "
-    kinds: list[str]  # folded categories and employment types: "|c=finance|t=full time|"
+    kinds: list[str]  # folded categories and employment types: "|c=law|t=full time|"
     salaries: Floats  # the top of the range for a year; 0 where none is stated
     adverts: Ints  # equal for an advert that was posted twice
     posted_at: Floats
     closes_at: Floats  # when it closed or will expire; infinity for never
-    tags: csr_array  # (jobs, highest skill id + 1): 1 where the employer tagged the skill
-    mentions: csr_array  # the same shape: how often the title and description name the skill
+    tags: csr_array  # (jobs, highest skill id + 1): 1 where the employer tagged it
+    mentions: csr_array  # the same shape: how often the title and description name it
 
 
 @dataclass(frozen=True)
 class Events:
-    """What people did with jobs, oldest first."""
+    """What users did with jobs, oldest first."""
 
     users: Ints = field(default_factory=_no_ids)
     jobs: Ints = field(default_factory=_no_ids)
     kinds: Ints = field(default_factory=_no_ids)
     at: Floats = field(default_factory=_no_times)
 
+    def recent(self, kind: EventKind, now: float, days: float) -> Mask:
+        return (self.kinds == kind) & (self.at >= now - days * DAY)
+
 
 @dataclass(frozen=True)
 class Searches:
-    """What people searched for, oldest first."""
+    """What users searched for, oldest first."""
 
     users: Ints = field(default_factory=_no_ids)
-    queries: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
     at: Floats = field(default_factory=_no_times)
 
 
 @dataclass(frozen=True)
-class Holdings:
-    """Who holds which skill, and since when."""
+class UserSkills:
+    """Who has which skill, and since when."""
 
     users: Ints = field(default_factory=_no_ids)
     skills: Ints = field(default_factory=_no_ids)
-    added_at: Floats = field(default_factory=_no_times)
-
-
-@dataclass(frozen=True)
-class Filters:
-    """A job passes when its `places` text holds one of `places` and its `kinds` text holds one of
-    `categories` and one of `types`. An empty field lets every job pass."""
-
-    places: tuple[str, ...] = ()  # (" new york ",)
-    categories: tuple[str, ...] = ()  # ("|c=finance|",)
-    types: tuple[str, ...] = ()  # ("|t=full time|",)
-    salary: float = 0.0  # the least for a year
-
-
-@dataclass(frozen=True)
-class JobData:
-    """All that a build learns from. Users who turned personalisation off are not in it."""
-
-    now: float
-    jobs: JobTable  # open jobs, and the closed ones that the events name or that were open in their time
-    events: Events = field(default_factory=Events)
-    searches: Searches = field(default_factory=Searches)
-    holdings: Holdings = field(default_factory=Holdings)
-    wishes: Mapping[int, Filters] = field(default_factory=dict)  # by user: where and how they want to work
-    skill_names: Mapping[int, str] = field(default_factory=dict)
+    at: Floats = field(default_factory=_no_times)
 
 
 def select(table: Table, rows: Ints | slice) -> Table:
@@ -116,53 +90,75 @@ def select(table: Table, rows: Ints | slice) -> Table:
     return type(table)(*map(selected, vars(table).values()))
 
 
+class Filters(NamedTuple):
+    """A job passes when its `places` text holds one of `places`, and its `kinds` text
+    one of `categories` and one of `types`. An empty field lets every job pass."""
+
+    places: tuple[str, ...] = ()  # (" new york ",)
+    categories: tuple[str, ...] = ()  # ("|c=finance|",)
+    types: tuple[str, ...] = ()  # ("|t=full time|",)
+    salary: float = 0.0  # the least for a year
+
+
+@dataclass(frozen=True)
+class JobData:
+    """All that a build learns from. Users with personalisation off are not in it."""
+
+    now: float
+    jobs: JobTable  # open, named by the events, or open in the events' time
+    events: Events = field(default_factory=Events)
+    searches: Searches = field(default_factory=Searches)
+    user_skills: UserSkills = field(default_factory=UserSkills)
+    preferences: Mapping[int, Filters] = field(default_factory=dict)  # by user
+    skill_names: Mapping[int, str] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class ListRequest:
     now: float
     limit: int
-    filters: Filters = Filters()
-    barred: Sequence[int] = ()  # such as the earlier pages' jobs: these and their reposts stay out
-    gone: Sequence[int] = ()  # found to be closed since the build: only these stay out, not their reposts
-    shares: Mapping[str, float] = field(default_factory=dict)  # `hybrid`'s measured rate by model, if any
+    filters: Filters = field(default_factory=Filters)
+    shown: Sequence[int] = ()  # on earlier pages: these and their reposts stay out
+    closed: Sequence[int] = ()  # since the build: these stay out, but not their reposts
+    hybrid_shares: Mapping[str, float] = field(default_factory=dict)  # if measured
 
 
-class Why(StrEnum):
+class Reason(StrEnum):
     """The evidence that placed a job."""
 
-    SKILLS = "skills"  # it asks for the person's skills
-    RELATED_SKILLS = "related_skills"  # it is like the jobs that ask for them
-    LIKE_APPLIED = "like_applied"  # it resembles `Pick.like`, which the person applied for
-    LIKE_SAVED = "like_saved"
-    LIKE_VIEWED = "like_viewed"
-    SIMILAR_APPLICANTS = "similar_applicants"
-    SIMILAR_VIEWERS = "similar_viewers"
-    SIMILAR_PROFILES = "similar_profiles"  # several people with the person's skills took it up
-    SEARCH = "search"  # it matches `Pick.query`
-    WISHES = "wishes"  # it is in a place, or of a kind, that the person asked for
-    SAME_COMPANY = "same_company"  # as `Pick.like`
-    SAME_PLACE = "same_place"  # as `Pick.like`
-    SIMILAR_CONTENT = "similar_content"  # to the job that was asked about
-    POPULAR = "popular"
-    NEW = "new"
-    OPEN = "open"  # there is no evidence that can be told: it fills the list
+    SKILLS = auto()  # it asks for the user's skills
+    RELATED_SKILLS = auto()  # it is like the jobs that ask for them
+    LIKE_APPLIED = auto()  # it resembles `like`, which the user applied for
+    LIKE_SAVED = auto()
+    LIKE_VIEWED = auto()
+    SIMILAR_APPLICANTS = auto()
+    SIMILAR_VIEWERS = auto()
+    SIMILAR_PROFILES = auto()  # several users with the same skills interacted with it
+    SEARCH = auto()  # it matches `search`
+    PREFERENCES = auto()  # it is in a place, or of a kind, that the user prefers
+    SAME_COMPANY = auto()  # as `like`
+    SAME_PLACE = auto()  # as `like`
+    SIMILAR_CONTENT = auto()  # to the job that was asked about
+    POPULAR = auto()
+    NEW = auto()
+    OPEN = auto()  # there is no evidence that can be told: it fills the list
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
+class Recommendation(NamedTuple):
     job: int
     score: float
-    why: Why
-    source: str  # the model that placed it, such as a part of `hybrid`; "history" and "popular" fill lists
-    like: int | None = None
-    query: str = ""
+    reason: Reason
+    source: str  # the model that placed it; "history" and "popular" fill lists
+    like: int | None = None  # the user's job that the reason refers to
+    search: str = ""  # or their search
 
 
 class Absence(StrEnum):
-    """Why a job is on none of a person's pages."""
+    """Why a job is on none of a user's pages."""
 
-    UNKNOWN = "unknown"  # neither the build nor the fresh jobs hold it
-    CLOSED = "closed"
-    BARRED = "barred"  # by the user's state or by the request
-    FILTERED = "filtered"
-    REPOST = "repost"  # the same advert is barred, or has a place already
-    NOT_A_CANDIDATE = "not_a_candidate"
+    UNKNOWN = auto()  # the index lacks it
+    CLOSED = auto()
+    EXCLUDED = auto()  # applied for, dismissed or shown
+    FILTERED = auto()
+    REPOST = auto()  # the same advert is excluded, or has a place already
+    NOT_A_CANDIDATE = auto()

@@ -1,38 +1,42 @@
-"""Scores the job models on a site's own history: fitted on what came before a cut, judged on what came after."""
+"""Offline evaluation of the job models on a site's own log, by a temporal split."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from recommender.engine.arrays import Mask, rows_of
-from recommender.engine.jobs.build import JobBuild, JobRecommender, JobSettings
-from recommender.engine.jobs.catalogue import first_seen
-from recommender.engine.jobs.data import DAY, JobData
-from recommender.engine.jobs.log import Log
-from recommender.engine.jobs.past import PAGE, People
+from recommender.engine.arrays import rows_of
+from recommender.engine.jobs.build import JobBuild, JobSettings
+from recommender.engine.jobs.data import DAY, JobData, ListRequest, select
+from recommender.engine.jobs.index.interactions import InteractionLog, pair_keys
+from recommender.engine.jobs.index.jobs import first_seen
+from recommender.engine.jobs.pipeline import JobRecommender
+from recommender.engine.jobs.ranking.replay import PAGE, PastUsers
 from recommender.engine.metrics import score_list, summarise
 
-MOST_USERS = 1000
-_TESTED_SHARE = 0.2
-Table = TypeVar("Table")
+MAX_USERS = 1000
+_TEST_SHARE = 0.2
+Labels = dict[int, set[int]]  # by user: the new jobs that they went on to interact with
 
 
 def evaluate(data: JobData, settings: JobSettings, models: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """By model: each measure's `mean`, `low` and `high` at 10, the `users` tested, and the shares covered."""
-    past, truth = split(data, settings)
-    if len(truth) > MOST_USERS:
-        truth = {user: truth[user] for user in np.random.default_rng(0).choice(list(truth), MOST_USERS, False).tolist()}
+    """By model: each measure's mean and interval at 10, the users tested, and coverage."""
+    past, labels = split(data, settings)
+    tested = list(labels)
+    if len(tested) > MAX_USERS:
+        tested = np.random.default_rng(0).choice(tested, MAX_USERS, False).tolist()
     recommender = JobRecommender(JobBuild.fit(past, settings))
-    people = People(past, settings.history.latest)
-    asked = [people.asking(user, past.now) for user in truth]
+    past_users, request = PastUsers(past, settings.history.latest), ListRequest(past.now, PAGE)
+    users = {user: past_users.at(user, past.now) for user in tested}
     open_jobs = int((past.jobs.closes_at > past.now).sum())
     report = {}
     for model in models:
-        lists = [[pick.job for pick in recommender.recommend(model, *ask, settings)] for ask in asked]
-        scores = [score_list(listed, wanted, PAGE) for listed, wanted in zip(lists, truth.values(), strict=True)]
+        lists, scores = [], []
+        for user, context in users.items():
+            page = recommender.recommend(model, context, request, settings)
+            lists.append([listed.job for listed in page])
+            scores.append(score_list(lists[-1], labels[user], PAGE))
         report[model] = {
             **{name: value._asdict() for name, value in summarise(scores).items()},
             "users": len(lists),
@@ -42,59 +46,46 @@ def evaluate(data: JobData, settings: JobSettings, models: Sequence[str]) -> dic
     return report
 
 
-def split(data: JobData, settings: JobSettings) -> tuple[JobData, dict[int, set[int]]]:
-    """What the models may know, and by user the new jobs that they then took up.
+def split(data: JobData, settings: JobSettings) -> tuple[JobData, Labels]:
+    """What the models may know, and what they should find.
 
-    The cut lies one horizon before the last event, or nearer if that would take much more than a fifth
-    of the log. Where dates leave nothing to test, some users lose their latest job instead.
+    The cut lies one horizon before the last event, or nearer if that would take much
+    more than a fifth of the log. Where that leaves nothing to test, it is leave-last-out.
     """
-    log = Log.of(data, settings.crawlers)
-    touches = log.interest
-    if not len(touches.at):
+    log = InteractionLog.of(data, settings.crawlers)
+    times = log.interactions.at
+    if not len(times):
         return data, {}
-    fifth = touches.at[int(len(touches.at) * (1 - _TESTED_SHARE))]
-    latest = max(fifth, touches.at[-1] - settings.replay.horizon * DAY)
+    last_fifth = times[int(len(times) * (1 - _TEST_SHARE))]
+    latest = max(last_fifth, times[-1] - settings.replay.horizon * DAY)
     cut = data.now - DAY * ((data.now - latest) // DAY + 1)
-    past = before(data, cut)
-    later = touches.between(cut, np.inf)
-    users, jobs = log.users[later.people], data.jobs.ids[later.rows]
-    known = np.isin(users, np.concatenate([past.events.users, past.searches.users, past.holdings.users]))
-    tested = known & (rows_of(past.jobs.ids[past.jobs.closes_at > cut], jobs) >= 0)
-    if 2 * len(later.at) > len(touches.at) or not tested.any():
-        return _without_latest(data, log)
-    truth: dict[int, set[int]] = {}
+    past, later = before(data, cut), log.interactions.between(cut, np.inf)
+    users, jobs = log.users[later.users], data.jobs.ids[later.rows]
+    known = np.concatenate([past.events.users, past.searches.users, past.user_skills.users])
+    open_jobs = past.jobs.ids[past.jobs.closes_at > cut]
+    tested = np.isin(users, known) & (rows_of(open_jobs, jobs) >= 0)
+    if 2 * len(later.at) > len(times) or not tested.any():
+        return _leave_last_out(data, log)
+    labels: Labels = {}
     for user, job in zip(users[tested].tolist(), jobs[tested].tolist(), strict=True):
-        truth.setdefault(user, set()).add(job)
-    return past, truth
+        labels.setdefault(user, set()).add(job)
+    return past, labels
 
 
 def before(data: JobData, cut: float) -> JobData:
-    """The site as it was at the cut. Wishes have no date, so they are left out."""
-    jobs = _where(data.jobs, first_seen(data.jobs, data.events) <= cut)
-    return replace(
-        data,
-        now=cut,
-        jobs=replace(jobs, closes_at=np.where(jobs.closes_at > cut, np.inf, jobs.closes_at)),
-        events=_where(data.events, data.events.at < cut),
-        searches=_where(data.searches, data.searches.at < cut),
-        holdings=_where(data.holdings, data.holdings.added_at < cut),
-        wishes={},
-    )
+    """The site as it was at the cut. Preferences have no date, so they are left out."""
+    jobs = select(data.jobs, np.flatnonzero(first_seen(data.jobs, data.events) <= cut))
+    jobs = replace(jobs, closes_at=np.where(jobs.closes_at > cut, np.inf, jobs.closes_at))
+    events = select(data.events, np.flatnonzero(data.events.at < cut))
+    searches = select(data.searches, np.flatnonzero(data.searches.at < cut))
+    skills = select(data.user_skills, np.flatnonzero(data.user_skills.at < cut))
+    return JobData(cut, jobs, events, searches, skills, skill_names=data.skill_names)
 
 
-def _without_latest(data: JobData, log: Log) -> tuple[JobData, dict[int, set[int]]]:
-    held = log.nth_latest(0).with_open_jobs(data.jobs.closes_at, data.now)
-    held = held.where(np.random.default_rng(0).permutation(len(held.at))[:MOST_USERS])
-    users, jobs = log.users[held.people], data.jobs.ids[held.rows]
-    hidden = np.isin(data.events.users.astype(np.int64) << 32 | data.events.jobs, users.astype(np.int64) << 32 | jobs)
-    truth = {user: {job} for user, job in zip(users.tolist(), jobs.tolist(), strict=True)}
-    return replace(data, events=_where(data.events, ~hidden)), truth
-
-
-def _where(table: Table, kept: Mask) -> Table:
-    """The kept rows of a dataclass of columns."""
-    columns = {
-        name: list(compress(column, kept)) if isinstance(column, list) else column[kept]
-        for name, column in vars(table).items()
-    }
-    return type(table)(**columns)
+def _leave_last_out(data: JobData, log: InteractionLog) -> tuple[JobData, Labels]:
+    held_out = log.hold_out(0).on_open_jobs(data.jobs.closes_at, data.now)
+    sample = np.random.default_rng(0).permutation(len(held_out.at))[:MAX_USERS]
+    users, jobs = log.users[held_out.users[sample]], data.jobs.ids[held_out.rows[sample]]
+    hidden = np.isin(pair_keys(data.events.users, data.events.jobs), pair_keys(users, jobs))
+    labels = {user: {job} for user, job in zip(users.tolist(), jobs.tolist(), strict=True)}
+    return replace(data, events=select(data.events, np.flatnonzero(~hidden))), labels

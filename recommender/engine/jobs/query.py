@@ -1,72 +1,105 @@
-"""One request as every model sees it, and the one interface that the models share."""
+"""A user and their request, looked up in the index: what every model is asked."""
 
 from collections.abc import Iterator
 from copy import copy
-from typing import Any, NamedTuple, Protocol
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask
-from recommender.engine.jobs.catalogue import Catalogue
-from recommender.engine.jobs.data import Filters, ListRequest, Why
-from recommender.engine.jobs.history import History
+from recommender.engine.config import setting
+from recommender.engine.jobs.data import EventKind, ListRequest, Reason
+from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.user import UserContext
 from recommender.engine.ragged import batches, best_first, places_of
 
-# A reason speaks of other people only when this many are behind it, so that it gives none of them away.
-CROWD = 3
+# A reason speaks of other users only when this many are behind it (k-anonymity).
+MIN_SUPPORT = 3
+_DISMISSALS = EventKind.DISMISS, EventKind.UNDISMISS
 
 
-class Choice(NamedTuple):
-    """A `Pick` that names jobs by their rows."""
+@dataclass(frozen=True)
+class HistoryConfig:
+    days: int = setting(730, "How far back a build reads events. More slows a build.", low=1, high=3650)
+    latest: int = setting(100, "How many of a user's latest events, and searches, shape their list.", low=1, high=1000)
+
+
+class ScoredRow(NamedTuple):
+    """A `Recommendation` that names jobs by their rows in the index."""
 
     row: int
     score: float
-    why: Why
+    reason: Reason
     source: str
     like: int | None = None
-    query: str = ""
+    search: str = ""
 
 
 class Query:
-    def __init__(self, catalogue: Catalogue, person: UserContext, request: ListRequest) -> None:
-        self.catalogue, self.person, self.request, self.now = catalogue, person, request, request.now
-        self.history = History.of(person, catalogue)
-        self.skills = np.array(sorted(person.skills), np.int64)
-        self.barred_adverts = np.zeros(catalogue.advert_count, bool)
-        barred = catalogue.known_rows([*person.state.excluded, *request.barred])
-        self.barred_adverts[catalogue.columns.adverts[barred]] = True
-        self._is_filtered = request.filters != Filters()
-        self._gone = catalogue.known_rows(request.gone)
+    """`seen` holds the rows of the jobs of the user's latest events, the latest first,
+    with `seen_kinds` (VIEW, SAVE or APPLY) and `seen_at`. The `dismissed` are apart."""
 
-    def unopened(self) -> "Query":
-        """This query, with the adverts that the person has opened barred as well."""
+    def __init__(self, index: JobIndex, user: UserContext, request: ListRequest) -> None:
+        self.index, self.user, self.request = index, user, request
+        self.now = request.now
+        self.skills = np.array(sorted(user.skills), np.int64)
+
+        rows, kinds, times = self._latest_jobs()
+        liked = kinds != EventKind.DISMISS.value
+        self.seen, self.seen_kinds, self.seen_at = rows[liked], kinds[liked], times[liked]
+        self.dismissed = rows[~liked]
+
+        self._closed = index.known_rows(request.closed)
+        self._excluded_adverts = np.zeros(index.advert_count, bool)
+        excluded = index.known_rows([*user.state.excluded, *request.shown])
+        self._excluded_adverts[index.columns.adverts[excluded]] = True
+
+    def _latest_jobs(self) -> tuple[Ints, Ints, Floats]:
+        """Each job once: its row, the user's strongest mark on it, and its last time."""
+        events, strongest = self.user.events, self.user.state.strongest()
+        columns = self.index.rows_of(events.jobs), events.jobs, events.kinds, events.at
+        latest: dict[int, tuple[int, int, float]] = {}
+        for row, job, kind, at in zip(*(column.tolist() for column in columns), strict=True):
+            mark = strongest.get(job, EventKind.VIEW)
+            # A dismissal that was undone leaves no trace.
+            if row >= 0 and (kind not in _DISMISSALS or mark == EventKind.DISMISS):
+                latest.pop(row, None)
+                latest[row] = row, mark, at
+        rows, marks, times = np.array(list(latest.values()), float).reshape(-1, 3)[::-1].T
+        return rows.astype(np.intp), marks.astype(np.intp), times
+
+    @property
+    def seen_adverts(self) -> Ints:
+        return self.index.columns.adverts[self.seen]
+
+    def recent_jobs(self, kind: EventKind, days: float) -> Ints:
+        """The distinct ids of the jobs that the user did that with."""
+        events = self.user.events
+        return np.unique(events.jobs[events.recent(kind, self.now, days)])
+
+    def excluding(self, adverts: Ints) -> "Query":
         stricter = copy(self)
-        stricter.barred_adverts = self.barred_adverts.copy()
-        stricter.barred_adverts[self.catalogue.columns.adverts[self.history.rows]] = True
+        stricter._excluded_adverts = self._excluded_adverts.copy()
+        stricter._excluded_adverts[adverts] = True
         return stricter
 
     def allows(self, rows: Ints) -> Mask:
-        """Which of the rows may be listed."""
-        columns = self.catalogue.columns
-        allowed = (columns.closes_at.take(rows) > self.now) & ~self.barred_adverts.take(columns.adverts.take(rows))
-        if len(self._gone):
-            allowed &= places_of(self._gone, rows) < 0
-        if self._is_filtered:
-            allowed &= self.catalogue.passes(rows, self.request.filters)
+        """Which rows are eligible. Each source asks, so a narrow filter fills a list."""
+        columns = self.index.columns
+        allowed = columns.closes_at.take(rows) > self.now
+        allowed &= ~self._excluded_adverts.take(columns.adverts.take(rows))
+        if len(self._closed):
+            allowed &= places_of(self._closed, rows) < 0
+        if any(self.request.filters):
+            allowed &= self.index.passes(rows, self.request.filters)
         return allowed
 
     def allowed_among(self, rows: Ints) -> Iterator[Ints]:
-        """The rows that may be listed, in their order, in batches."""
+        """The eligible rows, in their order, in batches."""
         return (rows[batch][self.allows(rows[batch])] for batch in batches(len(rows)))
 
     def best_among(self, rows: Ints, scores: Floats) -> Iterator[Ints]:
-        """The positions of the rows that may be listed and score above 0, best first, in batches."""
+        """Positions of the eligible rows that score above 0, best first, in batches."""
         kept = (self.allows(rows) & (scores > 0)).nonzero()[0]
         return (kept[batch] for batch in best_first(scores[kept]))
-
-
-class Model(Protocol):
-    def rank(self, query: Query, config: Any, /) -> Iterator[Choice]:
-        """The jobs that the query allows and the method supports, best first, worked out as they are read."""
-        ...

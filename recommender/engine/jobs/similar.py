@@ -1,4 +1,4 @@
-"""Jobs like a given one: by what they say, and by who else took them up."""
+"""Jobs like a given one: by TF-IDF cosine, and by the users whom they share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,41 +7,48 @@ import numpy as np
 
 from recommender.engine.arrays import Ints, ascending, top
 from recommender.engine.config import setting
-from recommender.engine.jobs.data import Why
-from recommender.engine.jobs.query import CROWD, Choice, Query
-from recommender.engine.jobs.ranker.model import RankerModel
-from recommender.engine.jobs.ranker.probes import Probe, Subjects, field_weights, look_up, stacked
-from recommender.engine.jobs.ranker.walks import BACKERS, SHARE, Walker
-from recommender.engine.ragged import Entries, relative
+from recommender.engine.jobs.data import Reason
+from recommender.engine.jobs.index.terms import field_weights
+from recommender.engine.jobs.index.vectors import CandidateVectors, QueryVector
+from recommender.engine.jobs.query import MIN_SUPPORT, Query, ScoredRow
+from recommender.engine.jobs.ranking.ranker import Ranker
+from recommender.engine.jobs.retrieval.walks import Walker
+from recommender.engine.ragged import relative
 
 # The work itself matters more here than where it is or for whom.
-_AS_SIMILAR = field_weights(title=1, spelling=0.7, skills=1, text=1, company=0.1, place=0.3, kind=0.2)
-_ALIKE = 0.08
+_FIELDS = field_weights(title=1, ngrams=0.7, skills=1, text=1, company=0.1, place=0.3, kind=0.2)
+_MIN_SIMILARITY = 0.08
 
 
 @dataclass(frozen=True)
 class SimilarConfig:
-    behaviour: float = setting(0.3, "What shared visitors count beside shared content.", low=0, high=10, refit=False)
-    doubt: float = setting(5.0, "With so many shared visitors, behaviour counts half.", low=0, high=1000, refit=False)
+    behaviour: float = setting(0.3, "What shared users count beside shared content.", low=0, high=10, refit=False)
+    shrinkage: float = setting(5.0, "With so many shared users, behaviour counts half.", low=0, high=1000, refit=False)
 
 
-def similar(terms: Entries, own: Ints, query: Query, ranker: RankerModel, config: SimilarConfig) -> Iterator[Choice]:
-    """Ranks by likeness to a job's terms. `own` holds its row, or nothing if the catalogue lacks it."""
-    lens, probe = ranker.lens, Probe(terms.columns, terms.values)
-    reach = Walker(ranker.graph, query.person.id, lens.walks).from_jobs(own, np.ones(len(own)))
-    sources = look_up(query.catalogue, probe.scaled(_AS_SIMILAR), lens.evidence.postings), (reach.rows, reach.walk)
-    count = max(lens.candidates, query.request.limit)
-    rows = ascending(np.concatenate([rows[top(scores * query.allows(rows), count)] for rows, scores in sources]))
+def similar_jobs(
+    vector: QueryVector, own: Ints, query: Query, ranker: Ranker, config: SimilarConfig
+) -> Iterator[ScoredRow]:
+    """`own` holds the job's row, or nothing if the index lacks it."""
+    terms, retriever = query.index.terms, ranker.retriever
+    walker = Walker(ranker.graph, query.user.id, retriever.walks)
+    walk = walker.from_jobs(own, np.ones(len(own)))
+    sources = terms.search(vector, _FIELDS, retriever.evidence.postings), walk.hits
+    count = max(retriever.candidates, query.request.limit)
+    best = [rows[top(scores * query.allows(rows), count)] for rows, scores in sources]
+    rows = ascending(np.concatenate(best))
     rows = rows[query.allows(rows)]
     if not len(rows):
         return
-    content = _AS_SIMILAR @ Subjects(query.catalogue, rows).likeness(stacked([probe]), 1)[0]
-    share, backers = reach.at(rows)[[SHARE, BACKERS]]
-    behaviour = config.behaviour * np.sqrt(relative(share)) * backers / np.maximum(1, backers + config.doubt)
+    content = _FIELDS @ CandidateVectors(terms, rows).cosines([vector])[0]
+    shared = walk.at(rows)
+    pull = config.behaviour * np.sqrt(relative(shared.per_user))
+    behaviour = pull * shared.support / np.maximum(1, shared.support + config.shrinkage)
     scores = content + behaviour
     for place in top(scores, len(rows)).tolist():
-        if backers[place] >= CROWD and (behaviour[place] > content[place] or content[place] < _ALIKE):
-            why = Why.SIMILAR_VIEWERS
-        else:
-            why = Why.SIMILAR_CONTENT if content[place] >= _ALIKE else Why.OPEN
-        yield Choice(rows.item(place), scores.item(place), why, "similar")
+        is_alike = content[place] >= _MIN_SIMILARITY
+        reason = Reason.SIMILAR_CONTENT if is_alike else Reason.OPEN
+        content_leads = is_alike and content[place] >= behaviour[place]
+        if shared.support[place] >= MIN_SUPPORT and not content_leads:
+            reason = Reason.SIMILAR_VIEWERS
+        yield ScoredRow(rows.item(place), scores.item(place), reason, "similar")

@@ -1,10 +1,10 @@
-"""A user as the job models see them. Pages, serving and training all work it out here."""
+"""A user as the job models see them. Pages, serving and training all come here."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from recommender.engine.jobs.data import Events, Filters, Kind, Searches, select
+from recommender.engine.jobs.data import EventKind, Events, Filters, Searches, select
 
 
 class JobState(NamedTuple):
@@ -22,33 +22,32 @@ class JobState(NamedTuple):
         The marks are independent, so undoing a dismissal leaves a saved job saved.
         A hire implies an application.
         """
-        saved, dismissed, applied, hired = marks = [dict[int, None]() for _ in cls._fields]
+        saved, dismissed, applied, hired = (dict[int, None]() for _ in cls._fields)
         for job, kind in events:
-            match kind:
-                case Kind.SAVE:
-                    saved[job] = None
-                case Kind.UNSAVE:
-                    saved.pop(job, None)
-                case Kind.DISMISS:
-                    dismissed[job] = None
-                case Kind.UNDISMISS:
-                    dismissed.pop(job, None)
-                case Kind.APPLY:
-                    applied[job] = None
-                case Kind.HIRE:
-                    applied[job] = hired[job] = None
-        return cls(*map(list, marks))
+            if kind == EventKind.SAVE:
+                saved[job] = None
+            elif kind == EventKind.UNSAVE:
+                saved.pop(job, None)
+            elif kind == EventKind.DISMISS:
+                dismissed[job] = None
+            elif kind == EventKind.UNDISMISS:
+                dismissed.pop(job, None)
+            elif kind == EventKind.APPLY:
+                applied[job] = None
+            elif kind == EventKind.HIRE:
+                applied[job] = hired[job] = None
+        return cls(list(saved), list(dismissed), list(applied), list(hired))
 
     @property
     def excluded(self) -> list[int]:
         """What must not be recommended."""
         return [*self.dismissed, *self.applied]
 
-    def strongest(self) -> dict[int, Kind]:
+    def strongest(self) -> dict[int, EventKind]:
         """By job: an application outweighs a dismissal, and that a save."""
-        saved = dict.fromkeys(self.saved, Kind.SAVE)
-        dismissed = dict.fromkeys(self.dismissed, Kind.DISMISS)
-        return saved | dismissed | dict.fromkeys(self.applied, Kind.APPLY)
+        saved = dict.fromkeys(self.saved, EventKind.SAVE)
+        dismissed = dict.fromkeys(self.dismissed, EventKind.DISMISS)
+        return saved | dismissed | dict.fromkeys(self.applied, EventKind.APPLY)
 
 
 @dataclass(frozen=True)
@@ -57,23 +56,15 @@ class UserContext:
 
     id: int | None = None
     skills: Mapping[int, str] = field(default_factory=dict)  # names by id
-    events: Events = field(default_factory=Events)  # some may name jobs that the index lacks
+    preferences: Filters = field(default_factory=Filters)  # they exclude no job
+    events: Events = field(default_factory=Events)  # the index may lack their jobs
     searches: Searches = field(default_factory=Searches)
-    wishes: Filters = field(default_factory=Filters)  # they favour jobs, and exclude none
     state: JobState = field(default_factory=JobState)
 
-    @classmethod
-    def of(
-        cls,
-        user: int | None,
-        skills: Mapping[int, str],
-        events: Events,
-        searches: Searches,
-        wishes: Filters,
-        latest: int,
-    ) -> "UserContext":
-        """Keeps the `latest` events, and as many searches. The state comes from all of the events."""
-        marks = events.kinds != Kind.VIEW.value
-        state = JobState.of(zip(events.jobs[marks].tolist(), events.kinds[marks].tolist(), strict=True))
+    def with_activity(self, events: Events, searches: Searches, latest: int) -> "UserContext":
+        """Keeps the `latest` events, and as many searches. The state comes from all."""
+        marks = events.kinds != EventKind.VIEW.value
+        pairs = zip(events.jobs[marks].tolist(), events.kinds[marks].tolist(), strict=True)
         kept = slice(-latest, None)
-        return cls(user, skills, select(events, kept), select(searches, kept), wishes, state)
+        events, searches = select(events, kept), select(searches, kept)
+        return replace(self, events=events, searches=searches, state=JobState.of(pairs))

@@ -7,6 +7,19 @@ from django.db import migrations
 RENAMED: dict[str, dict[str, str]] = {
     "jobs": {
         # Old name: new name
+        "evidence.strong": "evidence.strong_weight",
+        "evidence.examples": "evidence.feedback_jobs",
+        "evidence.onward": "evidence.walk_seeds",
+        "learning.caution": "learning.l2_penalty",
+        "ranker.sampled": "ranker.negatives",
+        "similar.doubt": "similar.shrinkage",
+        "terms.read_letters": "terms.max_characters",
+        "terms.kept_terms": "terms.max_terms",
+        "walks.links": "walks.edges",
+        "walks.people": "walks.neighbours",
+        "walks.modesty": "walks.popularity_penalty",
+        "work.postings": "occupations.jobs",
+        "work.neighbours": "occupations.neighbours",
     },
     # The skill models
     "skills": {

@@ -5,13 +5,14 @@ import pytest
 
 from accounts.models import User
 from recommender.engine.jobs.build import JobSettings
-from recommender.engine.jobs.catalogue import Catalogue, Stock
 from recommender.engine.jobs.data import ListRequest
-from recommender.engine.jobs.log import Log
-from recommender.engine.jobs.past import People
+from recommender.engine.jobs.features.blocks import Features
+from recommender.engine.jobs.index.graph import Graph
+from recommender.engine.jobs.index.interactions import InteractionLog
+from recommender.engine.jobs.index.jobs import JobIndex, Segment
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.ranker.features import Description
-from recommender.engine.jobs.ranker.graph import Graph
+from recommender.engine.jobs.ranking.replay import PastUsers
+from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve
 from recommender.serving.users import contexts_of, requesters_where
 from recommender.training import jobs as training
 from skills import vocabulary
@@ -46,19 +47,23 @@ def test_training_and_serving_give_the_same_features_for_the_same_moment(api, st
     post_story(api, "bea", ["apply chef/0", "view chef/2", "view nurse/0", "apply welder/3"], 50)
     post_story(api, "ann", STORIES[story], 30)
     build = training.fit(SETTINGS)
-    moment, lens = build.built_at, build.ranker.lens
+    moment = build.built_at
+
+    def features_of(user, segment, graph):
+        evidence = Evidence(Query(JobIndex(segment), user, ListRequest(moment, 10)), graph, build.ranker.retriever)
+        return Features(evidence, retrieve(evidence))
+
     [ann] = requesters_where("ref = %s", ["ann"])
-    users = [ann.context(100, vocabulary.current()), *contexts_of([ann], [100], vocabulary.current())]
-    queries = [Query(Catalogue(build.stock), user, ListRequest(moment, 10)) for user in users]
-    served = [Description(*lens.gather(query, build.ranker.graph)) for query in queries]
+    requested, [exported] = ann.context(100, vocabulary.current()), contexts_of([ann], [100], vocabulary.current())
+    served = [features_of(user, build.segment, build.ranker.graph) for user in (requested, exported)]
 
     post_story(api, "ann", ["apply welder/0", "search developer", "dismiss chef/3"], -1)
     data = training.read_data(SETTINGS)
-    stock = Stock.of(data.jobs, data.now, SETTINGS.terms, data.events, None).as_of(moment)
-    graph = Graph.of(Log.of(data, SETTINGS.crawlers), stock, moment, data.holdings, SETTINGS.low_rank)
-    replayed = Description(*lens.gather(People(data, 100).query(ann.id, Catalogue(stock), moment), graph))
+    segment = Segment.of(data.jobs, data.now, SETTINGS.terms, data.events).as_of(moment)
+    graph = Graph.of(InteractionLog.of(data, SETTINGS.crawlers), segment, moment, data.user_skills, SETTINGS.low_rank)
+    replayed = features_of(PastUsers(data, 100).at(ann.id, moment), segment, graph)
 
     assert len(replayed.rows) > 8
     for features in served:
         np.testing.assert_array_equal(features.rows, replayed.rows)
-        np.testing.assert_allclose(features.table, replayed.table, atol=1e-5)
+        np.testing.assert_allclose(features.matrix.values, replayed.matrix.values, atol=1e-5)

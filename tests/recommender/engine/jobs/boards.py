@@ -7,18 +7,19 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.config import with_overrides
-from recommender.engine.jobs.build import JobBuild, JobRecommender, JobSettings
+from recommender.engine.jobs.build import JobBuild, JobSettings
 from recommender.engine.jobs.data import (
     DAY,
+    EventKind,
     Events,
     Filters,
-    Holdings,
     JobData,
     JobTable,
-    Kind,
     ListRequest,
     Searches,
+    UserSkills,
 )
+from recommender.engine.jobs.pipeline import JobRecommender
 from recommender.engine.jobs.user import UserContext
 
 NOW = 1_800_000_000.0
@@ -92,38 +93,38 @@ class Board:
         return self
 
     def data(self):
-        held = [(user, SKILL[name], 0) for user, names in self.profiles.items() for name in names]
-        users, skills, added = np.array(held, np.int64).reshape(-1, 3).T
+        pairs = [(user, SKILL[name], 0) for user, names in self.profiles.items() for name in names]
+        users, skills, added = np.array(pairs, np.int64).reshape(-1, 3).T
         return JobData(
             NOW,
             table(self.jobs),
             events_of(self.events),
-            holdings=Holdings(users, skills, added.astype(float)),
+            user_skills=UserSkills(users, skills, added.astype(float)),
             skill_names={number: name for name, number in SKILL.items()},
         )
 
     def recommender(self, fresh=None, settings=SETTINGS):
         return JobRecommender(JobBuild.fit(self.data(), settings), None if fresh is None else table(fresh))
 
-    def person(self, user):
+    def user(self, user):
         own = events_of([event for event in self.events if event[0] == user])
         skills = {SKILL[name]: name for name in self.profiles.get(user, ())}
-        return UserContext.of(user, skills, own, Searches(), Filters(), 100)
+        return UserContext(user, skills).with_activity(own, Searches(), 100)
 
 
-def visitor(*skills, did=(), searched=(), wishes=Filters()):  # noqa: B008
+def visitor(*skills, did=(), searched=(), preferences=Filters()):  # noqa: B008
     """`did` holds (kind, job) pairs, oldest first."""
     events = events_of([(0, job, kind, NOW - 600 + order) for order, (kind, job) in enumerate(did)])
     searches = Searches(np.zeros(len(searched), int), list(searched), np.full(len(searched), NOW - 60))
-    return UserContext.of(None, {SKILL[name]: name for name in skills}, events, searches, wishes, 100)
+    return UserContext(None, {SKILL[name]: name for name in skills}, preferences).with_activity(events, searches, 100)
 
 
-def ask(recommender, model, person, limit=10, settings=SETTINGS, **request):
-    return recommender.recommend(model, person, ListRequest(NOW, limit, **request), settings)
+def ask(recommender, model, context, limit=10, settings=SETTINGS, **request):
+    return recommender.recommend(model, context, ListRequest(NOW, limit, **request), settings)
 
 
-def ids(picks):
-    return [pick.job for pick in picks]
+def ids(page):
+    return [item.job for item in page]
 
 
 NURSING, SOFTWARE, FAMOUS = range(1, 21), range(21, 41), range(41, 44)
@@ -139,13 +140,15 @@ def two_fields():
     )
     for user in range(1, 41):
         own = rng.permutation(NURSING if user <= 20 else SOFTWARE).tolist()
-        board.did(user, Kind.VIEW, rng.permutation([*own[:6], *FAMOUS]).tolist(), 2).did(user, Kind.APPLY, own[:2])
+        board.did(user, EventKind.VIEW, rng.permutation([*own[:6], *FAMOUS]).tolist(), 2).did(
+            user, EventKind.APPLY, own[:2]
+        )
         board.profiles[user] = ["Triage"] if user <= 20 else ["Python"]
     return board
 
 
 def timed_board():
-    """Sixty days, with four jobs a day that close after ten. Each person returns to the new jobs of one trade."""
+    """Sixty days, with four jobs a day that close after ten. Each context returns to the new jobs of one trade."""
     rng = np.random.default_rng(0)
     trades = ["Welding", "Baking", "Triage", "Python"]
     board = Board(
@@ -157,5 +160,5 @@ def timed_board():
     )
     for user in range(60):
         for day in rng.choice(range(2, 60), 6, replace=False):
-            board.did(user, Kind.APPLY, [4 * (day - rng.integers(3)) + user % 4 + 1], 59.5 - day)
+            board.did(user, EventKind.APPLY, [4 * (day - rng.integers(3)) + user % 4 + 1], 59.5 - day)
     return board

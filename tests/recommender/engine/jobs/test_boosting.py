@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeRegressor
 
-from recommender.engine.jobs.ranker.boosting import BoostingConfig, boost
-from recommender.engine.jobs.ranker.forest import DEPTH
+from recommender.engine.jobs.ranking.boosting import DEPTH, BoostingConfig, boost
 
 
 def fitted(table, target, **config):

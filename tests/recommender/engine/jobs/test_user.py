@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recommender.engine.jobs.data import Kind, Why
+from recommender.engine.jobs.data import EventKind, Reason
 from recommender.engine.jobs.user import JobState
 from tests.recommender.engine.jobs.boards import ask, ids, two_fields, visitor
 
 
 def story(kinds, job=1):
-    return [(Kind[kind.upper()], job) for kind in kinds.split()]
+    return [(EventKind[kind.upper()], job) for kind in kinds.split()]
 
 
 @pytest.fixture(scope="module")
@@ -36,10 +36,12 @@ def test_events_leave_a_job_with_these_marks(kinds, marks):
     assert [name for name, jobs in state._asdict().items() if jobs == [1]] == marks.split()
 
 
-@given(st.lists(st.tuples(st.integers(1, 3), st.sampled_from([Kind.DISMISS, Kind.UNDISMISS, Kind.VIEW]))))
+@given(
+    st.lists(st.tuples(st.integers(1, 3), st.sampled_from([EventKind.DISMISS, EventKind.UNDISMISS, EventKind.VIEW])))
+)
 def test_a_job_is_dismissed_when_the_last_word_on_it_was_a_dismissal(events):
-    last_word = {job: kind for job, kind in events if kind != Kind.VIEW}
-    assert set(JobState.of(events).dismissed) == {job for job, kind in last_word.items() if kind == Kind.DISMISS}
+    last_word = {job: kind for job, kind in events if kind != EventKind.VIEW}
+    assert set(JobState.of(events).dismissed) == {job for job, kind in last_word.items() if kind == EventKind.DISMISS}
 
 
 @pytest.mark.parametrize("before", ["", "view", "save", "apply"])
@@ -57,4 +59,4 @@ def test_a_hire_without_an_application_counts_as_one(recommender):
 
 def test_an_application_from_before_the_latest_events_still_counts_as_one(recommender):
     first = ask(recommender, "ranker", visitor(did=story("apply" + " view" * 150)))[0]
-    assert (first.why, first.like) == (Why.LIKE_APPLIED, 1)
+    assert (first.reason, first.like) == (Reason.LIKE_APPLIED, 1)

@@ -1,0 +1,115 @@
+"""The ranker's features, block by block. Training and serving both use `Features`."""
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints, ascending
+from recommender.engine.jobs.data import DAY, EventKind, Filters
+from recommender.engine.jobs.features.matrix import FeatureMatrix, block, by_field, formatted, stack
+from recommender.engine.jobs.features.similarity import WEEK, Similarity
+from recommender.engine.jobs.retrieval.retriever import Evidence
+from recommender.engine.ragged import relative
+
+_WALK_SCALE = 10  # brings a walk's usual scores to where their logarithm bends
+
+
+class Features:
+    """`matrix` describes the candidates at `rows`. Reasons read the rest."""
+
+    def __init__(self, evidence: Evidence, rows: Ints) -> None:
+        self.evidence, self.rows = evidence, rows
+        query, graph = evidence.query, evidence.graph
+        self.similarity = Similarity(evidence, rows)
+        self.walk = evidence.walks.first.at(rows)
+        self.peers = evidence.walks.peers.at(rows)
+        self._seconds_old = query.now - query.index.columns.posted_at[rows]
+        self._ages = np.maximum(0, self._seconds_old) / DAY
+        self._counts = graph.popularity.of(rows)
+
+        als = block("als.{}", score=graph.als.scores(evidence.history.rows, rows))
+        cosines = stack(self.similarity.cosines(), als)
+        walks = stack(
+            block("walk.{}", **self.walk._asdict()),
+            block("second_walk.{}", **evidence.walks.second.at(rows)._asdict()),
+            block("peers.{}", **self.peers._asdict()),
+        )
+        self.matrix = stack(
+            cosines,
+            FeatureMatrix(walks.names, np.log1p(_WALK_SCALE * walks.values)),
+            # "/best" is a feature as a share of the best candidate's.
+            FeatureMatrix(formatted("{}/best", cosines.names), relative(cosines.values)),
+            FeatureMatrix(formatted("{}/best", walks.names), np.sqrt(relative(walks.values))),
+            self.similarity.stated(),
+            self._preferences(),
+            self._popularity(),
+            self._job(),
+            by_field("term_popularity.{}", self.similarity.vectors.field_means(graph.popularity.by_term)),
+            *self._habits(),
+        )
+
+    def _preferences(self) -> FeatureMatrix:
+        index, preferred = self.evidence.query.index, self.evidence.query.user.preferences
+        parts = {"place": Filters(preferred.places), "kind": preferred._replace(places=())}
+        met = {name: index.passes(self.rows, part) * float(any(part)) for name, part in parts.items()}
+        return block("preferences.{}", **met)
+
+    def _popularity(self) -> FeatureMatrix:
+        ever = self._counts["users_ever"]
+        return block(
+            "popularity.{}",
+            **self._counts,
+            rate=np.log1p(np.expm1(ever) / (self._ages + 0.5)),
+            none=1 - np.sign(ever),
+            decline=ever - self._counts["users_day"],
+            trending=relative(self._counts["decayed"]),
+        )
+
+    def _job(self) -> FeatureMatrix:
+        return block(
+            "job.{}",
+            freshness=np.log(self.evidence.graph.popularity.freshness(self._seconds_old)),
+            age=np.log1p(self._ages),
+            today=np.exp(-self._ages),
+            this_week=np.exp(-self._ages / WEEK),
+            age_rank=np.log1p(np.sort(self._ages).searchsorted(self._ages)),
+            skills=np.log1p(self.evidence.query.index.columns.skill_counts[self.rows]),
+        )
+
+    def _habits(self) -> tuple[FeatureMatrix, FeatureMatrix]:
+        """How far each candidate is from the user's usual job, and the user's own figures."""
+        query, history, ages = self.evidence.query, self.evidence.history, self._ages
+        columns, own, days_ago = query.index.columns, history.rows, history.days_ago
+        own_ages = (query.now - columns.posted_at[own]) / DAY
+        own_popularity = self.evidence.graph.popularity.of(own)["users_ever"]
+        usual_popularity = own_popularity.sum() / max(1, len(own))
+        usual_age = np.log1p(np.maximum(0, own_ages - days_ago)).sum() / max(1, len(own))
+        gaps = block(
+            "gap.{}",
+            popularity=np.abs(self._counts["users_ever"] - usual_popularity),
+            age=np.abs(np.log1p(ages) - usual_age),
+            salary=_salary_gaps(columns.salaries[own], columns.salaries[self.rows]),
+            posted=np.log1p(np.abs(ages - own_ages[:, None]).min(axis=0, initial=np.inf)),
+            # On how many days the user was here while the job was up, and passed it by.
+            skipped=np.log1p(ascending(days_ago.astype(int)).searchsorted(ages)),
+        )
+        if not len(own):
+            gaps.values[:] = 0
+        applied = np.count_nonzero(query.seen_kinds == EventKind.APPLY)
+        user = block(
+            "user.{}",
+            skills=np.log1p(len(query.skills)),
+            jobs=np.log1p(len(query.seen)),
+            days_idle=np.log1p(days_ago[0] if len(own) else 0),
+            recent_jobs=np.log1p(np.count_nonzero(days_ago < 2 * WEEK)),
+            applied=applied / max(1, len(query.seen)),
+            usual_popularity=usual_popularity,
+            usual_age=usual_age,
+        )
+        return gaps, FeatureMatrix(user.names, user.values[:, None].repeat(len(ages), axis=1))
+
+
+def _salary_gaps(own: Floats, offered: Floats) -> Floats:
+    stated = own[own > 0]
+    if not len(stated):
+        return np.zeros(len(offered))
+    gaps = np.abs(np.log1p(offered) - np.log1p(stated).mean())
+    return np.minimum(1, gaps) * (offered > 0)

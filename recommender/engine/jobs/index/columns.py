@@ -1,0 +1,80 @@
+"""The jobs' attributes as arrays, which web workers can share."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.engine.tfidf import factorize
+
+TITLE_BITS = 31
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    """Short, much repeated texts, dictionary-encoded."""
+
+    utf8: Ints  # the distinct texts, each ended by a line break
+    starts: Ints  # where each begins, and where the last ends
+    codes: Ints  # each row's text
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "TextColumn":
+        values, codes = factorize(texts)
+        lines = [f"{value}\n".encode() for value in values]
+        starts = np.cumsum([0, *map(len, lines)])
+        return cls(np.frombuffer(b"".join(lines), np.uint8), starts, codes)
+
+    def at(self, rows: Ints) -> list[str]:
+        spans = (slice(self.starts[code], self.starts[code + 1] - 1) for code in self.codes[rows])
+        return [self.utf8[span].tobytes().decode() for span in spans]
+
+    def containing(self, needles: Sequence[str]) -> Mask:
+        """For each distinct text, whether a needle occurs in it. Index it with `codes`."""
+        found = np.zeros(len(self.starts) - 1, bool)
+        for needle in filter(None, needles):
+            matches = re.finditer(re.escape(needle.encode()), self.utf8.data)
+            offsets = [match.start() for match in matches]
+            found[self.starts.searchsorted(offsets, "right") - 1] = True
+        return found
+
+
+@dataclass(frozen=True)
+class Columns:
+    """One value for each row."""
+
+    ids: Ints
+    titles: TextColumn
+    places: TextColumn
+    kinds: TextColumn
+    salaries: Floats
+    adverts: Ints  # small numbers, equal for an advert that was posted twice
+    roles: Ints  # the company's hash above TITLE_BITS of the title's; 0 for no company
+    posted_at: Floats
+    closes_at: Floats
+    skill_counts: Ints
+
+    def patched(self, rows: Ints, fresh: "Columns") -> "Columns":
+        pairs = zip(vars(self).values(), vars(fresh).values(), strict=True)
+        return Columns(*(patched(old, rows, new) for old, new in pairs))
+
+    def open_at(self, moment: float) -> Ints:
+        """The rows of the jobs that have not closed by then, newest first."""
+        rows = (self.closes_at > moment).nonzero()[0][::-1]
+        return rows[np.argsort(-self.posted_at[rows], kind="stable")]
+
+
+def patched(column: Any, rows: Ints, fresh: Any) -> Any:
+    """A copy of an array or TextColumn with fresh values at those rows, even past its end."""
+    if isinstance(column, TextColumn):
+        utf8 = np.concatenate([column.utf8, fresh.utf8])
+        starts = np.concatenate([column.starts[:-1], fresh.starts + len(column.utf8)])
+        codes = patched(column.codes, rows, fresh.codes + len(column.starts) - 1)
+        return TextColumn(utf8, starts, codes)
+    copy = np.empty(max(len(column), rows.max(initial=-1) + 1), column.dtype)
+    copy[: len(column)] = column
+    copy[rows] = fresh
+    return copy

@@ -1,0 +1,190 @@
+"""The job index: the build's segment, with an overlay of the jobs changed since.
+
+A job's row is its position in the build. An edited job keeps its row, and so its
+interactions; a new one gets a row past the end.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+
+from recommender.engine.arrays import Floats, Ints, Mask, rows_of
+from recommender.engine.jobs.data import Events, Filters, JobTable
+from recommender.engine.jobs.index.columns import TITLE_BITS, Columns, TextColumn, patched
+from recommender.engine.jobs.index.terms import TERMS, TermsConfig, vectorise
+from recommender.engine.jobs.index.vectors import EMPTY, OverlaidVectors, Overlay, QueryVector, Vectors
+from recommender.engine.ragged import gather, places_of
+from recommender.engine.tfidf import idf, unit_rows
+from text.tokens import words
+
+_CACHED_FILTERS = 256
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Some jobs, indexed together."""
+
+    columns: Columns
+    newest: Ints  # the rows of the open jobs
+    advert_keys: Ints  # ascending: what `Columns.adverts` number
+    terms: Vectors
+    term_frequencies: Ints  # document frequencies
+    skills: Vectors  # TF-IDF over the skills that each job tags or names, by skill id
+    skill_frequencies: Ints
+    documents: int  # how many jobs the frequencies were counted among
+    config: TermsConfig
+
+    @classmethod
+    def of(
+        cls, jobs: JobTable, now: float, config: TermsConfig, events: Events, earlier: "Segment | None" = None
+    ) -> "Segment":
+        """IDF is counted over these jobs and the `earlier` ones together."""
+        documents = len(jobs.ids) + (earlier.documents if earlier else 0)
+        term_frequencies = earlier.term_frequencies if earlier else np.zeros(TERMS, np.int32)
+        skill_frequencies = earlier.skill_frequencies if earlier else np.zeros(1, int)
+        terms, term_frequencies = vectorise(jobs, config, term_frequencies, documents)
+        skills, skill_frequencies = _skill_vectors(jobs, skill_frequencies, documents)
+        advert_keys, adverts = np.unique(jobs.adverts, return_inverse=True)
+        columns = Columns(
+            ids=jobs.ids.astype(np.int64),
+            titles=TextColumn.of([title.casefold() for title in jobs.titles]),
+            places=TextColumn.of(jobs.places),
+            kinds=TextColumn.of(jobs.kinds),
+            salaries=jobs.salaries.astype(np.float64),
+            adverts=adverts,
+            roles=np.array(list(map(_role, jobs.companies, jobs.titles)), np.int64),
+            posted_at=first_seen(jobs, events),
+            closes_at=jobs.closes_at.astype(np.float64),
+            skill_counts=np.diff(skills.indptr).astype(np.int32),
+        )
+        newest = columns.open_at(now)
+        terms, skills = Vectors.of(terms, newest), Vectors.of(skills, newest)
+        return cls(columns, newest, advert_keys, terms, term_frequencies, skills, skill_frequencies, documents, config)
+
+    def as_of(self, moment: float) -> "Segment":
+        """With only the jobs that were open at an earlier moment to be found."""
+        newest = self.columns.open_at(moment)
+        newest = newest[self.columns.posted_at[newest] <= moment]
+        return replace(self, newest=newest, terms=Vectors.of(self.terms.by_job, newest))
+
+
+def _skill_vectors(jobs: JobTable, earlier: Ints, documents: int) -> tuple[csr_array, Ints]:
+    counts = csr_array(jobs.tags + jobs.mentions).astype(np.float32)
+    frequencies = np.bincount(counts.indices, minlength=len(earlier))
+    frequencies[: len(earlier)] += earlier
+    counts.data *= idf(frequencies, documents)[counts.indices]
+    return unit_rows(counts), frequencies
+
+
+def _role(company: str, title: str) -> int:
+    if not company:
+        return 0
+    title_hash = crc32(" ".join(sorted(words(title))).encode()) >> 1
+    return crc32(company.casefold().encode()) << TITLE_BITS | title_hash
+
+
+def first_seen(jobs: JobTable, events: Events) -> Floats:
+    """A job that was imported without its date is at least as old as its first event."""
+    dates = np.append(jobs.posted_at, np.inf)  # the spare place is for unknown jobs
+    np.minimum.at(dates, places_of(jobs.ids, events.jobs), events.at)
+    return dates[:-1]
+
+
+class JobIndex:
+    """Safe to read from many threads."""
+
+    def __init__(self, built: Segment, fresh: JobTable | None = None) -> None:
+        self.columns, self.newest = built.columns, built.newest
+        self.terms = OverlaidVectors(built.terms)
+        self.skills = OverlaidVectors(built.skills)
+        self._built = self._latest = built
+        self._added_ids: Ints = np.empty(0, np.int64)
+        self._added_adverts: Ints = np.empty(0, np.int64)
+        if fresh is not None and len(fresh.ids):
+            self._overlay(self._segment_of(fresh))
+        self.advert_count = len(built.advert_keys) + len(self._added_adverts)
+        self._places_with = lru_cache(_CACHED_FILTERS)(self.columns.places.containing)
+        self._kinds_with = lru_cache(_CACHED_FILTERS)(self.columns.kinds.containing)
+
+    def _segment_of(self, jobs: JobTable) -> Segment:
+        return Segment.of(jobs, -np.inf, self._built.config, Events(), self._latest)
+
+    def _overlay(self, fresh: Segment) -> None:
+        built, ids, keys = self._built, fresh.columns.ids, fresh.advert_keys
+        self._latest = fresh
+        self._added_ids = ids[rows_of(built.columns.ids, ids) < 0]
+        self._added_adverts = keys[rows_of(built.advert_keys, keys) < 0]
+        rows = self.rows_of(ids)
+        self.columns = built.columns.patched(rows, fresh.columns)
+        self.columns.adverts[rows] = self._adverts_of(keys)[fresh.columns.adverts]
+        posted_at, edited = self.columns.posted_at, rows[rows < len(built.columns.ids)]
+        posted_at[edited] = np.minimum(posted_at[edited], built.columns.posted_at[edited])
+        positions = patched(np.full(len(posted_at), -1, np.int32), rows, np.arange(len(rows)))
+        self.terms = OverlaidVectors(built.terms, Overlay(fresh.terms, rows, positions))
+        self.skills = OverlaidVectors(built.skills, Overlay(fresh.skills, rows, positions))
+        # A stable sort of runs that are in order already is a merge.
+        unchanged = built.newest[positions[built.newest] < 0]
+        listed = np.concatenate([rows[fresh.newest], unchanged])
+        self.newest = listed[np.argsort(-posted_at[listed], kind="stable")]
+
+    def rows_of(self, ids: ArrayLike) -> Ints:
+        """Each job's row, or -1."""
+        return _positions(self._built.columns.ids, self._added_ids, ids)
+
+    def known_rows(self, ids: ArrayLike) -> Ints:
+        rows = self.rows_of(ids)
+        return rows[rows >= 0]
+
+    def _adverts_of(self, keys: ArrayLike) -> Ints:
+        """The number in `Columns.adverts` of each of `JobTable.adverts`, or -1."""
+        return _positions(self._built.advert_keys, self._added_adverts, keys)
+
+    def look_up(self, job: int | JobTable) -> tuple[Ints, QueryVector, Ints]:
+        """The row (if any), vector and adverts of a job, or of the one row of a table."""
+        if isinstance(job, JobTable):
+            rows, adverts = self.known_rows(job.ids), self._adverts_of(job.adverts)
+            terms = gather(self._segment_of(job).terms.by_job, np.zeros(1, np.intp))
+            adverts = np.append(adverts[adverts >= 0], self.columns.adverts[rows])
+        else:
+            rows = self.known_rows([job])
+            terms, adverts = self.terms.of(rows), self.columns.adverts[rows]
+        return rows, QueryVector(terms.columns, terms.values), adverts
+
+    def text_vector(self, phrases: Sequence[Ints], weights: Floats) -> QueryVector:
+        """The terms of some phrases, weighted by IDF and by their phrase's weight."""
+        if not phrases:
+            return EMPTY
+        terms = np.concatenate(phrases)
+        idfs = idf(self._latest.term_frequencies[terms], self._latest.documents)
+        return QueryVector.of(terms, idfs * weights.repeat(list(map(len, phrases))))
+
+    def skill_idf(self, skills: Ints) -> Floats:
+        """0 for a skill that no job has."""
+        known = self._latest.skill_frequencies
+        frequencies = np.where(skills < len(known), known.take(skills, mode="clip"), 0)
+        return idf(frequencies, self._latest.documents) * (frequencies > 0)
+
+    def passes(self, rows: Ints, filters: Filters) -> Mask:
+        columns = self.columns
+        passed = np.ones(len(rows), bool)
+        if filters.salary:
+            passed &= columns.salaries[rows] >= filters.salary
+        if filters.places:
+            passed &= self._places_with(filters.places)[columns.places.codes[rows]]
+        for needles in filter(None, (filters.categories, filters.types)):
+            passed &= self._kinds_with(needles)[columns.kinds.codes[rows]]
+        return passed
+
+
+def _positions(built: Ints, added: Ints, keys: ArrayLike) -> Ints:
+    """Positions in two ascending arrays that are laid end to end, or -1."""
+    positions = rows_of(built, keys)
+    if not len(added):
+        return positions
+    later = rows_of(added, keys)
+    return np.where(later >= 0, later + len(built), positions)

@@ -1,0 +1,109 @@
+"""How a job list is made: retrieve, features, rank, rerank."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from recommender.engine.jobs.baselines import hybrid
+from recommender.engine.jobs.data import Absence, JobTable, ListRequest, Recommendation
+from recommender.engine.jobs.features.blocks import Features
+from recommender.engine.jobs.index.jobs import JobIndex
+from recommender.engine.jobs.query import Query, ScoredRow
+from recommender.engine.jobs.ranking.scorer import HISTORY_ONLY, rank
+from recommender.engine.jobs.rerank import first_page, rerank
+from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve
+from recommender.engine.jobs.similar import similar_jobs
+from recommender.engine.jobs.skill_gaps import matching_count, skill_gaps
+from recommender.engine.jobs.user import UserContext
+
+if TYPE_CHECKING:
+    from recommender.engine.jobs.build import JobBuild, JobSettings
+
+_DEEPEST_RANK = 1000
+
+
+def ranker_list(query: Query, build: "JobBuild", settings: "JobSettings") -> Iterator[ScoredRow]:
+    """The default model's list, best first, worked out as far as it is read."""
+    evidence = Evidence(query, build.ranker.graph, build.ranker.retriever)
+    candidates = retrieve(evidence)
+    features = Features(evidence, candidates)
+    ranked = rank(features, build.ranker.scorer, build.baselines, settings.popular)
+    fallback = build.baselines.popular.fallback(query, settings.popular)
+    return rerank(chain(ranked, fallback), query, settings.lists)
+
+
+def _list(model: str, query: Query, build: "JobBuild", settings: "JobSettings") -> Iterator[ScoredRow]:
+    """The other models have their own way to rank, and share the last step."""
+    if model == "ranker":
+        return ranker_list(query, build, settings)
+    baselines = build.baselines
+    if model != "hybrid":
+        return rerank(baselines.rank(model, query, settings), query, settings.lists)
+    parts = {part: baselines.rank(part, query, settings) for part in hybrid.PARTS}
+    mixed = hybrid.interleave(parts, query, settings.hybrid)
+    alike = _like_history(query, build, settings)
+    fallback = baselines.popular.fallback(query, settings.popular)
+    return rerank(chain(mixed, alike, fallback), query, settings.lists)
+
+
+def _like_history(query: Query, build: "JobBuild", settings: "JobSettings") -> Iterator[ScoredRow]:
+    """The jobs that read like the user's own, with nothing learned."""
+    if len(query.seen):
+        evidence = Evidence(query, build.ranker.graph, build.ranker.retriever)
+        features = Features(evidence, retrieve(evidence))
+        ranked = rank(features, HISTORY_ONLY, build.baselines, settings.popular)
+        yield from (job._replace(source="history") for job in ranked if job.like is not None)
+
+
+class JobRecommender:
+    """A build, with the jobs added or edited since. Safe to read from many threads."""
+
+    def __init__(self, build: "JobBuild", fresh: JobTable | None = None) -> None:
+        self.build, self.index = build, JobIndex(build.segment, fresh)
+
+    def has_job(self, job: int) -> bool:
+        return bool(self.index.rows_of(job) >= 0)
+
+    def recommend(
+        self, model: str, user: UserContext, request: ListRequest, settings: "JobSettings"
+    ) -> list[Recommendation]:
+        query = Query(self.index, user, request)
+        return first_page(_list(model, query, self.build, settings), query)
+
+    def similar(
+        self, job: int | JobTable, user: UserContext, request: ListRequest, settings: "JobSettings"
+    ) -> list[Recommendation]:
+        """Jobs like one that the index has, or like the one row of a table."""
+        rows, vector, adverts = self.index.look_up(job)
+        query = Query(self.index, user, request).excluding(adverts)
+        ranked = similar_jobs(vector, rows, query, self.build.ranker, settings.similar)
+        fallback = self.build.baselines.popular.fallback(query, settings.popular)
+        return first_page(rerank(chain(ranked, fallback), query, settings.lists), query)
+
+    def skill_gaps(self, user: UserContext, request: ListRequest, settings: "JobSettings") -> list[tuple[int, int]]:
+        return skill_gaps(Query(self.index, user, request), settings.match)
+
+    def matching_count(self, user: UserContext, request: ListRequest, settings: "JobSettings") -> int:
+        return matching_count(Query(self.index, user, request), settings.match)
+
+    def rank_of(
+        self, model: str, user: UserContext, job: int, request: ListRequest, settings: "JobSettings"
+    ) -> int | Absence:
+        """The job's rank in that user's list, from 1, or why it has none."""
+        query, columns = Query(self.index, user, request), self.index.columns
+        rows = self.index.known_rows([job])
+        if not len(rows):
+            return Absence.UNKNOWN
+        if columns.closes_at[rows[0]] <= request.now or job in request.closed:
+            return Absence.CLOSED
+        if job in user.state.excluded or job in request.shown:
+            return Absence.EXCLUDED
+        if not self.index.passes(rows, request.filters)[0]:
+            return Absence.FILTERED
+        if not query.allows(rows)[0]:
+            return Absence.REPOST
+        listed = islice(_list(model, query, self.build, settings), _DEEPEST_RANK)
+        for place, other in enumerate(listed, 1):
+            if columns.adverts[other.row] == columns.adverts[rows[0]]:
+                return place if other.row == rows[0] else Absence.REPOST
+        return Absence.NOT_A_CANDIDATE

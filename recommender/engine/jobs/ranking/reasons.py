@@ -1,0 +1,120 @@
+"""A job's reason: the evidence that adds most to its linear score, if it is true of it."""
+
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints
+from recommender.engine.jobs.baselines.popular import PopularConfig
+from recommender.engine.jobs.baselines.registry import Baselines
+from recommender.engine.jobs.data import EventKind, Reason
+from recommender.engine.jobs.features.blocks import Features
+from recommender.engine.jobs.index.terms import Field
+from recommender.engine.jobs.query import MIN_SUPPORT
+from recommender.engine.ragged import places_of
+
+# The least cosine that is worth a claim: with a job, an occupation and a search.
+_ALIKE, _RELATED, _MATCHED = 0.06, 0.15, 0.12
+_SAME = 0.99
+_WORK_FIELDS = Field.TITLE, Field.NGRAMS, Field.SKILLS, Field.TEXT
+_LIKE: dict[int, Reason] = {
+    EventKind.VIEW: Reason.LIKE_VIEWED,
+    EventKind.SAVE: Reason.LIKE_SAVED,
+    EventKind.APPLY: Reason.LIKE_APPLIED,
+}
+
+
+class Explanation(NamedTuple):
+    reason: Reason
+    like: int | None = None
+    search: str = ""
+
+
+@cache
+def _membership(groups: tuple[tuple[str, ...], ...], names: tuple[str, ...]) -> Floats:
+    """(groups, features): 1 where a feature's name has one of the group's prefixes."""
+    return np.array([[name.startswith(group) for name in names] for group in groups], np.float32)
+
+
+class Explainer:
+    """A `place` is a position among the candidates."""
+
+    def __init__(self, features: Features, weights: Floats, baselines: Baselines, popular: PopularConfig) -> None:
+        self._features, self._baselines, self._popular = features, baselines, popular
+        self._evidence, self._query = features.evidence, features.evidence.query
+        self._similarity, self._matrix = features.similarity, features.matrix
+        membership = _membership(tuple(self._BY_PREFIXES), features.matrix.names)
+        self._contributions = (membership * weights) @ features.matrix.values
+
+    def explain(self, place: int) -> Explanation:
+        groups = zip(self._contributions[:, place].tolist(), self._BY_PREFIXES.values(), strict=True)
+        for contribution, explain in sorted(groups, key=lambda group: -group[0]):
+            if contribution > 0 and (explanation := explain(self, place)):
+                return explanation
+        row = self._features.rows.item(place)
+        return Explanation(self._baselines.popular.reason(row, self._query, self._popular))
+
+    def _history(self, place: int) -> Explanation | None:
+        closest = self._closest.item(place)
+        if self._similarity.to_jobs.item(closest, place) < _ALIKE:
+            return None
+        cosines = self._similarity.to_job_fields[closest, :, place].tolist()
+        row = self._query.seen.item(closest)
+        if max(cosines[field] for field in _WORK_FIELDS) >= _RELATED:
+            return Explanation(_LIKE[self._query.seen_kinds.item(closest)], row)
+        if cosines[Field.COMPANY] > _SAME:
+            return Explanation(Reason.SAME_COMPANY, row)
+        return Explanation(Reason.SAME_PLACE, row) if cosines[Field.PLACE] > _SAME else None
+
+    @cached_property
+    def _closest(self) -> Ints:
+        """For each candidate, the job of the history that speaks most for it."""
+        cosines, weights = self._similarity.to_jobs, self._evidence.history.weights
+        return ((cosines >= _ALIKE) * cosines**2 * np.sqrt(weights)[:, None]).argmax(axis=0)
+
+    def _skills(self, place: int) -> Explanation | None:
+        if self._matrix.of("skills.shared")[place] > 0:
+            return Explanation(Reason.SKILLS)
+        is_related = self._similarity.to_occupation[place] >= _RELATED
+        return Explanation(Reason.RELATED_SKILLS) if is_related else None
+
+    def _neighbours(self, place: int) -> Explanation | None:
+        if self._features.walk.support[place] < MIN_SUPPORT:
+            return None
+        applied = self._fellow_applicants[place] >= MIN_SUPPORT
+        return Explanation(Reason.SIMILAR_APPLICANTS if applied else Reason.SIMILAR_VIEWERS)
+
+    @cached_property
+    def _fellow_applicants(self) -> Ints:
+        rows, _, support = self._baselines.applications.scores(self._query)
+        return np.pad(support, (0, 1))[places_of(rows, self._features.rows)]
+
+    def _peers(self, place: int) -> Explanation | None:
+        is_supported = self._features.peers.support[place] >= MIN_SUPPORT
+        return Explanation(Reason.SIMILAR_PROFILES) if is_supported else None
+
+    def _search(self, place: int) -> Explanation | None:
+        cosines = self._to_searches[:, place]
+        text = self._evidence.searches.texts[cosines.argmax()]
+        return Explanation(Reason.SEARCH, search=text) if cosines.max() >= _MATCHED else None
+
+    @cached_property
+    def _to_searches(self) -> Floats:
+        """(searches, candidates): the cosine in the field that matches best."""
+        index, phrases = self._query.index, self._evidence.searches.phrases
+        vectors = [index.text_vector([phrase], np.ones(1)) for phrase in phrases]
+        return self._similarity.vectors.cosines(vectors).max(axis=1)
+
+    def _preferences(self, place: int) -> Explanation | None:
+        met = self._matrix.of("preferences.place")[place] or self._matrix.of("preferences.kind")[place]
+        return Explanation(Reason.PREFERENCES) if met else None
+
+    _BY_PREFIXES = {
+        ("history.",): _history,
+        ("skills.",): _skills,
+        ("walk.", "second_walk.", "als."): _neighbours,
+        ("peers.",): _peers,
+        ("search.",): _search,
+        ("preferences.",): _preferences,
+    }

@@ -1,0 +1,118 @@
+"""Candidate generation: gathers a few hundred jobs from every source."""
+
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from recommender.engine.arrays import Ints
+from recommender.engine.config import setting
+from recommender.engine.jobs.index.graph import Graph
+from recommender.engine.jobs.index.vectors import Hits
+from recommender.engine.jobs.query import Query
+from recommender.engine.jobs.retrieval import history, preferences, searches, skills, trending, walks
+from recommender.engine.ragged import first_of_each
+
+_CANDIDATES_PER_PLACE = 4
+_SMALL_BOARD = 2  # with up to so many times the candidates, taking all is no dearer
+_PREFERRED_BOOST = 2
+_LEADERS_PER_CANDIDATE = 3
+
+
+@dataclass(frozen=True)
+class EvidenceConfig:
+    jobs: int = setting(50, "How many of a user's latest jobs are compared with candidates.", low=1, high=1000)
+    half_life: float = setting(60.0, "After so many days a user's event counts half.", low=0.01, high=3650)
+    strong_weight: float = setting(2.0, "What a save or an application counts beside a view.", low=1, high=100)
+    searches: int = setting(5, "How many of a user's latest searches count.", low=1, high=100)
+    feedback_jobs: int = setting(30, "How many jobs stand for an occupation, or for a walk.", low=1, high=1000)
+    walk_seeds: int = setting(100, "From how many of the first walk's jobs the second starts.", low=1, high=1000)
+    postings: int = setting(10_000, "The most index entries that one look-up reads.", low=100, high=10**7)
+
+
+@dataclass(frozen=True)
+class Retriever:
+    """It is stored with its settings, so that serving retrieves as training did."""
+
+    occupations: skills.Occupations
+    evidence: EvidenceConfig
+    walks: walks.WalksConfig
+    candidates: int
+
+
+class Evidence:
+    """What each source makes of a query. Features and reasons read it too."""
+
+    def __init__(self, query: Query, graph: Graph, retriever: Retriever) -> None:
+        self.query, self.graph, self.retriever = query, graph, retriever
+        config = retriever.evidence
+        self.history = history.HistorySource(query, config.jobs, config.half_life, config.strong_weight)
+        walker = walks.Walker(graph, query.user.id, retriever.walks)
+        self.walks = walks.WalkSource(query, self.history, walker, config.walk_seeds, config.feedback_jobs)
+        self.skills = skills.SkillSource(query, retriever.occupations, config.postings, config.feedback_jobs)
+        self.searches = searches.SearchSource(query, config.searches)
+
+    def personal_hits(self) -> list[tuple[float, Hits]]:
+        """Each source's share of the candidates, and what it finds."""
+        search, budget = self.query.index.terms.search, self.retriever.evidence.postings
+        preferred = preferences.vector_of(self.query.user.preferences)
+        return [
+            (4, search(self.history.recent, history.JOB_FIELDS, budget)),
+            (3, self.walks.first.hits),
+            (3, self.walks.second.hits),
+            (1, self.walks.peers.hits),
+            (2, self.skills.hits),
+            (3, search(self.skills.occupation, skills.OCCUPATION_FIELDS, budget)),
+            (3, search(self.searches.vector, searches.SEARCH_FIELDS, budget)),
+            (1, search(preferred, history.JOB_FIELDS, budget)),
+        ]
+
+
+def retrieve(evidence: Evidence) -> Ints:
+    """The rows of eligible jobs that the user has not seen, each of another advert."""
+    query = evidence.query.excluding(evidence.query.seen_adverts)
+    count = max(evidence.retriever.candidates, _CANDIDATES_PER_PLACE * query.request.limit)
+    rows = trending.first_allowed(query, query.index.newest, _SMALL_BOARD * count + 1)
+    if len(rows) <= _SMALL_BOARD * count:
+        count = len(rows)
+    else:
+        impersonal = trending.sources(query, evidence.graph.popularity, rows[:count])
+        rows = _round_robin([*_personal(evidence, query, count), *impersonal])
+    return rows.take(first_of_each(query.index.columns.adverts.take(rows))[:count])
+
+
+def _round_robin(sources: list[tuple[float, Ints]]) -> Ints:
+    """Weighted by the shares, so a source with little to offer leaves room for the rest."""
+    turns = [np.arange(1, len(rows) + 1) / share for share, rows in sources]
+    order = np.argsort(np.concatenate(turns), kind="stable")
+    return np.concatenate([rows for _, rows in sources])[order]
+
+
+def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[float, Ints]]:
+    """Each source's share and best rows, once freshness and preferences have their say."""
+    sources = [(share, hits) for share, hits in evidence.personal_hits() if len(hits[0])]
+    if not sources:
+        return []
+    leaders = [_leaders(query, hits, count) for _, hits in sources]
+    rows, scores = map(np.concatenate, zip(*leaders, strict=True))  # to boost in one go
+    ages = query.now - query.index.columns.posted_at[rows]
+    scores *= np.sqrt(evidence.graph.popularity.freshness(ages))
+    if any(preferred := query.user.preferences):
+        scores *= np.where(query.index.passes(rows, preferred), _PREFERRED_BOOST, 1)
+    spans = pairwise([0, *accumulate(len(own) for own, _ in leaders)])
+    return [
+        (share, rows[start:stop].take((-scores[start:stop]).argsort()[:count]))
+        for (share, _), (start, stop) in zip(sources, spans, strict=True)
+    ]
+
+
+def _leaders(query: Query, hits: Hits, count: int) -> Hits:
+    """The eligible hits. The best few will do, unless too few of them are eligible."""
+    (rows, scores), most = hits, _LEADERS_PER_CANDIDATE * count
+    if len(rows) > most:
+        best = (-scores).argpartition(most - 1)[:most]
+        best = best[query.allows(rows.take(best))]
+        if len(best) >= count:
+            return rows.take(best), scores.take(best)
+    allowed = query.allows(rows).nonzero()[0]
+    return rows.take(allowed), scores.take(allowed)
