@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz, process
 
-from core.records.fields import shown
+from core.records.fields import quoted
 from ingest.kinds import Kind
 from ingest.options import Options, Refusal
 from text.normalise import fold
@@ -21,7 +21,7 @@ def _key(name: str) -> str:
 
 
 def listed(columns: Iterable[str]) -> str:
-    names = [name if name.isprintable() and len(name) <= 60 else shown(name) for name in columns]
+    names = [name if name.isprintable() and len(name) <= 60 else quoted(name) for name in columns]
     return ", ".join(names[:_MOST_LISTED]) + (", ..." if len(names) > _MOST_LISTED else "")
 
 
@@ -76,7 +76,7 @@ class Columns:
 
 def _rivals(field: str, columns: Sequence[str]) -> str:
     if len(set(columns)) == 1:
-        return f"{len(columns)} columns are called {shown(columns[0])}. Rename or remove all but one."
+        return f"{len(columns)} columns are called {quoted(columns[0])}. Rename or remove all but one."
     return f"The columns {listed(columns)} could each be {field}. Choose one, as with {map_option(field, columns[0])}."
 
 

@@ -8,8 +8,8 @@ from enum import Enum, auto
 from typing import Any
 
 from core.records import days
-from core.records.batch import Checker, Record
-from core.records.fields import shown
+from core.records.batch import Record, RecordValidator
+from core.records.fields import quoted
 from ingest.files.rows import Broken
 from ingest.kinds import Kind
 from ingest.options import Refusal
@@ -31,7 +31,7 @@ def check_ending(reader: Reader, last: tuple[int, Record] | Broken, kind: Kind, 
     """Judges a file by its last record. Raises `Refusal` if that seems to hold only the start of a value."""
     if reader.contents.unit != "line" or reader.source.ends_with(b"\r\n"):
         return Ending.WHOLE
-    if isinstance(last, Broken) or not (valid := Checker(kind.records).valid([last])):
+    if isinstance(last, Broken) or not (valid := RecordValidator(kind.records).validate([last])):
         return Ending.INVALID
     column, field = reader.last_column()
     if not column or reader.source.ends_with(b'"'):
@@ -77,4 +77,4 @@ def _shown(value: Any) -> str:
         return f"{value:%Y-%m-%d %H:%M}"
     if isinstance(value, int | float):
         return str(value).removesuffix(".0")
-    return shown(value) if value else "nothing"
+    return quoted(value) if value else "nothing"

@@ -15,7 +15,7 @@ from core.db import sql
 from core.db.retries import atomically
 from core.db.throttle import throttled_transaction
 from core.records import fields
-from core.records.batch import BATCH_SIZE, Checker, Problem, Record, Tally
+from core.records.batch import BATCH_SIZE, Record, RecordError, RecordValidator, SaveCounts
 from core.records.feeds import Feed
 from ingest import limits
 from ingest.decimal_ids import check_decimal_ids
@@ -63,7 +63,7 @@ def check_options(kind: Kind, options: Options) -> None:
         raise Refusal(f"Loading {kind.name} needs {kind.feature} among KINDRED_FEATURES.")
     for name in (*options.columns, *options.values):
         if name not in kind.records.fields:
-            raise Refusal(f"{fields.shown(name)} is not a field of {kind.name}: {', '.join(kind.records.fields)}.")
+            raise Refusal(f"{fields.quoted(name)} is not a field of {kind.name}: {', '.join(kind.records.fields)}.")
         if name in options.columns and name in options.values:
             raise Refusal(f"{name} is given by both --map and --set.")
     if options.full and kind.feed is None:
@@ -73,7 +73,7 @@ def check_options(kind: Kind, options: Options) -> None:
     try:
         "".encode(options.encoding or "utf-8")
     except (LookupError, ValueError):
-        raise Refusal(f"--encoding {fields.shown(options.encoding)} is not a known encoding.") from None
+        raise Refusal(f"--encoding {fields.quoted(options.encoding)} is not a known encoding.") from None
 
 
 def _check_circuit_names(files: Sequence[File]) -> None:
@@ -89,7 +89,7 @@ class _Load:
     ) -> None:
         self.kind, self.options, self.spool, self.progress, self.report = kind, options, spool, progress, report
         self.outcome = Outcome(kind.name)
-        self.checker = Checker(kind.records)
+        self.validator = RecordValidator(kind.records)
         self.mentioned: set[str] = set()  # what may be the ids of the invalid ones: a feed does not lack those
         self.advice: list[str] = []
         self.doubts: list[str] = []  # why the files may not be the whole feed
@@ -139,9 +139,9 @@ class _Load:
         """Spools the valid records, reports the others, and gives the fields at fault."""
         broken = [row for row in batch if isinstance(row, Broken)]
         readable = [row for row in batch if not isinstance(row, Broken)] if broken else batch
-        records = self.checker.valid(readable)
-        problems = sorted([*self.checker.problems, *(Problem(*row[:3]) for row in broken)])
-        self.checker.problems.clear()
+        records = self.validator.validate(readable)
+        problems = sorted([*self.validator.errors, *(RecordError(*row[:3]) for row in broken)])
+        self.validator.errors.clear()
         for position, field, cause in problems:
             self.report(Fault(name, f"{unit} {position}", field, cause))
         self.outcome.valid += len(records)
@@ -197,13 +197,13 @@ class _Load:
             self.outcome.withdrawn += atomically(partial(feed.withdraw, batch), throttled_transaction)
 
     def _store(self) -> None:
-        tally = self.outcome.tally = Tally()
+        tally = self.outcome.tally = SaveCounts()
         self.outcome.repeats = self.spool.keys.total() - len(self.spool.keys)
         if self.kind.prepare:
             for batch in self.spool.batches(BATCH_SIZE):
                 atomically(partial(self.kind.prepare, batch), throttled_transaction)
 
-        def commit(batch: list[Record]) -> tuple[Tally, int]:
+        def commit(batch: list[Record]) -> tuple[SaveCounts, int]:
             return atomically(partial(self._save, batch), throttled_transaction)
 
         for saved, restored in saved_batches(
@@ -213,7 +213,7 @@ class _Load:
             self.outcome.restored += restored
             self.progress(STORING, self.spool.share_read)
 
-    def _save(self, batch: list[Record]) -> tuple[Tally, int]:
+    def _save(self, batch: list[Record]) -> tuple[SaveCounts, int]:
         """Also says how many records a full feed brought back."""
         saved, feed = self.kind.records.save(batch), self.kind.feed
         if feed is None:

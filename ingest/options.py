@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from core.records.fields import shown
+from core.records.fields import quoted
 
 
 class Refusal(Exception):
@@ -39,7 +39,7 @@ def _assignments(texts: Iterable[str]) -> dict[str, str]:
     for text in texts:
         name, sign, value = (part.strip() for part in text.partition("="))
         if not (name and sign):
-            raise Refusal(f"{shown(text)} needs a field's name and an equals sign, as in title=Position.")
+            raise Refusal(f"{quoted(text)} needs a field's name and an equals sign, as in title=Position.")
         if pairs.setdefault(name.lower(), value) != value:
-            raise Refusal(f"The field {shown(name)} is given twice.")
+            raise Refusal(f"The field {quoted(name)} is given twice.")
     return pairs

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from core.records.batch import Tally
+from core.records.batch import SaveCounts
 from ingest.columns import listed
 
 MOST_SHOWN = 1_000
@@ -25,7 +25,7 @@ class Outcome:
     valid: int = 0
     invalid: int = 0
     repeats: int = 0  # records that a later one with the same id overrode
-    tally: Tally | None = None  # None until something may be stored
+    tally: SaveCounts | None = None  # None until something may be stored
     withdrawn: int = 0
     restored: int = 0
     ignored_columns: dict[str, None] = field(default_factory=dict)
@@ -39,7 +39,7 @@ class Outcome:
             lines.append(f"Ignored columns: {listed(self.ignored_columns)}.")
         return lines + self.notes
 
-    def _stored(self, tally: Tally) -> str:
+    def _stored(self, tally: SaveCounts) -> str:
         gone, back = self._feed_words()
         always = {"created": tally.created, "updated": tally.updated, "unchanged": tally.unchanged}
         sometimes = {

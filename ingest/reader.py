@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from core.records.batch import Record
-from core.records.fields import Invalid, shown
+from core.records.fields import Invalid, quoted
 from ingest import limits
 from ingest.columns import Columns, is_unnamed, listed, missing_column
 from ingest.files.formats import read_contents
@@ -98,7 +98,7 @@ class Reader:
     def _check_columns(self) -> None:
         for field, column in self._options.columns.items():
             if self.lacks(field):
-                raise Refusal(f"It has no column {shown(column)} for {field}. The columns are: {listed(self._found)}.")
+                raise Refusal(f"It has no column {quoted(column)} for {field}. The columns are: {listed(self._found)}.")
         for field in ("title",) if self._derives_ids else self._kind.records.always:
             if self.lacks(field):
                 raise Refusal(self.missing_column(field))

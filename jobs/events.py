@@ -16,7 +16,7 @@ from core import revisions
 from core.cache import ProcessCache
 from core.db import bulk, sql
 from core.records import days, fields
-from core.records.batch import BATCH_SIZE, Field, Problem, Record, RecordKind, Tally, write
+from core.records.batch import BATCH_SIZE, FieldSpec, Record, RecordError, RecordKind, SaveCounts, write
 from jobs.models import MAX_LINE, Event, Job, ReusedId
 from jobs.reuse import with_former_jobs
 
@@ -118,7 +118,7 @@ def _with_day_prefix(at: datetime, key: str) -> str:
     return f"{(at - fields.EARLIEST).days:04x}{key[4:]}"
 
 
-def save_events(records: Sequence[Record]) -> Tally:
+def save_events(records: Sequence[Record]) -> SaveCounts:
     refs = {record["user"] for record in records}
     users = lock_refs(refs, Lock.ADD)
     users |= create_users(refs - users.keys(), Lock.ADD)
@@ -144,7 +144,7 @@ def save_events(records: Sequence[Record]) -> Tally:
         for record, key in zip(kept, _keys(kept, now), strict=True)
     ]
     created = bulk.insert_many("jobs_event", _COLUMNS, rows)
-    return Tally(
+    return SaveCounts(
         created=created,
         unchanged=len(rows) - created,
         dropped=len(records) - len(kept),
@@ -152,17 +152,17 @@ def save_events(records: Sequence[Record]) -> Tally:
     )
 
 
-def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:
+def _conflicts(records: Sequence[Record]) -> Iterator[RecordError]:
     jobs = _job_ids(records)
     latest = timezone.now() + FUTURE_ALLOWANCE
     for index, record in enumerate(records):
         job = record.get("job")
         if job and job not in jobs:
-            yield Problem(index, "job", f"{fields.shown(job)} is not a known job; send the job first")
+            yield RecordError(index, "job", f"{fields.quoted(job)} is not a known job; send the job first")
         elif not job and record["kind"] != "search":
-            yield Problem(index, "job", "is required, except for a search")
+            yield RecordError(index, "job", "is required, except for a search")
         if (at := record.get("at")) and at > latest:
-            yield Problem(index, "at", "is more than a day in the future")
+            yield RecordError(index, "at", "is more than a day in the future")
 
 
 def _list_id(value: object) -> UUID | None:
@@ -176,13 +176,13 @@ def _list_id(value: object) -> UUID | None:
 EVENTS = RecordKind(
     "events",
     {
-        "user": Field(fields.identifier, required=True),
-        "kind": Field(fields.choice(Event.Kind.values), required=True),
-        "job": Field(fields.identifier, empty=""),
-        "query": Field(fields.line(MAX_LINE), empty=""),
-        "at": Field(fields.moment, "time"),
-        "list": Field(_list_id),
-        "id": Field(fields.identifier, empty=""),
+        "user": FieldSpec(fields.identifier, required=True),
+        "kind": FieldSpec(fields.choice(Event.Kind.values), required=True),
+        "job": FieldSpec(fields.identifier, empty=""),
+        "query": FieldSpec(fields.line(MAX_LINE), empty=""),
+        "at": FieldSpec(fields.moment, "time"),
+        "list": FieldSpec(_list_id),
+        "id": FieldSpec(fields.identifier, empty=""),
     },
     save_events,
     always=("user", "kind"),

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from core import revisions
 from core.records import days, descriptions, fields
-from core.records.batch import Field, Problem, Record, RecordKind, Tally, merged_by_id
+from core.records.batch import FieldSpec, Record, RecordError, RecordKind, SaveCounts, merged_by_id
 from core.records.markup import plain_text
 from jobs import filters, search
 from jobs.events import rekey_events
@@ -29,7 +29,7 @@ def admit_tags(records: Iterable[Record]) -> dict[str, int]:
     return vocabulary.get_or_create((name for record in records for name in record.get("skills", ())), trusted=True)
 
 
-def save_jobs(records: Sequence[Record]) -> Tally:
+def save_jobs(records: Sequence[Record]) -> SaveCounts:
     merged = merged_by_id(records)
     skill_ids = admit_tags(merged.values())
     tags = {
@@ -38,14 +38,14 @@ def save_jobs(records: Sequence[Record]) -> Tally:
         if "skills" in record
     }
     if not _changes(merged, tags)[0]:
-        return Tally(unchanged=len(merged))
+        return SaveCounts(unchanged=len(merged))
     # The counter's lock puts writers in line, so what is read after it cannot be overwritten unseen.
     revision = revisions.advance(revisions.JOBS)
     jobs, created = _changes(merged, tags)
     for reused in release_ids([job.ref for job in jobs if job.pk is None]):
         rekey_events(reused)
     _store(jobs, tags, revision)
-    return Tally(created=created, updated=len(jobs) - created, unchanged=len(merged) - len(jobs))
+    return SaveCounts(created=created, updated=len(jobs) - created, unchanged=len(merged) - len(jobs))
 
 
 def _changes(records: dict[str, Record], tags: dict[str, list[int]]) -> tuple[list[Job], int]:
@@ -138,7 +138,7 @@ def _stored_among(refs: Sequence[str]) -> set[str]:
     return set(Job.objects.existing().filter(ref__in=refs).values_list("ref", flat=True))
 
 
-def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:
+def _conflicts(records: Sequence[Record]) -> Iterator[RecordError]:
     one_sided = [record["id"] for record in records if ("salary_min" in record) != ("salary_max" in record)]
     rows = Job.objects.filter(ref__in=one_sided).values("ref", "salary_min", "salary_max")
     stored = {row["ref"]: row for row in rows}
@@ -146,28 +146,28 @@ def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:
         salary = {**stored.get(record["id"], {}), **record}
         # Feeds write 0 for a top that is not stated.
         if salary.get("salary_max") and (salary.get("salary_min") or 0) > salary["salary_max"]:
-            yield Problem(index, "salary_min", "must not be above salary_max")
+            yield RecordError(index, "salary_min", "must not be above salary_max")
 
 
 JOBS = RecordKind(
     "jobs",
     {
-        "id": Field(fields.identifier, required=True),
-        "title": Field(fields.line(MAX_LINE), required=True),
-        "company": Field(fields.line(MAX_LINE), empty=""),
-        "location": Field(fields.line(MAX_LINE), empty=""),
-        "description": Field(descriptions.description(MAX_DESCRIPTION), empty=""),
-        "skills": Field(fields.names(500), "list"),
-        "category": Field(fields.names(50), "list"),
-        "employment_type": Field(fields.names(50), "list"),
-        "salary_min": Field(fields.amount, "number"),
-        "salary_max": Field(fields.amount, "number"),
-        "salary_period": Field(fields.choice(Job.Period.values)),
-        "url": Field(fields.web_address, empty=""),
-        "apply_email": Field(fields.email_address, empty=""),
-        "posted_at": Field(fields.moment, "time"),
-        "expires_at": Field(fields.moment, "time"),
-        "status": Field(fields.choice(("open", "closed")), empty="open"),
+        "id": FieldSpec(fields.identifier, required=True),
+        "title": FieldSpec(fields.line(MAX_LINE), required=True),
+        "company": FieldSpec(fields.line(MAX_LINE), empty=""),
+        "location": FieldSpec(fields.line(MAX_LINE), empty=""),
+        "description": FieldSpec(descriptions.description(MAX_DESCRIPTION), empty=""),
+        "skills": FieldSpec(fields.names(500), "list"),
+        "category": FieldSpec(fields.names(50), "list"),
+        "employment_type": FieldSpec(fields.names(50), "list"),
+        "salary_min": FieldSpec(fields.amount, "number"),
+        "salary_max": FieldSpec(fields.amount, "number"),
+        "salary_period": FieldSpec(fields.choice(Job.Period.values)),
+        "url": FieldSpec(fields.web_address, empty=""),
+        "apply_email": FieldSpec(fields.email_address, empty=""),
+        "posted_at": FieldSpec(fields.moment, "time"),
+        "expires_at": FieldSpec(fields.moment, "time"),
+        "status": FieldSpec(fields.choice(("open", "closed")), empty="open"),
     },
     save_jobs,
     stored_among=_stored_among,

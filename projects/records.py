@@ -14,7 +14,7 @@ from accounts.locks import Lock, UserErased, lock_ids
 from core import revisions
 from core.db import sql
 from core.records import descriptions, fields
-from core.records.batch import BATCH_SIZE, Field, Record, RecordKind, Tally, merged_by_id
+from core.records.batch import BATCH_SIZE, FieldSpec, Record, RecordKind, SaveCounts, merged_by_id
 from projects import copies, search
 from projects.circuit_features import circuit_features
 from projects.circuits import BadCircuit, read_circuit
@@ -39,7 +39,7 @@ def checked_circuit(value: Any) -> dict[str, Any]:
     }
 
 
-def save_projects(records: Sequence[Record]) -> Tally:
+def save_projects(records: Sequence[Record]) -> SaveCounts:
     """Beside a record's fields this takes `owner_id` and `feed`, which no rule lets in from outside."""
     merged = merged_by_id(records)
     owners = {record["owner_id"] for record in merged.values() if record.get("owner_id")}
@@ -47,7 +47,7 @@ def save_projects(records: Sequence[Record]) -> Tally:
         raise UserErased
     erased = _drop_erased_authors(merged)
     if not _changes(merged, Project.objects.all()):
-        return Tally(unchanged=len(merged), erased_authors=erased)
+        return SaveCounts(unchanged=len(merged), erased_authors=erased)
     # The counter's lock puts writers in line, and the rows' locks hold back visits, which do not take it.
     revision = revisions.advance(revisions.PROJECTS)
     # An author may have no user's row to lock, so an erasure takes the counter's lock too.
@@ -56,7 +56,7 @@ def save_projects(records: Sequence[Record]) -> Tally:
     created = sum(project.pk is None for project in projects)
     _store(projects, merged, revision)
     updated, unchanged = len(projects) - created, len(merged) - len(projects)
-    return Tally(created=created, updated=updated, unchanged=unchanged, erased_authors=erased)
+    return SaveCounts(created=created, updated=updated, unchanged=unchanged, erased_authors=erased)
 
 
 def _drop_erased_authors(records: dict[str, Record]) -> int:
@@ -127,17 +127,17 @@ def _stored_among(refs: Sequence[str]) -> set[str]:
 PROJECTS = RecordKind(
     "projects",
     {
-        "id": Field(fields.identifier, required=True),
-        "access": Field(fields.choice(Project.Access.values), required=True),
-        "name": Field(fields.line(MAX_NAME), empty=""),
-        "description": Field(descriptions.description(MAX_DESCRIPTION), empty=""),
-        "author": Field(fields.identifier, empty=""),
-        "tags": Field(fields.names(MAX_TAGS), "list"),
-        "stars": Field(fields.count, "count", empty=0),
-        "views": Field(fields.count, "count", empty=0),
-        "url": Field(fields.web_address, empty=""),
-        "forked_from": Field(fields.identifier, empty=""),
-        "circuit": Field(checked_circuit, "json"),
+        "id": FieldSpec(fields.identifier, required=True),
+        "access": FieldSpec(fields.choice(Project.Access.values), required=True),
+        "name": FieldSpec(fields.line(MAX_NAME), empty=""),
+        "description": FieldSpec(descriptions.description(MAX_DESCRIPTION), empty=""),
+        "author": FieldSpec(fields.identifier, empty=""),
+        "tags": FieldSpec(fields.names(MAX_TAGS), "list"),
+        "stars": FieldSpec(fields.count, "count", empty=0),
+        "views": FieldSpec(fields.count, "count", empty=0),
+        "url": FieldSpec(fields.web_address, empty=""),
+        "forked_from": FieldSpec(fields.identifier, empty=""),
+        "circuit": FieldSpec(checked_circuit, "json"),
     },
     save_projects,
     stored_among=_stored_among,

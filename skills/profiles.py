@@ -16,7 +16,7 @@ from accounts.users import create_users
 from core.db import bulk, sql
 from core.db.retries import atomically
 from core.records import fields
-from core.records.batch import KEEP, Field, Record, RecordKind, Tally, merged_by_id
+from core.records.batch import KEEP, FieldSpec, Record, RecordKind, SaveCounts, merged_by_id
 from skills import vocabulary
 from skills.models import Skill, UserSkill
 
@@ -24,7 +24,7 @@ MAX_SKILLS = 500
 _COLUMNS = {"location": "locations", "employment_type": "employment_types", "personalise": "personalise"}
 
 
-def save_profiles(records: Sequence[Record]) -> Tally:
+def save_profiles(records: Sequence[Record]) -> SaveCounts:
     merged = merged_by_id(records)
     stored = lock_refs(merged, Lock.CHANGE)
     new = create_users(merged.keys() - stored.keys(), Lock.CHANGE)
@@ -34,10 +34,10 @@ def save_profiles(records: Sequence[Record]) -> Tally:
     changed_ids = _set_preferences(by_user) | _set_skills(skills)
     updated = sum(user.id in changed_ids for user in stored.values())
     dropped = len(merged) - len(by_user)
-    return Tally(created=len(new), updated=updated, unchanged=len(stored) - updated, dropped=dropped)
+    return SaveCounts(created=len(new), updated=updated, unchanged=len(stored) - updated, dropped=dropped)
 
 
-def _readmit_and_save(records: Sequence[Record]) -> Tally:
+def _readmit_and_save(records: Sequence[Record]) -> SaveCounts:
     readmit({record["id"] for record in records})
     return save_profiles(records)
 
@@ -82,11 +82,11 @@ def _insert(user_skills: Iterable[tuple[int, int, UserSkill.Source]]) -> None:
 PROFILES = RecordKind(
     "profiles",
     {
-        "id": Field(fields.identifier, required=True),
-        "skills": Field(fields.names(MAX_SKILLS), "list"),
-        "location": Field(fields.names(50), "list"),
-        "employment_type": Field(fields.names(50), "list"),
-        "personalise": Field(fields.flag, "flag", empty=KEEP),
+        "id": FieldSpec(fields.identifier, required=True),
+        "skills": FieldSpec(fields.names(MAX_SKILLS), "list"),
+        "location": FieldSpec(fields.names(50), "list"),
+        "employment_type": FieldSpec(fields.names(50), "list"),
+        "personalise": FieldSpec(fields.flag, "flag", empty=KEEP),
     },
     save_profiles,
 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core import revisions
 from core.records import fields
-from core.records.batch import Field, Record, RecordKind, Tally
+from core.records.batch import FieldSpec, Record, RecordKind, SaveCounts
 from skills import vocabulary
 from skills.merging import merge_skills
 from skills.models import Alias, Skill
@@ -16,7 +16,7 @@ def _name(value: object) -> str:
     return str(fields.names(1)([value])[0])
 
 
-def save_skills(records: Sequence[Record]) -> Tally:
+def save_skills(records: Sequence[Record]) -> SaveCounts:
     """Given aliases replace the stored ones, except the manual ones and other skills'."""
     revisions.lock(revisions.VOCABULARY)  # or two lists of aliases, sent at once, would both be kept
     known = set(vocabulary.ids_by_key({fold(record["name"]) for record in records}).values())
@@ -29,7 +29,7 @@ def save_skills(records: Sequence[Record]) -> Tally:
     touched = approved | _set_categories(skills, merged) | _set_aliases(skills, merged)
     if touched:
         vocabulary.changed()
-    return Tally(created=len(merged.keys() - known), updated=len(touched & known), unchanged=len(known - touched))
+    return SaveCounts(created=len(merged.keys() - known), updated=len(touched & known), unchanged=len(known - touched))
 
 
 def _set_categories(skills: dict[int, Skill], records: dict[int, Record]) -> set[int]:
@@ -71,9 +71,9 @@ def _merge_pending(claims: dict[str, int]) -> None:
 SKILLS = RecordKind(
     "skills",
     {
-        "name": Field(_name, required=True),
-        "aliases": Field(fields.names(200), "list"),
-        "category": Field(fields.line(fields.MAX_NAME), empty=""),
+        "name": FieldSpec(_name, required=True),
+        "aliases": FieldSpec(fields.names(200), "list"),
+        "category": FieldSpec(fields.line(fields.MAX_NAME), empty=""),
     },
     save_skills,
     always=("name",),

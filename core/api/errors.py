@@ -11,20 +11,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView, exception_handler
 
-from core.records.batch import Problem, Refused
+from core.records.batch import InvalidRecords, RecordError
 
 logger = logging.getLogger(__name__)
 
 
-def described(problems: Iterable[Problem]) -> list[dict[str, Any]]:
+def described(problems: Iterable[RecordError]) -> list[dict[str, Any]]:
     return [{"index": position, "field": name, "message": f"{name} {cause}"} for position, name, cause in problems]
 
 
 def error_response(error: Exception, context: Mapping[str, Any]) -> Response | None:
     """Every error is `{"detail": ...}`, with `errors` where records are at fault."""
-    if isinstance(error, Refused):
+    if isinstance(error, InvalidRecords):
         detail = "Nothing was stored, because of the invalid records that `errors` lists."
-        return Response({"detail": detail, "errors": described(error.problems)}, status.HTTP_400_BAD_REQUEST)
+        return Response({"detail": detail, "errors": described(error.errors)}, status.HTTP_400_BAD_REQUEST)
     if isinstance(error, SuspiciousOperation):
         return Response({"detail": str(error)}, status.HTTP_400_BAD_REQUEST)
     if isinstance(error, OperationalError | InterfaceError):

@@ -15,7 +15,7 @@ from core.api.errors import described
 from core.api.json import body_of, object_in
 from core.api.params import Params, WriteParams
 from core.records import fields
-from core.records.batch import BATCH_SIZE, Record, RecordKind, Tally, write
+from core.records.batch import BATCH_SIZE, Record, RecordKind, SaveCounts, write
 
 View = TypeVar("View", bound=type[APIView])
 
@@ -28,7 +28,7 @@ def _ignored(kind: RecordKind, raws: Sequence[Any]) -> dict[str, list[str]]:
     return {"ignored": sorted(unknown)[:MOST_IGNORED]} if unknown else {}
 
 
-def _counts(tally: Tally) -> dict[str, int]:
+def _counts(tally: SaveCounts) -> dict[str, int]:
     always = schemas.TALLY["required"]
     return {name: count for name, count in vars(tally).items() if count or name in always}
 
@@ -74,7 +74,7 @@ class Single(APIView):
     def _found(self, ref: str) -> Any:
         found = self.find(self.valid_id(ref))
         if found is None:
-            raise NotFound(f"There is no record with the id {fields.shown(ref)}.")
+            raise NotFound(f"There is no record with the id {fields.quoted(ref)}.")
         return found
 
     def get(self, request: Request, **path: str) -> Response:

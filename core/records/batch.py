@@ -1,35 +1,36 @@
-"""How records are checked and stored, whether they come from a file, the API, a form or the admin."""
+"""Validating and storing records from a file, the API, a form or the admin."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from core.db.retries import atomically
-from core.records.fields import Invalid, Rule, shown
+from core.records.fields import Invalid, Rule, quoted
 
 BATCH_SIZE = 1_000
 # As a field's `empty`: an empty value is taken as left out, so the stored one stays.
 KEEP = object()
 
 Record = dict[str, Any]
+Positioned = tuple[int, Record]  # with its line in a file, or its index in a batch
 Shape = Literal["text", "list", "number", "count", "time", "flag", "json"]
 
 
-class Field(NamedTuple):
+class FieldSpec(NamedTuple):
     rule: Rule
     shape: Shape = "text"  # tells file readers and the API's schema what the rule expects
     required: bool = False  # on a new record; such a field is never empty
     empty: Any = None  # what an empty value stands for; lists are always []
 
 
-class Problem(NamedTuple):
+class RecordError(NamedTuple):
     position: int  # a line in a file, or an index in a batch
     field: str
     cause: str
 
 
 @dataclass
-class Tally:
+class SaveCounts:
     created: int = 0
     updated: int = 0
     unchanged: int = 0
@@ -37,96 +38,105 @@ class Tally:
     opted_out: int = 0  # of those, the views and searches of users with personalisation off
     erased_authors: int = 0  # projects that are stored without their author
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "SaveCounts") -> None:
         for name, value in vars(other).items():
             setattr(self, name, getattr(self, name) + value)
-
-
-def _no_conflicts(records: Sequence[Record]) -> Iterable[Problem]:
-    return ()
 
 
 @dataclass(frozen=True)
 class RecordKind:
     name: str
-    fields: Mapping[str, Field]
-    # Stores up to BATCH_SIZE checked records, inside the caller's transaction. Running it again changes nothing.
-    save: Callable[[Sequence[Record]], Tally]
+    fields: Mapping[str, FieldSpec]
+    # Stores up to BATCH_SIZE valid records, in the caller's transaction. Idempotent.
+    save: Callable[[Sequence[Record]], SaveCounts]
     # The fields that every record needs, stored or new.
     always: tuple[str, ...] = ("id",)
-    # Which of these ids are stored already, for kinds with fields that only a new record needs.
+    # Which of these ids are stored, for kinds with fields that only a new record needs.
     stored_among: Callable[[Sequence[str]], set[str]] | None = None
-    # Problems that take several fields or the database to see, by index among the records given.
-    conflicts: Callable[[Sequence[Record]], Iterable[Problem]] = _no_conflicts
+    # Errors that take several fields or the database to see, by the records' indexes.
+    conflicts: Callable[[Sequence[Record]], Iterable[RecordError]] = lambda records: ()
 
 
-class Refused(Exception):
-    def __init__(self, problems: list[Problem]) -> None:
-        super().__init__("; ".join(f"{problem.field} {problem.cause}" for problem in problems[:10]))
-        self.problems = problems
+class InvalidRecords(Exception):
+    def __init__(self, errors: list[RecordError]) -> None:
+        super().__init__("; ".join(f"{e.field} {e.cause}" for e in errors[:10]))
+        self.errors = errors
 
 
-@dataclass
-class Checker:
-    """Checks one file or request, a batch at a time, and gathers its problems."""
+class RecordValidator:
+    """Validates one file or request, a batch at a time, and gathers its errors."""
 
-    kind: RecordKind
-    problems: list[Problem] = field(default_factory=list)
-    _introduced: set[str] = field(default_factory=set)
-    _given: tuple[str, ...] | None = None
-    _rules: list[tuple[Any, ...]] = field(default_factory=list)
+    def __init__(self, kind: RecordKind) -> None:
+        self.kind = kind
+        self.errors: list[RecordError] = []
+        self._valid_ids: set[str] = set()
+        self._names: tuple[str, ...] | None = None
+        self._specs: list[tuple[Any, ...]] = []
 
-    def valid(self, batch: Iterable[tuple[int, Any]]) -> list[Record]:
-        """The clean form of each valid (position, record) pair. A field that was left out stays out."""
-        first_problem = len(self.problems)
-        cleaned = [(at, record) for at, raw in batch if (record := self._cleaned(at, raw)) is not None]
-        conflicts = list(self.kind.conflicts([record for _, record in cleaned]))
-        self.problems += [problem._replace(position=cleaned[problem.position][0]) for problem in conflicts]
-        in_conflict = {problem.position for problem in conflicts}
-        complete = list(self._complete([pair for index, pair in enumerate(cleaned) if index not in in_conflict]))
-        self.problems[first_problem:] = sorted(self.problems[first_problem:])
-        return complete
+    def validate(self, batch: Iterable[tuple[int, Any]]) -> list[Record]:
+        """The clean form of each valid (position, record). Absent fields stay out."""
+        start = len(self.errors)
+        cleaned = [(position, record) for position, raw in batch if (record := self._clean(position, raw)) is not None]
+        records = self._drop_incomplete(self._drop_conflicts(cleaned))
+        self.errors[start:] = sorted(self.errors[start:])
+        return records
 
-    def _cleaned(self, position: int, raw: Any) -> Record | None:
-        if not isinstance(raw, dict) and not isinstance(raw, Mapping):  # the first test is the quick one
-            self.problems.append(Problem(position, "record", f"must be an object, not {shown(raw)}"))
+    def _add_error(self, position: int, field: str, cause: str) -> None:
+        self.errors.append(RecordError(position, field, cause))
+
+    def _clean(self, position: int, raw: Any) -> Record | None:
+        if not isinstance(raw, (dict, Mapping)):  # `dict` alone is quick to test
+            self._add_error(position, "record", f"must be an object, not {quoted(raw)}")
             return None
         record: Record = {}
-        before = len(self.problems)
-        for name, rule, shape, required, empty in self._rules_for(tuple(raw)):
+        errors_before = len(self.errors)
+        for name, rule, shape, required, empty in self._specs_for(tuple(raw)):
             value = raw.get(name)
             if value is not None and not (isinstance(value, str) and not value.strip()):
                 try:
                     record[name] = rule(value)
                 except Invalid as cause:
-                    self.problems.append(Problem(position, name, str(cause)))
+                    self._add_error(position, name, str(cause))
             elif required:
-                self.problems.append(Problem(position, name, "is required"))
+                self._add_error(position, name, "is required")
             elif empty is not KEEP:
                 record[name] = [] if shape == "list" else empty
-        return record if len(self.problems) == before else None
+        return record if len(self.errors) == errors_before else None
 
-    def _rules_for(self, given: tuple[str, ...]) -> list[tuple[Any, ...]]:
-        """The names and rules of the fields to check. A file's records mostly give the same ones."""
-        if given != self._given:
-            wanted = {*given, *self.kind.always}
-            self._given = given
-            self._rules = [(name, *rule) for name, rule in self.kind.fields.items() if name in wanted]
-        return self._rules
+    def _specs_for(self, names: tuple[str, ...]) -> list[tuple[Any, ...]]:
+        """The fields to check. Cached, since a file's records mostly give the same."""
+        if names != self._names:
+            wanted = {*names, *self.kind.always}
+            specs = self.kind.fields.items()
+            self._specs = [(name, *spec) for name, spec in specs if name in wanted]
+            self._names = names
+        return self._specs
 
-    def _complete(self, cleaned: list[tuple[int, Record]]) -> Iterator[Record]:
+    def _drop_conflicts(self, cleaned: list[Positioned]) -> list[Positioned]:
+        in_conflict = set()
+        records = [record for _, record in cleaned]
+        for index, field, cause in self.kind.conflicts(records):
+            self._add_error(cleaned[index][0], field, cause)
+            in_conflict.add(index)
+        return [pair for index, pair in enumerate(cleaned) if index not in in_conflict]
+
+    def _drop_incomplete(self, cleaned: list[Positioned]) -> list[Record]:
+        """Only a record that is stored, or came earlier, may lack required fields."""
         if self.kind.stored_among is None:
-            yield from (record for _, record in cleaned)
-            return
-        needed = {name for name, rule in self.kind.fields.items() if rule.required}
-        stored = self.kind.stored_among([record["id"] for _, record in cleaned if not needed <= record.keys()])
+            return [record for _, record in cleaned]
+        required = {name for name, spec in self.kind.fields.items() if spec.required}
+        partial_ids = [record["id"] for _, record in cleaned if required - record.keys()]
+        self._valid_ids |= self.kind.stored_among(partial_ids)
+        complete = []
         for position, record in cleaned:
-            missing = needed - record.keys()
-            if missing and record["id"] not in stored and record["id"] not in self._introduced:
-                self.problems += [Problem(position, name, "is required on a new record") for name in missing]
+            missing = required - record.keys()
+            if missing and record["id"] not in self._valid_ids:
+                for name in missing:
+                    self._add_error(position, name, "is required on a new record")
             else:
-                self._introduced.add(record["id"])
-                yield record
+                self._valid_ids.add(record["id"])
+                complete.append(record)
+        return complete
 
 
 def merged_by_id(records: Iterable[Record]) -> dict[str, Record]:
@@ -137,10 +147,10 @@ def merged_by_id(records: Iterable[Record]) -> dict[str, Record]:
     return merged
 
 
-def write(kind: RecordKind, raws: Iterable[Any], *, skip_invalid: bool = False) -> tuple[Tally, list[Problem]]:
-    """Checks and stores one batch. Raises `Refused`, with nothing stored, unless the invalid may be skipped."""
-    checker = Checker(kind)
-    records = checker.valid(enumerate(raws))
-    if checker.problems and not skip_invalid:
-        raise Refused(checker.problems)
-    return atomically(lambda: kind.save(records)), checker.problems
+def write(kind: RecordKind, raws: Iterable[Any], *, skip_invalid: bool = False) -> tuple[SaveCounts, list[RecordError]]:
+    """Validates and stores one batch, or raises `InvalidRecords` and stores nothing."""
+    validator = RecordValidator(kind)
+    records = validator.validate(enumerate(raws))
+    if validator.errors and not skip_invalid:
+        raise InvalidRecords(validator.errors)
+    return atomically(lambda: kind.save(records)), validator.errors

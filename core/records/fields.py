@@ -1,6 +1,6 @@
 """Rules for single values. Each takes what a caller sent, and gives the clean value or raises `Invalid`.
 
-An empty value (null, or only white space) never reaches a rule: see `Field.empty`.
+An empty value (null, or only white space) never reaches a rule: see `FieldSpec.empty`.
 """
 
 import math
@@ -35,17 +35,17 @@ class Invalid(ValueError):
     """A value that breaks a rule. The message is the cause, and follows the field's name."""
 
 
-def shown(value: Any) -> str:
+def quoted(value: Any) -> str:
     """A value as a message quotes it."""
-    quoted = reprlib.repr(value) if isinstance(value, list | dict) else repr(value)  # however deep it is nested
-    return quoted if len(quoted) <= 60 else f"{quoted[:57]}..."
+    literal = reprlib.repr(value) if isinstance(value, list | dict) else repr(value)  # however deep it is nested
+    return literal if len(literal) <= 60 else f"{literal[:57]}..."
 
 
 def _string(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, bool) or not isinstance(value, int | float):
-        raise Invalid(f"must be text, not {shown(value)}")
+        raise Invalid(f"must be text, not {quoted(value)}")
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
@@ -116,7 +116,7 @@ def choice(options: Iterable[str]) -> Rule:
     def rule(value: Any) -> str:
         word = value if value in allowed else _string(value).strip().lower()
         if word not in allowed:
-            raise Invalid(f"must be one of {', '.join(allowed)}, not {shown(value)}")
+            raise Invalid(f"must be one of {', '.join(allowed)}, not {quoted(value)}")
         return str(word)
 
     return rule
@@ -125,7 +125,7 @@ def choice(options: Iterable[str]) -> Rule:
 def flag(value: Any) -> bool:
     truth = value if isinstance(value, bool) else _TRUTH.get(_string(value).strip().lower())
     if truth is None:
-        raise Invalid(f"must be true or false, not {shown(value)}")
+        raise Invalid(f"must be true or false, not {quoted(value)}")
     return truth
 
 
@@ -135,14 +135,14 @@ def amount(value: Any) -> float:
     except (TypeError, ValueError, OverflowError):
         number = math.nan
     if not 0 <= number <= 1e12:
-        raise Invalid(f"must be a number from 0 to a million million, not {shown(value)}")
+        raise Invalid(f"must be a number from 0 to a million million, not {quoted(value)}")
     return number
 
 
 def count(value: Any) -> int:
     number = amount(value)
     if not number.is_integer():
-        raise Invalid(f"must be a whole number, not {shown(value)}")
+        raise Invalid(f"must be a whole number, not {quoted(value)}")
     return int(number)
 
 
@@ -151,7 +151,7 @@ def whole_number(least: int, most: int) -> Rule:
         digits = _string(value)
         if not (re.fullmatch("[0-9]{1,18}", digits) and least <= int(digits) <= most):
             limits = f"from {least} to {most}"
-            raise Invalid(f"must be a whole number {limits}, not {shown(value)}")
+            raise Invalid(f"must be a whole number {limits}, not {quoted(value)}")
         return int(digits)
 
     return rule
@@ -162,11 +162,11 @@ def moment(value: Any) -> datetime:
     try:
         at = value if isinstance(value, datetime) else days.from_iso(value.strip())
     except (AttributeError, ValueError):
-        raise Invalid(f"must be a date or time such as 2024-05-17T09:30:00Z, not {shown(value)}") from None
+        raise Invalid(f"must be a date or time such as 2024-05-17T09:30:00Z, not {quoted(value)}") from None
     if at.tzinfo is None:
         at = at.replace(tzinfo=UTC)
     if at < EARLIEST:
-        raise Invalid(f"must not be before 1970, as {shown(value)} is")
+        raise Invalid(f"must not be before 1970, as {quoted(value)} is")
     # 9999-12-31 is a common way to write "never", and overflows when a zone is applied.
     if at >= LATEST:
         return LATEST
@@ -178,7 +178,7 @@ def web_address(value: Any) -> str:
     try:
         _web_address(address.replace("_", "x"))  # Django refuses an underscore in a host; browsers do not.
     except ValidationError:
-        raise Invalid(f"must be an http:// or https:// address, not {shown(value)}") from None
+        raise Invalid(f"must be an http:// or https:// address, not {quoted(value)}") from None
     return str(text(2048)(address))
 
 
@@ -187,7 +187,7 @@ def email_address(value: Any) -> str:
     try:
         validate_email(address)
     except ValidationError:
-        raise Invalid(f"must be an email address, not {shown(value)}") from None
+        raise Invalid(f"must be an email address, not {quoted(value)}") from None
     return address
 
 
@@ -195,4 +195,4 @@ def uuid(value: Any) -> UUID:
     try:
         return value if isinstance(value, UUID) else UUID(_string(value).strip())
     except ValueError:
-        raise Invalid(f"must be a UUID, not {shown(value)}") from None
+        raise Invalid(f"must be a UUID, not {quoted(value)}") from None

@@ -6,7 +6,7 @@ from django import forms
 from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 
-from core.records.batch import Checker, Record, RecordKind
+from core.records.batch import Record, RecordKind, RecordValidator
 from core.records.fields import Invalid, Rule
 
 
@@ -20,14 +20,14 @@ def checked_value(rule: Rule, value: Any) -> Any:
 
 def checked_record(form: forms.BaseForm, kind: RecordKind, raw: Record) -> Record:
     """The clean record. It is empty if a rule refuses a value, and the form then says why."""
-    checker = Checker(kind)
+    validator = RecordValidator(kind)
     typed = {name: normalize_newlines(value) if isinstance(value, str) else value for name, value in raw.items()}
-    records = checker.valid([(0, typed)])
-    for problem in checker.problems:
-        name = "ref" if problem.field == "id" else problem.field  # as the models call it
+    records = validator.validate([(0, typed)])
+    for error in validator.errors:
+        name = "ref" if error.field == "id" else error.field  # as the models call it
         field = name if name in form.fields else None
         if field not in form.errors:
-            form.add_error(field, _error(problem.cause))
+            form.add_error(field, _error(error.cause))
     return records[0] if records else {}
 
 

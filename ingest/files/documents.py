@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
 
-from core.records.fields import shown
+from core.records.fields import quoted
 from ingest import limits
 from ingest.columns import Columns
 from ingest.files.rows import Broken, Contents, Row, Rows, check_width, too_long
@@ -73,7 +73,7 @@ def _row(position: int, item: Any, kind: str, source: Source) -> Row | Broken:
     if _too_deep(item):
         return Broken(position, "record", _TOO_DEEP)
     if not isinstance(item, dict):
-        return Broken(position, "record", f"must be an object, not {shown(item)}")
+        return Broken(position, "record", f"must be an object, not {quoted(item)}")
     if kind == "projects" and ("scopes" in item or source.suffix == ".cv"):
         item = {"id": source.path.stem, "name": item.get("name"), "circuit": item}
     elif isinstance(item.get("attributes"), dict) and "type" in item:

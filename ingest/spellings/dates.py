@@ -11,7 +11,7 @@ from typing import Any
 from dateutil import parser
 
 from core.records.days import Day, from_iso
-from core.records.fields import Invalid, shown
+from core.records.fields import Invalid, quoted
 from ingest.options import Refusal
 from ingest.spellings.numbers import is_missing
 
@@ -58,7 +58,7 @@ class Dates:
         readings = _readings(parts)
         order = "ymd" if len(parts[1]) == 4 else self._order(text, readings)
         if order not in readings:
-            raise Invalid(f"is not a date{f' with the {ORDERS[order]}' if order else ''}: {shown(text)}")
+            raise Invalid(f"is not a date{f' with the {ORDERS[order]}' if order else ''}: {quoted(text)}")
         return _parsed(f"{text[: parts.start()]}{readings[order]}{text[parts.end() :]}") or text
 
     def _order(self, text: str, readings: dict[str, date]) -> str:
@@ -66,12 +66,12 @@ class Dates:
             return self._given_order
         orders = self._orders_that_fit
         if not orders:
-            raise Refusal(f"The column {shown(self._column)} mixes orders of day, month and year. {_choose(ORDERS)}")
+            raise Refusal(f"The column {quoted(self._column)} mixes orders of day, month and year. {_choose(ORDERS)}")
         if len({readings[order] for order in orders}) > 1:
             days = " or ".join(f"{readings[order].day} {readings[order]:%B %Y}" for order in orders)
             raise Refusal(
-                f"The dates in the column {shown(self._column)} are ambiguous: "
-                f"{shown(text)} could be {days}. {_choose(orders)}"
+                f"The dates in the column {quoted(self._column)} are ambiguous: "
+                f"{quoted(text)} could be {days}. {_choose(orders)}"
             )
         return orders[0]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.conf import settings
 
-from core.records.fields import shown
+from core.records.fields import quoted
 from ingest.options import Refusal
 
 DECIMALS = {"point": ".", "comma": ","}
@@ -58,7 +58,7 @@ class Numbers:
         if not self._decimals_seen and self._comma_separated and "," in text:
             return "point"
         choices = " or ".join(f"{number:g} (--decimal {name})" for name, number in readings.items())
-        raise Refusal(f"The numbers in the column {shown(self._column)} are ambiguous: {shown(text)} is {choices}.")
+        raise Refusal(f"The numbers in the column {quoted(self._column)} are ambiguous: {quoted(text)} is {choices}.")
 
     @cached_property
     def _decimals_seen(self) -> set[str]:

@@ -108,7 +108,7 @@ class SimilarJobs(_JobList):
             raise ParseError("job is required.")
         job = Job.objects.existing().filter(ref=params["job"]).values_list("pk", flat=True).first()
         if job is None:
-            raise NotFound(f"There is no job with the id {fields.shown(params['job'])}.")
+            raise NotFound(f"There is no job with the id {fields.quoted(params['job'])}.")
         return job
 
 

@@ -11,7 +11,7 @@ from core.api import schemas
 from core.api.json import object_in
 from core.api.params import Params, Text, limit_field, model_field
 from core.records import fields
-from core.records.batch import Checker
+from core.records.batch import RecordValidator
 from projects.records import DRAFTS
 from recommender.engine.projects.build import MODELS
 from recommender.serving.projects import similar_projects, similar_to_draft
@@ -40,7 +40,7 @@ class SimilarProjects(APIView):
         params = SimilarProjectParams.read(request.query_params)
         similar = similar_projects(params["project"], limit=params["limit"], model=params["model"])
         if similar is None:
-            raise NotFound(f"There is no project with the id {fields.shown(params['project'])}.")
+            raise NotFound(f"There is no project with the id {fields.quoted(params['project'])}.")
         return Response(similar.as_json())
 
     @extend_schema(
@@ -55,12 +55,12 @@ class SimilarProjects(APIView):
         draft, query = object_in(request), request.query_params.copy()
         for name in ("limit", "model"):
             if (value := draft.get(name)) is not None:
-                query.appendlist(name, value if isinstance(value, str) else fields.shown(value))
+                query.appendlist(name, value if isinstance(value, str) else fields.quoted(value))
         params = DraftParams.read(query)
-        checker = Checker(DRAFTS)
-        drafts = checker.valid([(0, draft)])
+        validator = RecordValidator(DRAFTS)
+        drafts = validator.validate([(0, draft)])
         if not drafts:
-            raise ParseError("; ".join(f"{name} {cause}" for _, name, cause in checker.problems) + ".")
+            raise ParseError("; ".join(f"{name} {cause}" for _, name, cause in validator.errors) + ".")
         return Response(similar_to_draft(drafts[0], **params).as_json())
 
 
