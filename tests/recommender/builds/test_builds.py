@@ -158,7 +158,7 @@ def test_behaviour_of_a_user_who_opted_out_stays_out_of_training(board):
 
     data = job_training.read_data(live.live("jobs").settings)
 
-    assert (len(data.events.at), data.searches.queries, len(data.holdings.users), data.wishes) == (66, [], 0, {})
+    assert (len(data.events.at), data.searches.texts, len(data.user_skills.users), data.preferences) == (66, [], 0, {})
 
 
 def test_memory_levels_off_over_many_users_and_build_switches(board):
