@@ -11,20 +11,19 @@ from numpy.typing import NDArray
 
 from core.db import sql
 
-# The bytes before and after the rows of PostgreSQL's binary COPY format.
-_COPY_HEADER, _COPY_TRAILER = 19, 2
-
 
 def read_numbers(columns: Sequence[str], source: str, params: Sequence[Any] = ()) -> NDArray[np.float64]:
-    """(columns, rows) of a query of numbers, none of them NULL. `source` is all that follows its FROM."""
-    query = f"SELECT {', '.join(f'CAST({column} AS double precision)' for column in columns)} FROM {source}"
+    """(columns, rows) of a query of numbers, none NULL. `source` follows its FROM."""
+    query = f"SELECT {', '.join(columns)} FROM {source}"
     if connection.vendor == "sqlite":
-        cells = chain.from_iterable(chain.from_iterable(sql.stream(query, params)))
-        return np.fromiter(cells, float).reshape(-1, len(columns)).T
-    # A binary copy makes no Python object for each number, which is most of what a query costs.
+        rows = chain.from_iterable(sql.stream(query, params))
+        return np.fromiter(chain.from_iterable(rows), float).reshape(-1, len(columns)).T
+    # COPY makes no Python object for each number, so it takes half a cursor's time.
     copied = io.BytesIO()
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        cursor.copy_expert(f"COPY ({cursor.mogrify(query, params).decode()}) TO STDOUT (FORMAT binary)", copied)
-    row = np.dtype([("count", ">i2"), ("cells", [("size", ">i4"), ("value", ">f8")], (len(columns),))])
-    table = np.frombuffer(copied.getbuffer()[_COPY_HEADER:-_COPY_TRAILER], row)
-    return np.ascontiguousarray(table["cells"]["value"].T, float)
+        bound_query = cursor.mogrify(query, params).decode()
+        cursor.copy_expert(f"COPY ({bound_query}) TO STDOUT", copied)
+    if not copied.tell():
+        return np.empty((len(columns), 0))
+    copied.seek(0)
+    return np.ascontiguousarray(np.loadtxt(copied, ndmin=2).T)
