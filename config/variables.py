@@ -1,31 +1,33 @@
 """Reading environment variables. An empty one is as good as unset, and a wrong one is refused by its name."""
 
-import io
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
+from dotenv.parser import parse_stream
 
 Value = TypeVar("Value")
 
 
 def read_file(path: Path) -> None:
-    """Sets the variables that are not set yet. django-environ alone passes over a file or line that it cannot read."""
+    """Sets the variables that are not set yet. `load_dotenv` would skip a bad line."""
     if not path.is_file():
         return
     try:
-        content = path.read_text("utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            lines = list(parse_stream(file))
     except (OSError, UnicodeError) as error:
-        raise ImproperlyConfigured(f"{path} cannot be read: {getattr(error, 'strerror', 'it is not UTF-8')}.") from None
-    if commented := re.search(r"""^[ \t]*(?:export )?(\w+)[ \t]*=(?!\s*(['"]).*\2\s*$).*[ \t]#""", content, re.M):
-        raise ImproperlyConfigured(f"{path} has a # after {commented[1]}: move the comment, or quote the value.")
-    lines = (re.sub(r"^((?:export )?\w+)\s*=\s*", r"\1=", line.strip()) for line in content.splitlines())
-    environ.Env.read_env(io.StringIO("\n".join(lines)))
+        cause = getattr(error, "strerror", "it is not UTF-8")
+        raise ImproperlyConfigured(f"{path} cannot be read: {cause}.") from None
+    for line in reversed(lines):  # so that the last of two values wins
+        if line.error:
+            place = f"{path}, from line {line.original.line}"
+            raise ImproperlyConfigured(f"{place}: expected NAME=value or NAME='value'.")
+        if line.key and line.value is not None:
+            os.environ.setdefault(line.key, line.value)
 
 
 def text(name: str, default: str = "") -> str:

@@ -78,12 +78,28 @@ def test_env_file_that_cannot_be_read_is_refused_rather_than_passed_over(read):
         read()
 
 
-@pytest.mark.parametrize("value", ["Jobs # shown on pages", "'Jobs' #shown on pages", " # none yet"])
-def test_comment_after_a_value_is_refused_rather_than_taken_for_part_of_it(read, value):
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [("Jobs # shown on pages", "Jobs"), ("'Jobs #1' #shown on pages", "Jobs #1"), (" # none yet", "Kindred")],
+)
+def test_comment_after_a_value_is_no_part_of_it(read, value, expected):
     Path(".env").write_text(f"# KINDRED_CURRENCY=GBP # unused\nKINDRED_SITE_NAME={value}\n")
 
-    with pytest.raises(ImproperlyConfigured, match="# after KINDRED_SITE_NAME"):
+    assert read()["KINDRED_SITE_NAME"] == expected
+
+
+def test_env_file_expands_nothing_and_its_last_value_wins(read):
+    Path(".env").write_text("SECRET_KEY=old\nexport SECRET_KEY=$a${HOME}\\n'b\n")
+
+    assert read()["SECRET_KEY"] == "$a${HOME}\\n'b"
+
+
+def test_env_line_that_cannot_be_read_is_refused_without_its_secret(read):
+    Path(".env").write_text("KINDRED_CURRENCY=GBP\nSECRET_KEY='hush\n")
+
+    with pytest.raises(ImproperlyConfigured, match="line 2: expected NAME=value") as error:
         read()
+    assert "hush" not in str(error.value)
 
 
 def test_hash_sign_within_a_word_or_quotes_is_part_of_the_value(read):
