@@ -113,7 +113,7 @@ def _broker(home: Path) -> dict[str, Any]:
 
 
 def celery(home: Path) -> dict[str, Any]:
-    quick_tasks = "core.tasks.send_due_mail", "recommender.tasks.sweep"
+    quick_tasks = "core.tasks.send_due_mail", "ops.tasks.sweep"
     return _broker(home) | {
         # A worker that is given no queue takes from both.
         "CELERY_TASK_QUEUES": {name: {"exchange": name, "routing_key": name} for name in (MAIN_QUEUE, MAIL_QUEUE)},

@@ -238,5 +238,5 @@ UNFOLD: dict[str, Any] = {
     "SITE_URL": "/" if "pages" in KINDRED_FEATURES else None,
     "SIDEBAR": {"navigation": "config.admin_menu.navigation"},
     "LOGIN": {"form": "portal.accounts.forms.AdminLoginForm"},
-    "DASHBOARD_CALLBACK": "recommender.admin.dashboard.dashboard",
+    "DASHBOARD_CALLBACK": "ops.admin.dashboard.dashboard",
 }

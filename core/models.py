@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 MAX_FAULT = 500
@@ -45,3 +46,54 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} {self.value}"
+
+
+class Lease(models.Model):
+    """A claim on a piece of work, which lapses if its holder dies. See `core.leases`."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    holder = models.CharField(max_length=300)
+    until = models.DateTimeField()
+
+    class Meta:
+        db_table = "builds_lease"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Heartbeat(models.Model):
+    """When a worker last ran the sweep. See `core.heartbeat`."""
+
+    name = models.CharField(max_length=40, primary_key=True)
+    at = models.DateTimeField()
+
+    class Meta:
+        db_table = "builds_heartbeat"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Incident(models.Model):
+    """A failure that Kindred recovered from. See `core.incidents`."""
+
+    class Kind(models.TextChoices):
+        RESTART = "restart", _("The %(subject)s process died, and was started again.")
+        LOCAL_COPY = "local", _("A host's copy of the %(subject)s build was damaged.")
+        STORED_COPY = "stored", _("The stored copy of the %(subject)s build was damaged.")
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    subject = models.CharField(max_length=40)
+    detail = models.TextField()
+    host = models.CharField(max_length=255)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "builds_incident"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.get_kind_display() % {"subject": self.subject}

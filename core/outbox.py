@@ -65,8 +65,9 @@ def wake_sender() -> None:
     enqueue("core.tasks.send_due_mail")
 
 
-def is_any_due() -> bool:
-    return any(outbox.due().exists() for outbox in _outboxes)
+def wake_sender_if_due() -> None:
+    if any(outbox.due().exists() for outbox in _outboxes):
+        wake_sender()
 
 
 def latest_fault() -> str:
@@ -87,8 +88,7 @@ def send_due() -> None:
         for outbox in _outboxes:
             for entry in _claimed(outbox):
                 _attempt(outbox, entry, sender)
-    if is_any_due():
-        wake_sender()
+    wake_sender_if_due()
 
 
 def _claimed(outbox: Outbox[Entry]) -> Iterator[Entry]:

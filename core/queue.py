@@ -12,6 +12,8 @@ logger = logging.getLogger(__name__)
 MAIN_QUEUE = "celery"
 # Mail and the sweep have a queue and a worker process of their own, so that they never wait behind a build.
 MAIL_QUEUE = "mail"
+# A task that is still waiting by the next sweep is dropped, and enqueued afresh.
+SWEEP_SECONDS = 60
 
 
 def enqueue(task: str, *args: Any, expires: float | None = None) -> None:

@@ -26,8 +26,8 @@ from recommender.engine.arrays import Floats
 from recommender.engine.jobs.baselines.hybrid import PARTS
 from recommender.experiments import lifecycle, rollup
 from recommender.experiments.assignment import draw
-from recommender.experiments.models import Arm, Enrolment, Experiment, ShownList
-from recommender.experiments.onboarding import WAYS
+from recommender.experiments.models import Arm, Enrolment, Experiment, Impression
+from recommender.experiments.onboarding import SKILL_SOURCES
 from skills.models import UserSkill
 
 PAGE_SIZE = 10
@@ -117,13 +117,13 @@ def _add_impressions(rng: Generator, latest_first: list[Experiment]) -> None:
         model = "similar" if is_similar else arm.model if arm else "ranker"
         opened = [job for job in session.views if rng.random() < CLICK_SHARES[model]][: PAGE_SIZE // 2]
         page = _page(rng, opened, jobs, session.at.timestamp())
-        impression = ShownList(
+        impression = Impression(
             list_id=UUID(bytes=rng.bytes(16), version=4),
             user_id=session.user_id,
             kind="similar" if is_similar else "personal",
             model=model,
             arm_id=arm.pk if arm else None,
-            first_place=1,
+            first_position=1,
             at=session.at,
             jobs=" ".join(map(str, page)),
             sources=" ".join(_sources(rng, model, len(page))),
@@ -132,7 +132,7 @@ def _add_impressions(rng: Generator, latest_first: list[Experiment]) -> None:
         for job in opened:
             session.views[job].list_id = impression.list_id
             clicks.append(session.views[job])
-    ShownList.objects.bulk_create(impressions, BATCH_SIZE)
+    Impression.objects.bulk_create(impressions, BATCH_SIZE)
     Enrolment.objects.bulk_create(enrolments, BATCH_SIZE, ignore_conflicts=True)  # the first stays
     # An upsert, since `bulk_update` takes several times as long.
     Event.objects.bulk_create(
@@ -168,6 +168,6 @@ def _onboard(rng: Generator) -> None:
     skills = UserSkill.objects.filter(user__in=onboarded).order_by("pk")
     skills.update(added_at=User.objects.filter(pk=OuterRef("user")).values("onboarded_at"))
     ids = np.array(skills.values_list("pk", flat=True))
-    sources = rng.choice(len(WAYS), len(ids), p=SOURCE_SHARES)
-    for number, source in enumerate(WAYS):
+    sources = rng.choice(len(SKILL_SOURCES), len(ids), p=SOURCE_SHARES)
+    for number, source in enumerate(SKILL_SOURCES):
         UserSkill.objects.filter(pk__in=ids[sources == number].tolist()).update(source=source)

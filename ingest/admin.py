@@ -10,18 +10,16 @@ from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
+from core import heartbeat
 from core.admin.base import ModelAdmin
 from ingest import uploads
 from ingest.forms import UploadForm
 from ingest.kinds import switched_on
 from ingest.models import Upload
 from ingest.options import Refusal
-from recommender.admin.alerts import WORKER_SILENCE
-from recommender.builds.leases import worker_seen_at
 
 # A load adds records and changes stored ones, except that events are never changed.
 _RIGHTS_TO_LOAD = {
@@ -107,14 +105,13 @@ class UploadAdmin(ModelAdmin):
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         upload = self._shown(request, object_id)
-        seen_at = worker_seen_at()
         context = self.admin_site.each_context(request) | {
             "title": str(upload),
             "opts": self.opts,
             "original": upload,
             "upload": upload,
             "tone": _TONES.get(upload.status),
-            "worker_is_silent": seen_at is None or seen_at < timezone.now() - WORKER_SILENCE,
+            "worker_is_silent": heartbeat.is_silent(),
             "may_add": self.has_add_permission(request),
             "may_delete": self.has_delete_permission(request, upload),
         }

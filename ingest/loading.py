@@ -28,7 +28,7 @@ from ingest.outcome import Fault, Outcome
 from ingest.reader import Reader
 from ingest.spool import Spool
 from ingest.writers import saved_batches
-from recommender.builds.pending import owe_rebuild
+from recommender.builds.pending import request_rebuild
 
 # A full feed with fewer records than this share of those listed is more likely cut short than true.
 LEAST_FEED_SHARE = 0.5
@@ -175,7 +175,7 @@ class _Load:
         outcome.notes += self.kind.notes()
         if outcome.valid or lacking:
             for name in self.kind.recommenders:
-                owe_rebuild(name)
+                request_rebuild(name)
         return outcome
 
     def _lacking(self, feed: Feed) -> list[str]:

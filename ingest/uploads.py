@@ -17,6 +17,7 @@ from django.db import InterfaceError, OperationalError
 from django.db.models import F, Q
 from django.utils import timezone
 
+from core import leases
 from core.queue import enqueue
 from ingest.files.source import scratch_file
 from ingest.kinds import KINDS
@@ -25,11 +26,10 @@ from ingest.models import Upload
 from ingest.options import Options, Refusal
 from ingest.outcome import Fault
 from ingest.report import fault_writer
-from recommender.builds import leases
 
 logger = logging.getLogger(__name__)
 
-TASK = "recommender.tasks.load_uploads"
+TASK = "ingest.tasks.load_uploads"
 MOST_ATTEMPTS = 3  # a file that kills its worker must not do so for ever
 FAULTS_ON_PAGE = 100
 KEPT_FOR = timedelta(days=30)  # a report quotes values, which may be personal

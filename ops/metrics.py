@@ -14,10 +14,10 @@ from prometheus_client.registry import Collector
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from core import heartbeat
 from jobs.models import Event, Job
 from ops.health import View
-from recommender.builds.kinds import switched_on
-from recommender.builds.leases import worker_seen_at
+from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Build, Recommender
 
 _SECONDS = Histogram(
@@ -64,13 +64,13 @@ class _State(Collector):
         faulty = GaugeMetricFamily(
             "kindred_build_faulty", "1 if the last build failed or cannot be read.", labels=["recommender"]
         )
-        for name in switched_on():
+        for name in enabled_recommenders():
             live = Recommender.named(name).live
             last = Build.objects.filter(recommender=name, variant="").exclude(finished_at=None).order_by("-pk").first()
             built.add_metric([name], live.finished_at.timestamp() if live and live.finished_at else 0)
             faulty.add_metric([name], any(build and build.error for build in (live, last)))
         yield from (built, faulty)
-        times = {"worker": worker_seen_at(), "event": Event.objects.aggregate(at=Max("at"))["at"]}
+        times = {"worker": heartbeat.last_seen(), "event": Event.objects.aggregate(at=Max("at"))["at"]}
         for name, at in times.items():
             yield GaugeMetricFamily(
                 f"kindred_last_{name}_timestamp_seconds", f"When the last {name} was seen.", at.timestamp() if at else 0

@@ -18,9 +18,9 @@ from django.core.management import CommandError
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from core import incidents
+from core.models import Incident
 from core.queue import MAIL_QUEUE, MAIN_QUEUE
-from recommender.builds import incidents
-from recommender.builds.models import Incident
 from recommender.serving.cores import FOR_MAKING_LISTS
 
 PARTS = ("web", "worker", "scheduler")

@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 
 from config import urls
 from jobs.models import Event, Job, JobSkill
-from recommender.experiments.models import ShownList
+from recommender.experiments.models import Impression
 from skills.models import Skill, UserSkill
 
 EVENTS_READ, JOBS_READ, JOBS_SHOWN = 50, 30, 10
@@ -36,12 +36,12 @@ class Floor(APIView):
         seen, chosen = {event.job_id for event in events}, self.choose(user)
         found = Job.objects.in_bulk(chosen)
         jobs = [found[pk] for pk in chosen if pk not in seen][:JOBS_SHOWN]
-        shown = ShownList.objects.create(
+        shown = Impression.objects.create(
             list_id=uuid4(),
             user_id=events[0].user_id if events else None,
             kind="personal",
             model="floor",
-            first_place=1,
+            first_position=1,
             at=timezone.now(),
             jobs=" ".join(str(job.pk) for job in jobs),
             sources=" ".join("floor" for _ in jobs),

@@ -7,7 +7,7 @@ from accounts.models import User
 from jobs.events import event_records
 from jobs.models import Delivery
 from projects.personal import project_data
-from recommender.experiments.personal import list_data
+from recommender.experiments.personal import impression_data
 
 _ACCOUNT = (
     "email",
@@ -34,7 +34,7 @@ def personal_data(user: User) -> dict[str, Any]:
         ],
         "events": event_records(user.events.select_related("job").defer("job__description").order_by("at", "pk")),
         "applications": [_application(delivery) for delivery in deliveries],
-        **list_data(user),
+        **impression_data(user),
         **project_data(user),
     }
     return {name: section for name, section in sections.items() if section}

@@ -1,5 +1,5 @@
 """The admin's pages for recommenders."""
 
-from recommender.admin import experiments, history, recommenders, results, schedules
+from recommender.admin import experiments, history, recommenders, results
 
-__all__ = ["experiments", "history", "recommenders", "results", "schedules"]
+__all__ = ["experiments", "history", "recommenders", "results"]

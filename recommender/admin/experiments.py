@@ -23,7 +23,7 @@ from core.queue import enqueue
 from recommender.admin.arm_forms import ArmForm, ArmFormSet, can_test
 from recommender.admin.experiment_page import page_context
 from recommender.admin.figures import Cell, Table
-from recommender.builds.kinds import switched_on
+from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Name, Recommender
 from recommender.builds.settings import settings_with
 from recommender.engine.config import described
@@ -75,16 +75,16 @@ class ExperimentAdmin(ModelAdmin):
         ]
 
     def has_view_permission(self, request: HttpRequest, obj: Experiment | None = None) -> bool:
-        return "jobs" in switched_on() and super().has_view_permission(request, obj)
+        return "jobs" in enabled_recommenders() and super().has_view_permission(request, obj)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return "jobs" in switched_on() and super().has_add_permission(request)
+        return "jobs" in enabled_recommenders() and super().has_add_permission(request)
 
     def has_change_permission(self, request: HttpRequest, obj: Experiment | None = None) -> bool:
-        return "jobs" in switched_on() and super().has_change_permission(request, obj)
+        return "jobs" in enabled_recommenders() and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Experiment | None = None) -> bool:
-        return "jobs" in switched_on() and super().has_delete_permission(request, obj)
+        return "jobs" in enabled_recommenders() and super().has_delete_permission(request, obj)
 
     def has_promote_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request) and request.user.has_perm("builds.change_recommender")

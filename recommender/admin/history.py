@@ -12,13 +12,13 @@ from unfold.decorators import display
 from core.admin.lists import ReadOnlyAdmin
 from recommender.admin.arm_forms import setting_lines
 from recommender.admin.recommenders import scores_table
-from recommender.builds.kinds import switched_on
+from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Build, Evaluation, SettingsChange
 
 
 class _HistoryAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return super().get_queryset(request).filter(recommender__in=switched_on())
+        return super().get_queryset(request).filter(recommender__in=enabled_recommenders())
 
     @display(description=_("Changed settings"))
     def changed(self, row: Any) -> str:

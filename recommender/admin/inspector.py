@@ -14,7 +14,7 @@ from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminTextInputWi
 from accounts.models import User
 from jobs.filters import JobFilters
 from jobs.models import Event, Job
-from recommender.builds.kinds import engine_of, switched_on
+from recommender.builds.kinds import enabled_recommenders, engine_of
 from recommender.engine.jobs.data import Absence
 from recommender.serving.users import Requester, job_state
 from skills.profiles import skills_of
@@ -67,7 +67,7 @@ class InspectorForm(forms.Form):
 
 
 def inspect(request: HttpRequest) -> HttpResponse:
-    if "jobs" not in switched_on():
+    if "jobs" not in enabled_recommenders():
         raise Http404
     if not may_inspect(request):
         raise PermissionDenied

@@ -21,9 +21,9 @@ from recommender.admin.figures import Cell, Table
 from recommender.admin.inspector import inspect
 from recommender.admin.settings_form import SettingsForm
 from recommender.builds import pointer
-from recommender.builds.kinds import switched_on
+from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Build, Evaluation, Recommender
-from recommender.builds.pending import owe_rebuild
+from recommender.builds.pending import request_rebuild
 from recommender.training.evaluation import EVALUATED, score_table
 
 
@@ -46,7 +46,7 @@ class RecommenderAdmin(ModelAdmin):
             raise PermissionDenied
         context = {
             "title": _("Recommenders"),
-            "panels": [_panel(Recommender.named(name)) for name in switched_on()],
+            "panels": [_panel(Recommender.named(name)) for name in enabled_recommenders()],
             "may_change": self.has_change_permission(request),
         }
         return TemplateResponse(
@@ -56,7 +56,7 @@ class RecommenderAdmin(ModelAdmin):
     def _changeable(self, request: HttpRequest, name: str) -> Recommender:
         if not self.has_change_permission(request):
             raise PermissionDenied
-        if name not in switched_on():
+        if name not in enabled_recommenders():
             raise Http404
         return Recommender.named(name)
 
@@ -77,7 +77,7 @@ class RecommenderAdmin(ModelAdmin):
     def act(self, request: HttpRequest, name: str, step: str) -> HttpResponse:
         self._changeable(request, name)
         if step == "rebuild":
-            owe_rebuild(name)
+            request_rebuild(name)
             messages.success(
                 request, _("A rebuild is on its way. The live build serves until the new one passes its checks.")
             )
@@ -113,7 +113,7 @@ def _panel(recommender: Recommender) -> dict[str, Any]:
         steps["evaluate"] = _("Score the models")
     if pointer.builds_before_live(recommender).exists():
         steps["roll-back"] = _("Roll back")
-    if recommender.held:
+    if recommender.pinned:
         steps["release"] = _("Release")
     return {
         "recommender": recommender,

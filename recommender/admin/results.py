@@ -16,10 +16,10 @@ from django.utils.translation import gettext as _
 
 from core.admin.base import ModelAdmin
 from recommender.admin.figures import Cell, Chart, Table, funnel_table, lines, percent
-from recommender.builds.kinds import switched_on
+from recommender.builds.kinds import enabled_recommenders
 from recommender.experiments.attribution import WINDOW
 from recommender.experiments.figures import Funnel, funnels
-from recommender.experiments.models import Arm, DailyFigure, Ledger
+from recommender.experiments.models import Arm, DailyFigure, RollupState
 
 PERIODS = (7, 30, 90, 365)
 USUAL_PERIOD = 30
@@ -73,13 +73,13 @@ class ResultsAdmin(ModelAdmin):
         return [path("", self.admin_site.admin_view(self.changelist_view), name="experiments_dailyfigure_changelist")]
 
     def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
-        return {"view": "jobs" in switched_on() and self.has_view_permission(request)}
+        return {"view": "jobs" in enabled_recommenders() and self.has_view_permission(request)}
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.get_model_perms(request)["view"]:
             raise PermissionDenied
         period = next((days for days in PERIODS if str(days) == request.GET.get("days")), USUAL_PERIOD)
-        days, ledger = last_days(period), Ledger.current()
+        days, ledger = last_days(period), RollupState.current()
         figures = DailyFigure.objects.filter(day__gte=days[0])
         context = {
             "title": _("Results"),

@@ -2,9 +2,11 @@
 
 import logging
 
-from recommender.builds import files, incidents
-from recommender.builds.models import Build, Incident, Recommender
-from recommender.builds.pending import owe_rebuild
+from core import incidents
+from core.models import Incident
+from recommender.builds import files
+from recommender.builds.models import Build, Recommender
+from recommender.builds.pending import request_rebuild
 from recommender.engine.stored import BrokenBuild
 
 logger = logging.getLogger(__name__)
@@ -14,7 +16,7 @@ def report(build: Build, cause: str) -> None:
     """Tells the dashboard, and asks for a rebuild the first time."""
     logger.error("%s cannot be served. %s", build, cause)
     if Build.objects.filter(pk=build.pk, error="").update(error=cause):
-        owe_rebuild(build.recommender)
+        request_rebuild(build.recommender)
 
 
 def mend_stored_copy(name: str) -> None:

@@ -24,7 +24,7 @@ class Engine(NamedTuple):
     counter: str
 
 
-def switched_on() -> list[str]:
+def enabled_recommenders() -> list[str]:
     return [name for name, (feature, *_) in _KINDS.items() if feature in settings.KINDRED_FEATURES]
 
 

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from core import revisions
+from core import incidents, revisions
 from core.cache import ProcessCache
-from recommender.builds import damage, fetches, files, incidents
-from recommender.builds.models import Build, Incident, Recommender
-from recommender.builds.pending import owe_rebuild
+from core.models import Incident
+from recommender.builds import damage, fetches, files
+from recommender.builds.models import Build, Recommender
+from recommender.builds.pending import request_rebuild
 from recommender.builds.pointer import builds_before_live
 from recommender.builds.settings import settings_with
 from recommender.engine.stored import BrokenBuild
@@ -62,7 +63,7 @@ def live(name: str, revs: Mapping[str, int] | None = None) -> Live:
         overrides = recommender.overrides
         unbuilt = Live(None, None, settings_with(name, overrides), overrides, recommender.serving_model)
         if not builds:
-            owe_rebuild(name)
+            request_rebuild(name)
         return _first_readable(builds, unbuilt, previous)
 
     return _held[name, ""].get((revs or revisions.current())[revisions.BUILDS], load, Live.is_sound)

@@ -46,8 +46,10 @@ class Build(models.Model):
 class Recommender(models.Model):
     name = models.CharField(max_length=10, choices=Name, primary_key=True)
     live = models.ForeignKey(Build, models.PROTECT, null=True, related_name="+")
-    held = models.BooleanField(default=False, help_text=_("After a rollback, new builds wait until it is released."))
-    owed_at = models.DateTimeField(_("rebuild asked for"), null=True)
+    # After a rollback, new builds wait until it is released.
+    pinned = models.BooleanField(default=False, db_column="held")
+    # When the rebuild that has yet to start was requested.
+    pending_since = models.DateTimeField(null=True, db_column="owed_at")
     default_model = models.CharField(max_length=40, blank=True)
     overrides = models.JSONField(_("changed settings"), default=dict, blank=True)
 
@@ -93,45 +95,3 @@ class Evaluation(models.Model):
     def has_scores(self) -> bool:
         """False where there was too little history to test on."""
         return any(score["users"] for score in self.scores.values())
-
-
-class Lease(models.Model):
-    """A claim on a piece of work, which lapses if its holder dies. See `recommender.builds.leases`."""
-
-    name = models.CharField(max_length=100, primary_key=True)
-    holder = models.CharField(max_length=300)
-    until = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Heartbeat(models.Model):
-    """When a worker last ran the sweep."""
-
-    name = models.CharField(max_length=40, primary_key=True)
-    at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Incident(models.Model):
-    """A fault that Kindred got over by itself. See `recommender.builds.incidents`."""
-
-    class Kind(models.TextChoices):
-        RESTART = "restart", _("The %(subject)s process died, and was started again.")
-        LOCAL_COPY = "local", _("A host's copy of the %(subject)s build was damaged.")
-        STORED_COPY = "stored", _("The stored copy of the %(subject)s build was damaged.")
-
-    kind = models.CharField(max_length=10, choices=Kind)
-    subject = models.CharField(max_length=40)
-    detail = models.TextField()
-    host = models.CharField(max_length=255)
-    at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.get_kind_display() % {"subject": self.subject}

@@ -22,16 +22,16 @@ def builds_before_live(recommender: Recommender) -> QuerySet[Build]:
     return ready_builds(recommender.name).filter(pk__lt=recommender.live_id or 0)
 
 
-def _point(name: str, build: Build | None, *, held: bool) -> None:
-    Recommender.objects.filter(name=name).update(live=build, held=held)
+def _point(name: str, build: Build | None, *, pinned: bool) -> None:
+    Recommender.objects.filter(name=name).update(live=build, pinned=pinned)
     revisions.advance(revisions.BUILDS)
 
 
 @transaction.atomic
 def offer(build: Build) -> None:
     """Makes a ready build live, unless a rollback holds."""
-    if not Recommender.named(build.recommender, lock=True).held:
-        _point(build.recommender, build, held=False)
+    if not Recommender.named(build.recommender, lock=True).pinned:
+        _point(build.recommender, build, pinned=False)
 
 
 @transaction.atomic
@@ -39,14 +39,14 @@ def roll_back(name: str) -> Build | None:
     """Serves the build before the live one until `release`. None if there is no earlier one."""
     earlier = builds_before_live(Recommender.named(name, lock=True)).first()
     if earlier:
-        _point(name, earlier, held=True)
+        _point(name, earlier, pinned=True)
     return earlier
 
 
 @transaction.atomic
 def release(name: str) -> None:
     Recommender.named(name, lock=True)
-    _point(name, ready_builds(name).first(), held=False)
+    _point(name, ready_builds(name).first(), pinned=False)
 
 
 def discard(build: Build) -> None:

@@ -9,7 +9,7 @@ from accounts.models import User
 from core import revisions
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Recommender, SettingsChange
-from recommender.builds.pending import owe_rebuild
+from recommender.builds.pending import request_rebuild
 from recommender.engine.config import described, with_overrides
 
 
@@ -46,4 +46,4 @@ def change_settings(
     SettingsChange.objects.create(recommender=name, by=by, note=note, **values)
     revisions.advance(revisions.BUILDS)
     if needs_own_build(name, overrides, recommender.overrides):
-        owe_rebuild(name)
+        request_rebuild(name)

@@ -17,7 +17,7 @@ from core.db import sql
 from jobs.events import FUTURE_ALLOWANCE
 from recommender.experiments import figures
 from recommender.experiments.figures import Funnel, Page, Slot
-from recommender.experiments.models import Credit, DailyFigure, ShownList
+from recommender.experiments.models import Credit, DailyFigure, Impression
 from recommender.experiments.whole_days import latest_time
 
 # A view or application counts for a list only this long after it was shown. A hire has no limit.
@@ -87,7 +87,7 @@ def _lists_named_in(stories: Stories) -> tuple[dict[UUID, list[Page]], set[tuple
     pages: dict[UUID, list[Page]] = defaultdict(list)
     given: set[tuple[UUID, int, str]] = set()
     for chunk in sql.chunks({act.list_id for acts in stories.values() for act in acts if act.list_id}, _AT_ONCE):
-        for page in figures.pages(ShownList.objects.filter(list_id__in=chunk).order_by("first_place")):
+        for page in figures.pages(Impression.objects.filter(list_id__in=chunk).order_by("first_position")):
             pages[page.list_id].append(page)
         given.update(Credit.objects.filter(list_id__in=chunk).values_list("list_id", "job_id", "kind"))
     return pages, given

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from core.db import sql
 from recommender.engine.jobs.baselines.hybrid import PARTS
-from recommender.experiments.models import DailyFigure, ShownList
+from recommender.experiments.models import DailyFigure, Impression
 
 # Deeper places are counted with this one.
 LAST_PLACE = 20
@@ -23,13 +23,13 @@ class Slot(NamedTuple):
     kind: str
     model: str
     source: str
-    rivals: str
+    source_mix: str
     arm_id: int
-    place: int
+    position: int
 
 
 class Page(NamedTuple):
-    """A row of `ShownList`, without the cost of a model instance."""
+    """A row of `Impression`, without the cost of a model instance."""
 
     id: int
     list_id: UUID
@@ -37,7 +37,7 @@ class Page(NamedTuple):
     kind: str
     model: str
     arm_id: int | None
-    first_place: int
+    first_position: int
     at: datetime
     jobs: str
     sources: str
@@ -50,9 +50,9 @@ class Page(NamedTuple):
         # Most visitors cannot apply, so their lists would water down the others' rates.
         kind = "visitor" if self.user_id is None and self.kind == "personal" else self.kind
         day, sources = timezone.localdate(self.at, timezone.get_default_timezone()), self.sources.split()
-        rivals = " ".join(part for part in PARTS if part in sources) if self.model == "hybrid" else ""
-        for place, source in enumerate(sources[first:], self.first_place + first):
-            yield Slot(day, kind, self.model, source, rivals, self.arm_id or 0, min(place, LAST_PLACE))
+        source_mix = " ".join(part for part in PARTS if part in sources) if self.model == "hybrid" else ""
+        for place, source in enumerate(sources[first:], self.first_position + first):
+            yield Slot(day, kind, self.model, source, source_mix, self.arm_id or 0, min(place, LAST_PLACE))
 
 
 class Funnel(NamedTuple):
@@ -69,18 +69,19 @@ class Funnel(NamedTuple):
         return [count / self.shown if self.shown else None for count in self[1:]]
 
 
-def pages(lists: QuerySet[ShownList]) -> list[Page]:
+def pages(lists: QuerySet[Impression]) -> list[Page]:
     return [Page(*row) for row in lists.values_list(*Page._fields)]
 
 
 def add(slot: Slot, more: Funnel) -> int:
     """Adds to a row, making it if need be, and gives its id."""
-    columns = (*Slot._fields, *Funnel._fields)
+    key = ("day", "kind", "model", "source", "rivals", "arm_id", "place")
+    columns = (*key, *Funnel._fields)
     sums = ", ".join(f"{name} = figure.{name} + excluded.{name}" for name in Funnel._fields)
     query = (
         f"INSERT INTO experiments_dailyfigure AS figure ({', '.join(columns)}) "
         f"VALUES ({', '.join(['%s'] * len(columns))}) "
-        f"ON CONFLICT ({', '.join(Slot._fields)}) DO UPDATE SET {sums} RETURNING id"
+        f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {sums} RETURNING id"
     )
     return int(sql.rows(query, [slot.day.isoformat(), *slot[1:], *more])[0][0])
 

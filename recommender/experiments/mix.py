@@ -13,7 +13,7 @@ from recommender.builds.live import live
 from recommender.engine.arrays import Floats
 from recommender.engine.jobs.baselines.hybrid import PARTS
 from recommender.experiments.figures import Funnel, funnels
-from recommender.experiments.models import DailyFigure, Ledger
+from recommender.experiments.models import DailyFigure, RollupState
 
 MEMORY = timedelta(days=60)
 # A part's starting share weighs as much as this many applications.
@@ -30,14 +30,16 @@ _shares: ProcessCache[dict[str, float]] = ProcessCache()
 
 def measured_shares() -> dict[str, float]:
     """Each part's share of the places; empty until a page that parts shared has led to an application."""
-    return _shares.get(time.monotonic() // _KEPT_SECONDS, lambda _previous: Ledger.current().shares)
+    return _shares.get(time.monotonic() // _KEPT_SECONDS, lambda _previous: RollupState.current().shares)
 
 
 def measure_shares() -> dict[str, float]:
     recent = DailyFigure.objects.filter(day__gte=timezone.localdate() - MEMORY, kind="personal", model="hybrid")
     # A part that had a page to itself shows how keen its users are, not how good it is.
-    shared = recent.filter(source__in=PARTS, rivals__contains=" ")
-    evidence = {key: funnel for key, funnel in funnels(shared, "source", "rivals", "place").items() if funnel.shown}
+    shared = recent.filter(source__in=PARTS, source_mix__contains=" ")
+    evidence = {
+        key: funnel for key, funnel in funnels(shared, "source", "source_mix", "position").items() if funnel.shown
+    }
     if not any(funnel.applications for funnel in evidence.values()):
         return {}
     return learn_shares(evidence, asdict(live("jobs").settings.hybrid))
@@ -49,10 +51,10 @@ def learn_shares(evidence: Evidence, starting: Mapping[str, float]) -> dict[str,
     A Poisson regression: a rate is the part's appeal × the keenness of users whom those parts cover × a curve
     over places. The curve is smooth because a part keeps the same places, which free values could not tell from it.
     """
-    parts, rivals, places = (np.array(column) for column in zip(*evidence, strict=True))
+    parts, source_mix, places = (np.array(column) for column in zip(*evidence, strict=True))
     shown, _, applications, _ = np.array(list(evidence.values()), float).T
     terms = np.column_stack(
-        [parts[:, None] == np.array(PARTS), np.log(places), places / 10, rivals[:, None] == np.unique(rivals)]
+        [parts[:, None] == np.array(PARTS), np.log(places), places / 10, source_mix[:, None] == np.unique(source_mix)]
     )
     prior = np.log([max(starting[part], LEAST_SHARE) for part in PARTS])
     prior -= prior.mean()

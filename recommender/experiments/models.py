@@ -1,4 +1,5 @@
 import secrets
+from functools import partial
 from typing import Self
 
 from django.conf import settings
@@ -11,28 +12,25 @@ from django.utils.translation import gettext_lazy as _
 from jobs.models import Job
 
 
-def random_salt() -> str:
-    return secrets.token_hex(16)
-
-
-class ShownList(models.Model):
+class Impression(models.Model):
     """One page of a job list, as it was shown. It outlives its build and its arm, so it holds only their numbers."""
 
     list_id = models.UUIDField()
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="shown_lists")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="impressions")
     kind = models.CharField(max_length=8)  # personal or similar
     model = models.CharField(max_length=40)
     build_id = models.BigIntegerField(null=True)
     arm_id = models.BigIntegerField(null=True)
-    first_place = models.PositiveIntegerField()
+    first_position = models.PositiveIntegerField(db_column="first_place")
     at = models.DateTimeField()
     counted = models.BooleanField(default=False)  # in the daily figures
     jobs = models.TextField()  # ids in the order shown, joined by spaces
     sources = models.TextField()  # the model that placed each, likewise
 
     class Meta:
+        db_table = "experiments_shownlist"
         default_permissions = ()
-        constraints = [models.UniqueConstraint(fields=["list_id", "first_place"], name="one_shown_page")]
+        constraints = [models.UniqueConstraint(fields=["list_id", "first_position"], name="one_shown_page")]
         indexes = [models.Index(fields=["counted", "at"], name="shown_list_by_state")]
 
     def __str__(self) -> str:
@@ -46,9 +44,10 @@ class DailyFigure(models.Model):
     kind = models.CharField(max_length=8)  # personal, visitor or similar
     model = models.CharField(max_length=40)
     source = models.CharField(max_length=40)
-    rivals = models.CharField(max_length=120)  # the parts of `hybrid` that shared the page
+    # The sources of `hybrid` that shared the page.
+    source_mix = models.CharField(max_length=120, db_column="rivals")
     arm_id = models.BigIntegerField(db_index=True)  # 0 for none, since NULL escapes a unique index
-    place = models.PositiveSmallIntegerField()
+    position = models.PositiveSmallIntegerField(db_column="place")
     shown = models.BigIntegerField(default=0)
     views = models.BigIntegerField(default=0)
     applications = models.BigIntegerField(default=0)
@@ -59,7 +58,7 @@ class DailyFigure(models.Model):
         verbose_name = _("daily figure")
         constraints = [
             models.UniqueConstraint(
-                fields=["day", "kind", "model", "source", "rivals", "arm_id", "place"], name="one_daily_figure"
+                fields=["day", "kind", "model", "source", "source_mix", "arm_id", "position"], name="one_daily_figure"
             )
         ]
 
@@ -85,7 +84,7 @@ class Credit(models.Model):
         return f"{self.kind} {self.list_id}"
 
 
-class Ledger(models.Model):
+class RollupState(models.Model):
     """One row: how far the events have been read, and the figures that are too slow to work out for a page."""
 
     read_to = models.BigIntegerField(default=0)  # event ids
@@ -99,17 +98,18 @@ class Ledger(models.Model):
     coverage_due = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        db_table = "experiments_ledger"
         default_permissions = ()
 
     def __str__(self) -> str:
         return str(self.counted_at)
 
     @classmethod
-    def current(cls) -> "Ledger":
+    def current(cls) -> "RollupState":
         return cls.objects.first() or cls(pk=1)
 
     @classmethod
-    def locked(cls) -> "Ledger":
+    def locked(cls) -> "RollupState":
         """Held until the transaction ends, so that two workers never count the same thing."""
         return cls.objects.select_for_update().get_or_create(pk=1)[0]
 
@@ -132,7 +132,7 @@ class Experiment(models.Model):
     name = models.CharField(_("name"), max_length=200)
     question = models.TextField(_("question"), blank=True, help_text=_("What you want to learn, for later readers."))
     status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.DRAFT, editable=False)
-    salt = models.CharField(max_length=32, default=random_salt, editable=False)
+    salt = models.CharField(max_length=32, default=partial(secrets.token_hex, 16), editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     started_at = models.DateTimeField(_("started"), null=True, editable=False)
     ended_at = models.DateTimeField(_("ended"), null=True, editable=False)

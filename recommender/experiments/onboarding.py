@@ -11,7 +11,7 @@ from skills.models import UserSkill
 
 # Enough for a steady median, and few enough to read for a page.
 LATEST = 2000
-WAYS = (UserSkill.Source.SUGGESTION, UserSkill.Source.SEARCH, UserSkill.Source.RESUME)
+SKILL_SOURCES = (UserSkill.Source.SUGGESTION, UserSkill.Source.SEARCH, UserSkill.Source.RESUME)
 
 
 class Onboarding(NamedTuple):
@@ -25,7 +25,7 @@ def onboarding_since(since: datetime) -> Onboarding:
     people = list(
         finished.order_by("-onboarded_at").values_list("id", "onboarding_started_at", "onboarded_at")[:LATEST]
     )
-    held = UserSkill.objects.filter(user__in=[person[0] for person in people], source__in=WAYS)
+    held = UserSkill.objects.filter(user__in=[person[0] for person in people], source__in=SKILL_SOURCES)
     return Onboarding(
         [(end - start).total_seconds() for _, start, end in people if start and end],
         Counter(dict(held.values_list("source").annotate(Count("id")))),

@@ -7,8 +7,8 @@ from core.db import sql
 from recommender.experiments.figures import pages
 
 
-def list_data(user: User) -> dict[str, Any]:
-    shown = pages(user.shown_lists.order_by("at"))
+def impression_data(user: User) -> dict[str, Any]:
+    shown = pages(user.impressions.order_by("at"))
     jobs = {job for page in shown for job in page.job_ids()}
     refs = dict(sql.rows_in("SELECT id, ref FROM jobs_job WHERE id IN ({})", jobs))
     return {
@@ -18,7 +18,7 @@ def list_data(user: User) -> dict[str, Any]:
                 "at": page.at,
                 "kind": page.kind,
                 "model": page.model,
-                "first_place": page.first_place,
+                "first_place": page.first_position,
                 "jobs": [refs.get(job) for job in page.job_ids()],
             }
             for page in shown

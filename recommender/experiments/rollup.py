@@ -20,7 +20,7 @@ from recommender.experiments.attribution import credit_events
 from recommender.experiments.coverage import measure_coverage
 from recommender.experiments.figures import Funnel
 from recommender.experiments.mix import measure_shares
-from recommender.experiments.models import Credit, Ledger, ShownList
+from recommender.experiments.models import Credit, Impression, RollupState
 
 # An event that arrives after its list has gone credits nothing.
 LISTS_KEPT = timedelta(days=60)
@@ -39,29 +39,29 @@ def roll_up(seconds: float = float("inf")) -> bool:
         while _locked(step):
             if time.monotonic() > deadline:
                 return False
-    Ledger.objects.update(counted_at=timezone.now(), shares=measure_shares())
-    if (began := timezone.now()) >= Ledger.current().coverage_due:
+    RollupState.objects.update(counted_at=timezone.now(), shares=measure_shares())
+    if (began := timezone.now()) >= RollupState.current().coverage_due:
         coverage = measure_coverage()
-        Ledger.objects.update(coverage=coverage, coverage_due=began + (timezone.now() - began) * _COVERAGE_REST)
+        RollupState.objects.update(coverage=coverage, coverage_due=began + (timezone.now() - began) * _COVERAGE_REST)
     return True
 
 
-def _locked(step: Callable[[Ledger], bool]) -> bool:
+def _locked(step: Callable[[RollupState], bool]) -> bool:
     """Takes one step, which says whether it found anything to do."""
-    return atomically(lambda: step(Ledger.locked()), throttled_transaction)
+    return atomically(lambda: step(RollupState.locked()), throttled_transaction)
 
 
-def _count_lists(_ledger: Ledger) -> bool:
+def _count_lists(_ledger: RollupState) -> bool:
     # Django writes `counted=False` as NOT counted, for which SQLite does not use the index.
-    pages = figures.pages(ShownList.objects.filter(counted__in=[False]).order_by("at")[:_LISTS_AT_ONCE])
+    pages = figures.pages(Impression.objects.filter(counted__in=[False]).order_by("at")[:_LISTS_AT_ONCE])
     lock_ids({page.user_id for page in pages if page.user_id}, Lock.ADD)
     for slot, shown in Counter(slot for page in pages for slot in page.slots()).items():
         figures.add(slot, Funnel(shown=shown))
-    ShownList.objects.filter(pk__in=[page.id for page in pages]).update(counted=True)
+    Impression.objects.filter(pk__in=[page.id for page in pages]).update(counted=True)
     return bool(pages)
 
 
-def _read_events(ledger: Ledger) -> bool:
+def _read_events(ledger: RollupState) -> bool:
     latest = Event.objects.aggregate(id=Max("id"))["id"] or 0
     if ledger.read_to >= latest:
         return False
@@ -70,7 +70,7 @@ def _read_events(ledger: Ledger) -> bool:
     return True
 
 
-def _reread_events(ledger: Ledger) -> bool:
+def _reread_events(ledger: RollupState) -> bool:
     if timezone.now() < ledger.reread_at:
         return False
     if ledger.reread_to < ledger.reread_next:
@@ -83,7 +83,7 @@ def _reread_events(ledger: Ledger) -> bool:
 
 def _credit_some(after: int, latest: int) -> int:
     """Credits the next stretch of events, and gives the id at which it ended."""
-    if not ShownList.objects.exists() and not Credit.objects.exists():
+    if not Impression.objects.exists() and not Credit.objects.exists():
         return latest  # a site's past was imported before it showed any list
     # Sending a file again uses up ids and stores nothing, so the gaps can be wide.
     first = Event.objects.filter(pk__gt=after).aggregate(id=Min("id"))["id"] or latest
@@ -92,13 +92,13 @@ def _credit_some(after: int, latest: int) -> int:
     return int(through)
 
 
-def _prune(_ledger: Ledger) -> bool:
-    old = ShownList.objects.filter(counted__in=[True], at__lt=timezone.now() - LISTS_KEPT)
+def _prune(_ledger: RollupState) -> bool:
+    old = Impression.objects.filter(counted__in=[True], at__lt=timezone.now() - LISTS_KEPT)
     rows = old.values_list("id", "list_id", "user_id")[:_LISTS_AT_ONCE]
     lock_ids({user for _pk, _list, user in rows if user}, Lock.ADD)
     doomed = {pk: list_id for pk, list_id, _user in rows}
-    ShownList.objects.filter(pk__in=doomed).delete()
+    Impression.objects.filter(pk__in=doomed).delete()
     # A view's credit only stops it being counted twice, which cannot happen once all of its list's pages have gone.
-    remaining = ShownList.objects.filter(list_id=OuterRef("list_id"))
+    remaining = Impression.objects.filter(list_id=OuterRef("list_id"))
     Credit.objects.filter(~Exists(remaining), kind="view", list_id__in=doomed.values()).delete()
     return bool(doomed)

@@ -1,8 +1,8 @@
 from django.core.management import CommandError
 
-from recommender.builds.kinds import switched_on
+from recommender.builds.kinds import enabled_recommenders
 
 
 def require_switched_on(name: str) -> None:
-    if name not in switched_on():
+    if name not in enabled_recommenders():
         raise CommandError(f"The {name} recommender is switched off by KINDRED_FEATURES.")

@@ -15,7 +15,7 @@ from jobs.filters import JobFilters
 from jobs.models import Job, JobQuerySet, JobSkill, posted_by
 from jobs.search import search_jobs
 from recommender.builds.live import Live
-from recommender.builds.pending import owe_rebuild
+from recommender.builds.pending import request_rebuild
 from recommender.datasets.jobs import job_table
 from recommender.engine.jobs.build import JobBuild, JobSettings
 from recommender.engine.jobs.data import JobData
@@ -97,7 +97,7 @@ def _read_changes(build: JobBuild, since: int) -> Stock:
     changes = _changes(build, since, now)
     changed = list(changes.values_list("pk", flat=True)[: MOST_HELD + 1])
     if len(changed) >= REBUILD_AT:
-        owe_rebuild("jobs")
+        request_rebuild("jobs")
     held = JobRecommender(build, job_table(changed, now) if changed else None) if len(changed) <= MOST_HELD else None
     gone = changes.filter(Q(closed_at__isnull=False) | Q(posted_at__gt=posted_by(now)))
     closed = list(gone.values_list("pk", flat=True)) if since and not held else []

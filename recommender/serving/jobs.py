@@ -15,7 +15,7 @@ from recommender.engine.jobs.data import Absence, ListRequest, Recommendation
 from recommender.engine.jobs.pipeline import JobRecommender
 from recommender.engine.jobs.user import JobState, UserContext
 from recommender.experiments.assignment import arm_for
-from recommender.experiments.lists import record_list
+from recommender.experiments.impressions import record_impression
 from recommender.experiments.mix import measured_shares
 from recommender.serving.cursors import MOST_SHOWN
 from recommender.serving.job_cards import JobCard, cards_of
@@ -168,14 +168,14 @@ def jobs_for(
     results, list_id = found[:limit], uuid4()
     jobs = [listed.job.pk for listed in results]
     if log:
-        record_list(
+        record_impression(
             list_id=list_id,
             user_id=requester.id if requester.personalise else None,
             kind="similar" if like else "personal",
             model=lister.model,
             build_id=lister.live.build_id,
             arm_id=lister.arm,
-            first_place=len(shown) + 1,
+            first_position=len(shown) + 1,
             jobs=jobs,
             sources=[listed.source for listed in results],
         )

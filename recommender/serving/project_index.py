@@ -7,7 +7,7 @@ from projects.models import Project
 from projects.rows import content_by_id
 from projects.search import search_projects
 from recommender.builds.live import Live, live
-from recommender.builds.pending import owe_rebuild
+from recommender.builds.pending import request_rebuild
 from recommender.datasets.projects import documents
 from recommender.engine.projects.build import ProjectBuild, ProjectIndex
 from recommender.engine.projects.data import Document
@@ -27,7 +27,7 @@ class LiveProjectIndex(ProjectIndex):
         newest_first = changed.order_by("-revision", "-pk")
         latest = list(newest_first.values_list("pk", "listed", "revision")[: MAX_OVERLAY + 1])
         if len(latest) > min(MAX_OVERLAY, max(FEW_CHANGES, build.size)):
-            owe_rebuild("projects")
+            request_rebuild("projects")
         self._overflow = None
         if len(latest) > MAX_OVERLAY:
             *_, revision = latest.pop()

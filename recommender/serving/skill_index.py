@@ -9,7 +9,7 @@ import numpy as np
 
 from core.cache import ProcessCache
 from recommender.builds.live import Live
-from recommender.builds.pending import owe_rebuild
+from recommender.builds.pending import request_rebuild
 from recommender.datasets.skills import skill_data
 from recommender.engine.arrays import Mask
 from recommender.engine.config import with_overrides
@@ -59,7 +59,7 @@ def _index(build: SkillBuild | None, vocab: Vocabulary) -> SkillIndex | None:
     """None if the build lacks most skills, as one from before the first import does."""
     index = SkillIndex.of(build, vocab) if build else None
     if index and len(vocab.entries.keys() - index.entries.keys()) > len(index.entries):
-        owe_rebuild("skills")
+        request_rebuild("skills")
         return None
     return index
 

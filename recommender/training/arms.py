@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from core import revisions
-from recommender.builds import leases, pointer
+from core import leases, revisions
+from recommender.builds import pointer
 from recommender.builds.models import Build, Name, Recommender
 from recommender.experiments import lifecycle
 from recommender.experiments.models import Arm, Experiment
@@ -42,12 +42,12 @@ def _starting() -> QuerySet[Experiment]:
     return Experiment.objects.filter(status=Experiment.Status.STARTING)
 
 
-def work_is_owed() -> bool:
+def has_pending_work() -> bool:
     return _unscored().exists() or _starting().exists() or bool(_unbuilt()) or _unwanted().exists()
 
 
 def prepare() -> None:
-    """Does what is owed. What another process is in the way of stays owed."""
+    """Does what is pending. What another process is in the way of stays pending."""
     with contextlib.suppress(leases.Busy), leases.holding("prepare arms"):
         for build in _unwanted():
             pointer.discard(build)
@@ -74,7 +74,7 @@ def _score(arm: Arm) -> None:
     try:
         evaluation = run_evaluation(Name.JOBS, variant=arm.variant, overrides=arm.overrides, models=[arm.model])
         outcome = {"scores": evaluation.scores[arm.model], "error": ""}
-    except Exception as error:  # Left owed, it would fail again every minute.
+    except Exception as error:  # Left pending, it would fail again every minute.
         logger.exception("An arm could not be scored.")
         outcome = {"scores": {}, "error": f"{type(error).__name__}: {error}"}
     with transaction.atomic():

@@ -8,12 +8,12 @@ from typing import Any
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 
-from core import revisions
+from core import leases, revisions
 from jobs.extraction import reextract, stale_batches, train_extractor
-from recommender.builds import files, leases, pointer
+from recommender.builds import files, pointer
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Build, Name, Recommender
-from recommender.builds.pending import owe_rebuild
+from recommender.builds.pending import request_rebuild
 from recommender.builds.settings import settings_with
 from recommender.engine.stored import BrokenBuild
 
@@ -34,7 +34,7 @@ def rebuild(name: str, *, variant: str = "", overrides: Mapping[str, Any] | None
     with leases.holding(_lease_name(name)) as claim:
         _fail_interrupted(name)
         if not variant:
-            Recommender.objects.filter(name=name).update(owed_at=None)
+            Recommender.objects.filter(name=name).update(pending_since=None)
         merged = {**Recommender.named(name).overrides, **(overrides or {})}
         build = Build.objects.create(recommender=name, variant=variant, overrides=merged)
         try:
@@ -110,4 +110,4 @@ def recover(name: str) -> None:
         Build.objects.filter(recommender=name, variant="").order_by("-pk").values_list("error", flat=True)[:2]
     )
     if errors[:1] == [INTERRUPTED] and errors[1:] != [INTERRUPTED]:
-        owe_rebuild(name)
+        request_rebuild(name)

@@ -11,7 +11,7 @@ from core.records.batch import write
 from jobs.models import Event, Job
 from projects.models import Project
 from projects.records import PROJECTS
-from recommender.experiments.models import ShownList
+from recommender.experiments.models import Impression
 from skills.models import Skill, UserSkill
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -111,7 +111,7 @@ def test_each_url_answers_only_those_it_is_for_and_gives_nothing_away(api, olive
 
 def test_anothers_cursor_or_list_id_shows_and_changes_nothing_of_theirs(api, olive):
     theirs = api.get("recommendations/jobs/", user="olive")
-    before = not_the_callers(olive), list(ShownList.objects.filter(user=olive).values())
+    before = not_the_callers(olive), list(Impression.objects.filter(user=olive).values())
     cursor = theirs["next"].partition("cursor=")[2]
     other = client_of("another user", api, olive)
 
@@ -123,7 +123,7 @@ def test_anothers_cursor_or_list_id_shows_and_changes_nothing_of_theirs(api, oli
     )
     assert not [secret for secret in SECRETS for reply in replies if secret in reply.text]
     assert other.get(theirs["next"]).status_code == 401
-    assert (not_the_callers(olive), list(ShownList.objects.filter(user=olive).values())) == before
+    assert (not_the_callers(olive), list(Impression.objects.filter(user=olive).values())) == before
 
 
 def test_only_staff_may_send_the_admin_a_large_body(client, admin_client):

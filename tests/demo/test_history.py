@@ -1,7 +1,7 @@
 from demo import history, loading
 from demo.world import Size, World
 from jobs.models import Event
-from recommender.experiments.models import Experiment, ShownList
+from recommender.experiments.models import Experiment, Impression
 from recommender.experiments.report import Report
 from tests.support.traffic import counted, staff
 
@@ -16,6 +16,6 @@ def test_the_demo_has_lists_onboarding_and_a_running_experiment(db, settings, mo
     assert Report.of(Experiment.objects.running().get()).split == "sound"
     assert "Median time" in staff("all").get("/admin/").text
 
-    lists = ShownList.objects.count()
+    lists = Impression.objects.count()
     history.add(World(loading.SIZE))
-    assert ShownList.objects.count() == lists
+    assert Impression.objects.count() == lists

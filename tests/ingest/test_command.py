@@ -210,7 +210,7 @@ def test_full_feed_unlists_projects_and_is_not_for_other_kinds(ingest):
 
 def test_load_owes_a_rebuild_to_the_recommenders_that_learn_from_it(ingest):
     ingest("profiles", "id,skills\nu1,SQL\n")
-    assert set(Recommender.objects.exclude(owed_at=None).values_list("name", flat=True)) == {"skills", "jobs"}
+    assert set(Recommender.objects.exclude(pending_since=None).values_list("name", flat=True)) == {"skills", "jobs"}
 
 
 def test_starter_vocabulary_loads(ingest):

@@ -7,10 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from accounts.models import User
+from core import leases
 from ingest import limits, uploads
 from ingest.models import Upload
 from jobs.models import Event, Job
-from recommender.builds import leases
 
 ADD = "/admin/ingest/upload/add/"
 JOBS = "id,title\nj1,Nurse\nj2,Chef\n"

@@ -11,7 +11,7 @@ from accounts.models import User
 from core.models import AccountMail
 from jobs.models import Delivery, Event
 from portal.accounts.adapter import Adapter
-from recommender.experiments.models import ShownList
+from recommender.experiments.models import Impression
 from skills.models import UserSkill
 from tests.support.site import EMAIL, FIELDS, PASSWORD, events_of, listed, make_member, signs_in, words
 
@@ -152,7 +152,7 @@ def test_erasure_needs_the_password_and_takes_everything_at_once(api, ada, clien
     assert "not your password" in words(client.post("/accounts/erase/", {"password": "wrong"}))
     assert "have been erased" in words(client.post("/accounts/erase/", {"password": PASSWORD}, follow=True))
     assert [model.objects.count() for model in (User, UserSkill, Event, Delivery)] == [0, 0, 0, 0]
-    assert not ShownList.objects.exclude(user=None).exists()
+    assert not Impression.objects.exclude(user=None).exists()
     assert other_device.get("/accounts/").status_code == 302
     assert api.post("events/", {"user": ada.ref, "kind": "view", "job": "nurse/1"})["created"] == 0
 

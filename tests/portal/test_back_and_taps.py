@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from projects.models import Project
-from recommender.experiments.models import ShownList
+from recommender.experiments.models import Impression
 from tests.projects.drawings import public
 from tests.support.site import PERSON, events_of, fill_board, make_member, sign_in
 
@@ -74,7 +74,7 @@ def test_back_shows_every_loaded_job_in_its_present_state_at_the_same_place(tab,
     link.click()
     tab.locator("header").get_by_role("button", name="Save").click()
     expect(tab.locator("header").get_by_role("button", name="Saved")).to_be_visible()
-    impressions = ShownList.objects.count()
+    impressions = Impression.objects.count()
 
     shown = after_going_back(tab, f"document.querySelector('#recommended .saved') && {CARDS}")
 
@@ -82,7 +82,7 @@ def test_back_shows_every_loaded_job_in_its_present_state_at_the_same_place(tab,
     assert (shown[24]["saved"], shown[2]["hidden"]) == (True, True)
     assert shown[24]["top"] == pytest.approx(place["y"], abs=2)
     assert shown[24]["link"].endswith(shown[24]["list"])
-    assert ShownList.objects.count() == impressions
+    assert Impression.objects.count() == impressions
 
 
 def test_a_list_that_was_put_back_still_works(page, member):

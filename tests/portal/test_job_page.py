@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from jobs.models import Delivery, Event, Job
-from recommender.experiments.models import ShownList
+from recommender.experiments.models import Impression
 from skills import vocabulary
 from skills.models import Skill
 from tests.support.api import ago
@@ -78,7 +78,7 @@ def test_a_closed_job_says_so_offers_open_ones_and_takes_no_application(api, ada
 
 def test_a_view_and_an_application_are_tied_to_their_list_without_script(ada, client):
     link = re.search(r'class="cover" href="([^"]+)"', client.get("/").text)[1]
-    issued = ShownList.objects.get().list_id
+    issued = Impression.objects.get().list_id
     form = re.search(r'action="(/job/apply/[^"]+)">(.*?)</form>', client.get(link).text, re.DOTALL)
     client.post(form[1], dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form[2])))
     assert list(Event.objects.order_by("pk").values_list("kind", "list_id")) == [("view", issued), ("apply", issued)]
@@ -103,7 +103,7 @@ def test_prefetches_reloads_and_crawlers_are_not_interest(ada, client, headers):
 def test_a_list_that_a_crawler_fetched_is_not_recorded_as_shown(board, client):
     for address in ("/", "/matches/", "/jobs/nurse/0/"):
         assert listed(client.get(address, headers={"User-Agent": "Mozilla/5.0 (compatible; bingbot/2.0)"}))
-    assert not ShownList.objects.exists()
+    assert not Impression.objects.exists()
 
 
 def test_opening_a_job_again_is_one_view(ada, client):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from jobs.models import Delivery, Event
-from recommender.experiments.models import ShownList
+from recommender.experiments.models import Impression
 from recommender.training.rebuild import rebuild
 from tests.support.site import FIELDS, PASSWORD, PERSON, events_of, sign_in, sign_up
 
@@ -62,7 +62,7 @@ def test_a_new_user_goes_from_sign_up_to_an_application_with_one_search_and_taps
     user = User.objects.get()
     assert sorted(user.user_skills.values_list("source", flat=True)) == ["search"] + ["suggestion"] * 4
     assert (user.locations, Delivery.objects.get().name) == (["York"], "Ada Lovelace")
-    home_list = ShownList.objects.get(kind="personal").list_id
+    home_list = Impression.objects.get(kind="personal").list_id
     assert list(user.events.order_by("pk").values_list("kind", "list_id")) == [
         ("view", home_list),
         ("apply", home_list),

@@ -38,7 +38,7 @@ def site(instance):
 
 
 def test_worker_killed_in_a_build_leaves_the_old_one_serving_and_the_next_worker_builds_again(site):
-    site.sql("UPDATE builds_recommender SET owed_at = '2020-01-01' WHERE name = 'jobs'")
+    site.sql("UPDATE builds_recommender SET pending_at = '2020-01-01' WHERE name = 'jobs'")
     worker = site.serve("worker")
     eventually(lambda: (2, "running") in builds(site))
     os.killpg(worker.pid, signal.SIGSTOP)
@@ -51,7 +51,7 @@ def test_worker_killed_in_a_build_leaves_the_old_one_serving_and_the_next_worker
     assert builds(site) == [(1, "ready"), (2, "failed"), (3, "ready")]
 
 
-def test_without_redis_lists_pages_and_events_work_and_what_is_owed_is_done_later(instance):
+def test_without_redis_lists_pages_and_events_work_and_what_is_pending_is_done_later(instance):
     postgresql()
     instance.serve("web")
     instance.api("POST", "jobs/", JOBS)

@@ -83,6 +83,20 @@ def test_damaged_messages_are_dropped_and_the_whole_one_behind_them_is_run(insta
     assert instance.sql("SELECT subject FROM builds_incident") == []
 
 
+def test_messages_for_tasks_that_were_renamed_are_dropped_and_their_work_is_done(instance):
+    old_tasks = "rebuild_if_owed", "sweep", "load_uploads", "reread_jobs"
+    code = f"from core.queue import enqueue\nfor task in {old_tasks}: enqueue('recommender.tasks.' + task)"
+    instance.run("shell", "-c", code)
+    instance.sql("UPDATE builds_recommender SET pending_at = '2020-01-01' WHERE name = 'projects'")
+
+    instance.serve("worker")
+
+    eventually(lambda: projects_are_built(instance))
+    assert instance.log().count("Received unregistered task") == len(old_tasks)
+    assert not [path for path in instance.home.glob("queue/messages/*") if b"rebuild_if_owed" in path.read_bytes()]
+    assert instance.sql("SELECT subject FROM builds_incident") == []
+
+
 def test_mail_is_sent_and_tried_again_while_the_main_worker_is_busy(instance, mail):
     server = instance.serve("worker")
     eventually(lambda: instance.sql("SELECT 1 FROM builds_heartbeat"))

@@ -48,7 +48,7 @@ def idle_workers(site):
     workers = [started(site, name, "worker") for name in ("worker-1", "worker-2")]
 
     def both_wait():
-        send(site, "rebuild_if_owed", "skills")
+        send(site, "recommender.tasks.rebuild_if_pending", "skills")
         return connected(site, "wait_event_type = 'Lock'") >= {"worker-1", "worker-2"}
 
     # A worker is connected only while it runs a task, so each is held up in one.
@@ -64,11 +64,11 @@ def connected(site, condition):
 
 def send(site, task, *arguments):
     with Celery(broker=site.env["REDIS_URL"], set_as_current=False, fixups=[]) as queue:
-        queue.send_task(f"recommender.tasks.{task}", arguments)
+        queue.send_task(task, arguments)
 
 
-def owe_rebuild(site):
-    send(site, "scheduled_rebuild", "jobs")
+def request_rebuild(site):
+    send(site, "recommender.tasks.scheduled_rebuild", "jobs")
 
 
 def job_builds(site, status):
@@ -122,7 +122,7 @@ def test_build_made_by_one_host_is_served_by_all(site, use_storage):
     other.api("POST", "events/", [{"user": user, "kind": "apply", "job": job} for user, job in applications])
 
     workers = idle_workers(site)
-    owe_rebuild(site)
+    request_rebuild(site)
     live = "SELECT folder FROM builds_build b JOIN builds_recommender r ON r.live_id = b.id WHERE r.name = 'jobs'"
     folder = str(eventually(lambda: site.sql(live))[0][0]).replace("-", "")
     for worker in workers:
@@ -150,7 +150,7 @@ def test_reading_all_jobs_again_is_shared_among_the_workers(site):
 
     with locked(site, "LOCK jobs_jobskill IN EXCLUSIVE MODE"):
         web.api("POST", "skills/", {"name": "Zymurgy"})
-        send(site, "reread_stale_jobs")
+        send(site, "jobs.tasks.reextract_stale_jobs")
         eventually(lambda: connected(site, "wait_event_type = 'Lock'") == {"worker-1", "worker-2"})
 
     eventually(lambda: site.sql("SELECT COUNT(*) FROM jobs_jobskill") == [(2_000,)])
@@ -162,12 +162,12 @@ def test_two_rebuilds_of_one_recommender_never_run_at_once(site):
     operator = host(site, "operator")
 
     with locked(site, "LOCK skills_userskill"):
-        owe_rebuild(site)
+        request_rebuild(site)
         eventually(lambda: job_builds(site, "running"))
         # The free worker is asked for another, and so is a command on a third host.
-        owed = "SELECT 1 FROM builds_recommender WHERE name = 'jobs' AND owed_at IS NOT NULL"
-        eventually(lambda: owe_rebuild(site) or site.sql(owed))
-        send(site, "rebuild_if_owed", "jobs")
+        pending = "SELECT 1 FROM builds_recommender WHERE name = 'jobs' AND pending_at IS NOT NULL"
+        eventually(lambda: request_rebuild(site) or site.sql(pending))
+        send(site, "recommender.tasks.rebuild_if_pending", "jobs")
         command = operator.start("rebuild", "jobs")
         eventually(lambda: "Waiting for a rebuild of jobs" in operator.log())
         assert len(job_builds(site, "running")) == 1

@@ -100,7 +100,7 @@ def test_site_goes_on_while_redis_is_a_read_only_replica_and_the_work_is_done_af
 
     instance.api("POST", "jobs/", JOBS)
     assert len(instance.api("GET", "recommendations/jobs/")["results"]) == 10
-    assert "The queue did not take recommender.tasks.rebuild_if_owed" in instance.log()
+    assert "The queue did not take recommender.tasks.rebuild_if_pending" in instance.log()
     assert server.poll() is None
     redis("REPLICAOF", "NO", "ONE")
     eventually(lambda: jobs_are_built(instance))

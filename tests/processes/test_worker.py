@@ -13,7 +13,7 @@ def live_builds(instance):
     return dict(instance.sql("SELECT name, live_id FROM builds_recommender WHERE live_id IS NOT NULL"))
 
 
-def test_worker_builds_what_is_owed_and_the_web_server_picks_it_up_without_a_restart(instance):
+def test_worker_builds_what_is_pending_and_the_web_server_picks_it_up_without_a_restart(instance):
     instance.serve("web")
     instance.api("POST", "jobs/", JOBS)
     applications = [("a", "j1"), ("a", "j2"), ("a", "j3"), ("b", "j1"), ("b", "j2")]

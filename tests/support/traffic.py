@@ -14,8 +14,8 @@ from accounts.users import create_users
 from jobs.models import Job
 from recommender.experiments import lifecycle
 from recommender.experiments.figures import funnels, total
-from recommender.experiments.lists import record_list
-from recommender.experiments.models import Arm, DailyFigure, Enrolment, Experiment, ShownList
+from recommender.experiments.impressions import record_impression
+from recommender.experiments.models import Arm, DailyFigure, Enrolment, Experiment, Impression
 from recommender.experiments.rollup import roll_up
 from tests.support.api import ago
 
@@ -30,10 +30,17 @@ def small_board(api):
 def show(user, jobs=JOBS[:4], *, days_ago=0, **more):
     """Records a list, and gives its id."""
     ids = dict(Job.objects.values_list("ref", "id"))
-    page = {"list_id": uuid4(), "kind": "personal", "model": "ranker", "build_id": 1, "arm_id": None, "first_place": 1}
+    page = {
+        "list_id": uuid4(),
+        "kind": "personal",
+        "model": "ranker",
+        "build_id": 1,
+        "arm_id": None,
+        "first_position": 1,
+    }
     page |= {"sources": [more.get("model", "ranker")] * len(jobs)} | more
-    record_list(user_id=user and User.objects.get(ref=user).pk, jobs=[ids[ref] for ref in jobs], **page)
-    ShownList.objects.filter(list_id=page["list_id"]).update(at=F("at") - timedelta(days=days_ago))
+    record_impression(user_id=user and User.objects.get(ref=user).pk, jobs=[ids[ref] for ref in jobs], **page)
+    Impression.objects.filter(list_id=page["list_id"]).update(at=F("at") - timedelta(days=days_ago))
     return str(page["list_id"])
 
 

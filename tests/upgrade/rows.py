@@ -12,7 +12,7 @@ from uuid import UUID
 REWRITTEN = {
     "jobs_event": {"key"},
     "jobs_job": {"vocabulary_revision"},
-    "django_celery_beat_periodictask": {"task"},
+    "django_celery_beat_periodictask": {"task", "name"},
     "builds_recommender": {"overrides"},
     "builds_settingschange": {"overrides"},
     "builds_build": {"overrides"},

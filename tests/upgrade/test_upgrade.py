@@ -81,6 +81,12 @@ def test_every_schedule_runs_a_registered_task_and_none_is_doubled(site):
     assert len(set(schedules)) == len(schedules)
 
 
+def test_a_renamed_schedule_is_the_same_row(site):
+    before, after = (rows["django_celery_beat_periodictask"] for rows in (site.before, site.after))
+    names = {row["name"]: after[key]["name"] for key, row in before.items()}
+    assert {old: new for old, new in names.items() if old != new} == {"Find work that is owed": "Find pending work"}
+
+
 def test_every_model_setting_is_in_force(site):
     owner = signed_in(site, site.facts["owner"])
     for recommender in RECOMMENDERS:

@@ -10,7 +10,7 @@ from core.commands import KindredCommand
 from demo import loading, signins
 from demo.models import Generation
 from ops.supervisor import require_free_port, serve
-from recommender.builds.kinds import switched_on
+from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Recommender
 
 HOST = "127.0.0.1"
@@ -33,7 +33,7 @@ class Command(KindredCommand):
         call_command("migrate", interactive=False, verbosity=0)
         require_secret_key()
         generation = loading.load()
-        for name in switched_on():
+        for name in enabled_recommenders():
             if Recommender.named(name).live_id is None:
                 call_command("rebuild", name, stdout=self.stdout, stderr=self.stderr)
         self._welcome(f"http://{HOST}:{port}/", generation)

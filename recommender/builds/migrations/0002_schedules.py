@@ -1,8 +1,18 @@
+import json
 from typing import Any
 
 from django.db import migrations
 
-from recommender.builds.schedules import seed_schedule
+
+def seed_schedule(apps: Any, name: str, task: str, *args: str, every: int, period: str) -> None:
+    """A `beat_schedule` setting would overwrite an admin's edits at each start."""
+    intervals = apps.get_model("django_celery_beat", "IntervalSchedule").objects
+    interval = intervals.filter(every=every, period=period).first() or intervals.create(every=every, period=period)
+    fields = {"task": task, "args": json.dumps(args), "interval": interval}
+    if period == "minutes":
+        # Runs that pile up while no worker is there are of no use afterwards.
+        fields["expire_seconds"] = every * 60
+    apps.get_model("django_celery_beat", "PeriodicTask").objects.get_or_create(name=name, defaults=fields)
 
 
 def seed(apps: Any, schema_editor: Any) -> None:

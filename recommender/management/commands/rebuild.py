@@ -5,8 +5,8 @@ from django.core.management import CommandError, CommandParser
 from tqdm import tqdm
 
 from core.commands import KindredCommand
-from recommender.builds.kinds import switched_on
-from recommender.builds.leases import Busy
+from core.leases import Busy
+from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Build, Name, Recommender
 from recommender.management.features import require_switched_on
 from recommender.training.rebuild import rebuild
@@ -22,7 +22,7 @@ class Command(KindredCommand):
         if name:
             require_switched_on(name)
         failures = []
-        with tqdm([name] if name else switched_on(), unit="build", disable=None, leave=False) as names:
+        with tqdm([name] if name else enabled_recommenders(), unit="build", disable=None, leave=False) as names:
             for each in names:
                 names.set_description(f"Building {each}")
                 build = self._rebuild_in_turn(each)
@@ -48,5 +48,5 @@ class Command(KindredCommand):
 
 def _outcome(build: Build) -> str:
     seconds = ((build.finished_at or build.started_at) - build.started_at).total_seconds()
-    held = Recommender.named(build.recommender).held
-    return f"{build} took {seconds:.1f} s, and {'waits until the rollback is released' if held else 'is live'}."
+    pinned = Recommender.named(build.recommender).pinned
+    return f"{build} took {seconds:.1f} s, and {'waits until the rollback is released' if pinned else 'is live'}."

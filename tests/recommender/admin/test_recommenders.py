@@ -23,7 +23,7 @@ def board(api):
 def test_button_owes_a_rebuild(admin_client):
     admin_client.post(f"{PAGE}projects/rebuild/")
 
-    assert [site.name for site in Recommender.objects.exclude(owed_at=None)] == ["projects"]
+    assert [site.name for site in Recommender.objects.exclude(pending_since=None)] == ["projects"]
     assert "A rebuild is waiting for the worker." in admin_client.get(PAGE).text
 
 
@@ -47,7 +47,7 @@ def test_settings_are_checked_kept_in_the_history_and_served(admin_client, board
 
     change = SettingsChange.objects.get()
     assert (change.overrides, change.note, change.by.is_staff) == ({"history.days": 30}, "Trial", True)
-    assert Recommender.named("jobs").owed_at
+    assert Recommender.named("jobs").pending_since
     assert board.get("recommendations/jobs/")["model"] == "hybrid"
 
 

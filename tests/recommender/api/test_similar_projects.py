@@ -72,13 +72,13 @@ def test_a_project_added_or_edited_after_the_build_has_neighbours_and_is_one(sit
     assert "adder1" not in site.ids("projects", project="adder0", limit=7)
 
 
-def test_past_the_cap_on_changes_the_search_index_finds_them_and_a_rebuild_is_owed(site, monkeypatch):
+def test_past_the_cap_on_changes_the_search_index_finds_them_and_a_rebuild_is_pending(site, monkeypatch):
     monkeypatch.setattr(project_index, "MAX_OVERLAY", 3)
     build()
     site.post("projects/", [public("new", "Theremin oscillator"), public("other", "A theremin")])
     site.post("projects/", [public(f"later{n}", f"Kazoo {n}") for n in range(3)])
     assert site.ids("projects", project="new")[0] == "other"
-    assert Recommender.named("projects").owed_at
+    assert Recommender.named("projects").pending_since
 
 
 def test_copies_take_one_place_and_none_beside_the_project_asked_about(either):

@@ -160,7 +160,7 @@ def test_before_the_first_build_the_newest_records_serve(unbuilt):
     assert (set(suggested[:2]), len(suggested)) == ({"Wound Care", "Phlebotomy"}, 6)
 
 
-def test_a_vocabulary_that_came_after_the_build_serves_and_a_rebuild_is_owed(api):
+def test_a_vocabulary_that_came_after_the_build_serves_and_a_rebuild_is_pending(api):
     build()
     fields = {"Software": WEB, "Nursing": NURSING}
     api.post("skills/", [{"name": name, "category": field} for field, skills in fields.items() for name in skills])
@@ -169,7 +169,7 @@ def test_a_vocabulary_that_came_after_the_build_serves_and_a_rebuild_is_owed(api
         *["In the same field as Triage"] * 2,
         *["Another skill to consider"] * 3,
     ]
-    assert Recommender.named("skills").owed_at is not None
+    assert Recommender.named("skills").pending_since is not None
 
 
 def test_a_skill_added_since_the_build_fills_the_list(site):

@@ -12,8 +12,10 @@ from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.utils import timezone
 
-from recommender.builds import files, leases, live
-from recommender.builds.models import Build, Evaluation, Lease, Recommender
+from core import leases
+from core.models import Lease
+from recommender.builds import files, live
+from recommender.builds.models import Build, Evaluation, Recommender
 from recommender.engine.jobs.build import JobBuild
 from recommender.engine.stored import BrokenBuild
 from recommender.serving.jobs import jobs_for
@@ -100,7 +102,7 @@ def test_damaged_build_gives_way_and_the_dashboard_says_why(board, admin_client,
 
     assert len(board.ids("jobs", user="u0")) == 10
     assert live.live("jobs").build == before
-    assert Recommender.named("jobs").owed_at
+    assert Recommender.named("jobs").pending_since
     assert largest in admin_client.get("/admin/").text
 
 
@@ -136,7 +138,7 @@ def test_lease_does_not_hide_why_the_database_went_away(transactional_db):
     connection.close()
 
 
-def test_build_whose_host_fell_silent_is_ended_and_owed_again(db):
+def test_build_whose_host_fell_silent_is_ended_and_pending_again(db):
     Build.objects.create(recommender="jobs")
     lease = Lease.objects.create(
         name="rebuild jobs", holder="elsewhere 1 x", until=timezone.now() + timedelta(minutes=1)
@@ -149,7 +151,7 @@ def test_build_whose_host_fell_silent_is_ended_and_owed_again(db):
     recover("jobs")
 
     assert Build.objects.get().status == "failed"
-    assert Recommender.named("jobs").owed_at
+    assert Recommender.named("jobs").pending_since
 
 
 def test_behaviour_of_a_user_who_opted_out_stays_out_of_training(board):

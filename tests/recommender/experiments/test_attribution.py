@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from accounts.models import User
 from jobs.models import Event
 from recommender.experiments import rollup
-from recommender.experiments.models import Credit, DailyFigure, Enrolment, Ledger, ShownList
-from recommender.experiments.personal import list_data
+from recommender.experiments.models import Credit, DailyFigure, Enrolment, Impression, RollupState
+from recommender.experiments.personal import impression_data
 from tests.support.traffic import JOBS, counted, event, show, small_board, started
 
 
@@ -27,7 +27,7 @@ def test_a_served_list_is_credited_from_view_to_hire(api):
     api.post("events/", [event("ann", kind, job, served["list"]) for kind in ("view", "apply")])
     api.post("events/", event("ann", "hire", job))
     assert counted(model="ranker").rates == [0.2, 0.2, 0.2]
-    assert counted(place=3) == (1, 1, 1, 1)
+    assert counted(position=3) == (1, 1, 1, 1)
 
 
 def test_an_unlogged_list_is_not_shown_and_takes_no_credit(api):
@@ -93,9 +93,9 @@ def test_the_order_in_which_events_arrive_changes_nothing(api, order, pauses):
 def test_a_later_page_keeps_its_places_and_is_stored_once(api):
     shown = UUID(show("ann"))
     for _ in range(2):
-        show("ann", JOBS[4:8], list_id=shown, first_place=5)
+        show("ann", JOBS[4:8], list_id=shown, first_position=5)
     api.post("events/", event("ann", "view", "j5", str(shown)))
-    assert (counted(), counted(place=6)) == ((8, 1, 0, 0), (1, 1, 0, 0))
+    assert (counted(), counted(position=6)) == ((8, 1, 0, 0), (1, 1, 0, 0))
 
 
 def test_a_visitors_list_is_counted_apart_and_credited_once(api):
@@ -108,7 +108,7 @@ def test_pruning_changes_no_figure_and_a_hire_months_later_still_counts(api):
     old, recent = show("ann", days_ago=61), show("ann", days_ago=59)
     api.post("events/", [event("ann", kind, "j0", old, days=61) for kind in ("view", "apply")])
     assert counted() == (8, 1, 1, 0)
-    assert [str(page.list_id) for page in ShownList.objects.all()] == [recent]
+    assert [str(page.list_id) for page in Impression.objects.all()] == [recent]
     assert [credit.kind for credit in Credit.objects.all()] == ["apply"]
     api.post("events/", [event("ann", "hire", "j0"), event("ann", "view", "j0", old, days=60)])
     assert counted() == (8, 1, 1, 1)
@@ -130,7 +130,7 @@ def test_an_event_that_commits_after_a_later_one_is_found(api):
     Event.objects.filter(pk=slow.pk).delete()
     assert counted().views == 1
     slow.save()
-    Ledger.objects.update(reread_at=F("reread_at") - rollup.LONGEST_COMMIT)
+    RollupState.objects.update(reread_at=F("reread_at") - rollup.LONGEST_COMMIT)
     assert counted().views == 2
 
 
@@ -148,13 +148,13 @@ def test_a_user_can_download_their_lists_and_erasure_leaves_only_the_totals(api)
     served = api.get("recommendations/jobs/", user="ann", limit=2)
     jobs = [result["id"] for result in served["results"]]
     api.post("events/", event("ann", "apply", jobs[0], served["list"]))
-    before, data = counted(), list_data(User.objects.get(ref="ann"))
+    before, data = counted(), impression_data(User.objects.get(ref="ann"))
     assert [page["jobs"] for page in data["lists_shown"]] == [jobs]
     assert data["credited_to_lists"] == [{"kind": "apply", "job": jobs[0], "list": UUID(served["list"])}]
     assert [joined["experiment"] for joined in data["experiments"]] == ["Test"]
-    assert not any(list_data(User.objects.get(ref="bea")).values())
+    assert not any(impression_data(User.objects.get(ref="bea")).values())
     api.ok("DELETE", "users/ann/")
-    assert not any(model.objects.exists() for model in (ShownList, Credit, Enrolment))
+    assert not any(model.objects.exists() for model in (Impression, Credit, Enrolment))
     assert counted() == before == (2, 0, 1, 0)
 
 
@@ -166,4 +166,4 @@ def test_coverage_counts_users_and_open_jobs(api):
     api.ok("PATCH", "jobs/j0/", {"status": "closed"})
     counted()
     hybrid = {"users": [1, 2], "jobs": [7, 11]}
-    assert Ledger.current().coverage == {"users": [2, 3], "jobs": [7, 11], "models": {"hybrid": hybrid}}
+    assert RollupState.current().coverage == {"users": [2, 3], "jobs": [7, 11], "models": {"hybrid": hybrid}}

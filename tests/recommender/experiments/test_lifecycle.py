@@ -9,7 +9,7 @@ from recommender.builds.models import Recommender, SettingsChange
 from recommender.builds.settings import change_settings
 from recommender.experiments import lifecycle, readings
 from recommender.experiments.assignment import arm_for, draw
-from recommender.experiments.models import Enrolment, ShownList
+from recommender.experiments.models import Enrolment, Impression
 from recommender.experiments.report import Report
 from recommender.tasks import measure_lists
 from tests.support.traffic import counted, draft, event, fill, small_board, started, with_results
@@ -62,7 +62,7 @@ def test_the_pages_and_the_api_give_a_user_the_same_arm(api, client):
         client.get(
             "/", headers={"User-Agent": "Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0"}
         )
-        assert user.shown_lists.get().model == user.enrolments.get().arm.model == model
+        assert user.impressions.get().model == user.enrolments.get().arm.model == model
 
 
 def test_unlogged_lists_named_models_and_users_who_opted_out_join_nothing(api):
@@ -72,7 +72,7 @@ def test_unlogged_lists_named_models_and_users_who_opted_out_join_nothing(api):
     api.post("users/", {"id": "ann", "personalise": False})
     api.get("recommendations/jobs/", user="ann")
     assert not Enrolment.objects.exists()
-    assert not ShownList.objects.exclude(arm_id=None).exists()
+    assert not Impression.objects.exclude(arm_id=None).exists()
 
 
 def test_a_reading_counts_every_application_since_the_user_joined(api):

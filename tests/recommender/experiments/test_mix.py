@@ -16,10 +16,10 @@ ALL = "applications views skills"
 TURNS = [ALL.split()[part] for part in (0, 1, 2, 0, 0, 1, 0, 2, 1, 0)]
 
 
-def evidence(appeal, lists, turns=TURNS, rivals=ALL, keenness=0.02):
+def evidence(appeal, lists, turns=TURNS, source_mix=ALL, keenness=0.02):
     """Each part always has the same places, and attention halves from the first place to the second."""
     return {
-        (part, rivals, place): Funnel(lists, 0, round(lists * keenness * appeal[part] / place))
+        (part, source_mix, place): Funnel(lists, 0, round(lists * keenness * appeal[part] / place))
         for place, part in enumerate(turns, 1)
     }
 
@@ -77,8 +77,8 @@ def test_the_served_mix_follows_what_was_measured(api):
         return sum(ref in JOBS for ref in api.ids("jobs", user="ann", model="hybrid", log="false"))
 
     assert by_skills() == 3
-    for (part, rivals, place), funnel in evidence({"applications": 1, "views": 1, "skills": 4}, 100_000).items():
-        figures.add(Slot(timezone.localdate(), "personal", "hybrid", part, rivals, 0, place), funnel)
+    for (part, source_mix, place), funnel in evidence({"applications": 1, "views": 1, "skills": 4}, 100_000).items():
+        figures.add(Slot(timezone.localdate(), "personal", "hybrid", part, source_mix, 0, place), funnel)
     roll_up()
     ProcessCache.forget_all()
     assert by_skills() == 8

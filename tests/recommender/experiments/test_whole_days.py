@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from jobs.models import Event
 from recommender.experiments import readings
-from recommender.experiments.models import Enrolment, ShownList
+from recommender.experiments.models import Enrolment, Impression
 from tests.support.traffic import counted, event, show, small_board, started
 
 ZONES = ["UTC", "America/Los_Angeles", "Pacific/Auckland", "Asia/Kathmandu"]
@@ -73,7 +73,7 @@ def test_application_from_the_arms_list_counts_although_the_senders_clock_is_slo
 def test_applications_are_credited_to_that_evenings_list(api, settings, zone, clock):
     settings.TIME_ZONE = zone
     list_id, shown = show("ann"), three_days_ago(zone, 22)
-    ShownList.objects.update(at=shown)
+    Impression.objects.update(at=shown)
     day = {"at": f"{shown.date()}{clock}"}
     timed_view = event("ann", "view", "j0", list_id) | {"at": (shown + timedelta(minutes=1)).isoformat()}
     api.post("events/", [timed_view, event("ann", "apply", "j0") | day])

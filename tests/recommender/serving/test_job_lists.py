@@ -274,7 +274,7 @@ def test_too_many_changes_owe_a_rebuild(api, monkeypatch):
 
     api.ids("jobs")
 
-    assert Recommender.named("jobs").owed_at <= timezone.now()
+    assert Recommender.named("jobs").pending_since <= timezone.now()
 
 
 def test_slow_reading_of_changes_rests_but_closures_still_show_at_once(api, monkeypatch):

@@ -24,11 +24,11 @@ def broken(*args):
 
 def test_a_drafts_arms_are_scored_offline():
     experiment = draft({"model": "views", "scores": None}, LOOSE[1] | {"scores": None})
-    assert arms.work_is_owed()
+    assert arms.has_pending_work()
     arms.prepare()
     strict, loose = (arm.scores for arm in experiment.arms.all())
     assert strict["users_covered"] == 0 < loose["users_covered"]
-    assert not arms.work_is_owed()
+    assert not arms.has_pending_work()
 
 
 def test_an_arm_gets_its_own_build_which_follows_the_live_one_and_goes_at_the_end(api):
@@ -40,14 +40,14 @@ def test_an_arm_gets_its_own_build_which_follows_the_live_one_and_goes_at_the_en
     assert (control.build_id, Recommender.named("jobs").live_id) == (None, live)
     assert api.ids("jobs", user="ann")
     assert not api.ids("jobs", user="ann", model="views")
-    assert not arms.work_is_owed()
+    assert not arms.has_pending_work()
 
     newer = rebuild("jobs")
     arms.prepare()
     assert experiment.arms.last().build_id > newer.pk > challenger.build_id
 
     lifecycle.end(experiment)
-    assert arms.work_is_owed()
+    assert arms.has_pending_work()
     arms.prepare()
     assert set(Build.objects.filter(variant=challenger.variant).values_list("status", flat=True)) == {"discarded"}
 
@@ -58,7 +58,7 @@ def test_a_failed_build_keeps_the_experiment_from_starting(monkeypatch):
     arms.prepare()
     experiment.refresh_from_db()
     assert (experiment.status, experiment.arms.last().error) == ("draft", "MemoryError: no room")
-    assert not arms.work_is_owed()
+    assert not arms.has_pending_work()
 
 
 def test_scoring_that_fails_is_reported_and_not_tried_for_ever(monkeypatch):
@@ -66,4 +66,4 @@ def test_scoring_that_fails_is_reported_and_not_tried_for_ever(monkeypatch):
     monkeypatch.setattr(jobs, "evaluate", broken)
     arms.prepare()
     assert experiment.arms.last().error == "MemoryError: no room"
-    assert not arms.work_is_owed()
+    assert not arms.has_pending_work()

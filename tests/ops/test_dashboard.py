@@ -7,8 +7,9 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from accounts.models import User
-from recommender.builds import leases
-from recommender.builds.models import Build, Evaluation, Heartbeat
+from core import heartbeat
+from core.models import Heartbeat
+from recommender.builds.models import Build, Evaluation
 from recommender.experiments import figures
 from recommender.experiments.figures import Funnel, Slot
 from recommender.experiments.rollup import roll_up
@@ -36,7 +37,7 @@ def healthy(api):
     shown = show("ann", JOBS[:8])
     api.post("events/", [event("ann", "view", job, shown) for job in JOBS[:4]])
     api.post("events/", [event("ann", "apply", "j0"), event("ann", "apply", "j1"), event("ann", "hire", "j1")])
-    leases.note_worker_alive()
+    heartbeat.beat()
     roll_up()
 
 
@@ -95,7 +96,7 @@ def test_failed_and_unreadable_builds_are_warned_of_until_a_good_one(healthy):
 def test_silence_is_warned_of(api):
     small_board(api)
     api.post("events/", event("ann", "view", "j0", days=3, minutes=1))
-    leases.note_worker_alive()
+    heartbeat.beat()
     Heartbeat.objects.update(at=timezone.now() - timedelta(minutes=10, seconds=1))
     figures.add(Slot(timezone.localdate(), "personal", "ranker", "ranker", "", 0, 1), Funnel(shown=5000))
     assert warnings() == [

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from recommender.builds.models import Incident
+from core.models import Incident
 
 logger = logging.getLogger(__name__)
 

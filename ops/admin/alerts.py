@@ -12,11 +12,11 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from core import outbox
+from core import heartbeat, incidents, outbox
+from core.models import Incident
 from jobs.models import Event, Job
-from recommender.builds import incidents, leases
-from recommender.builds.kinds import switched_on
-from recommender.builds.models import Build, Incident, Recommender
+from recommender.builds.kinds import enabled_recommenders
+from recommender.builds.models import Build, Recommender
 from recommender.experiments.attribution import WINDOW
 from recommender.experiments.figures import funnels, total
 from recommender.experiments.models import DailyFigure, Experiment
@@ -24,7 +24,6 @@ from recommender.experiments.report import Report
 from recommender.experiments.statistics import Split
 from skills.models import Skill
 
-WORKER_SILENCE = timedelta(minutes=5)
 # A site that sends its events once a night is quiet for a day at a time.
 EVENT_SILENCE = timedelta(hours=36)
 # So many recommendations without one view are not chance.
@@ -39,11 +38,11 @@ class Alert(NamedTuple):
 
 
 def _worker() -> Iterator[Alert]:
-    seen = leases.worker_seen_at()
+    seen = heartbeat.last_seen()
     detail = _("Builds, uploads and these figures wait for one. Run “kindred serve”, or a worker and a scheduler.")
     if seen is None:
         yield Alert(_("No worker has been seen."), detail)
-    elif seen < timezone.now() - WORKER_SILENCE:
+    elif heartbeat.is_silent():
         yield Alert(_("The worker has been silent for %s.") % timesince(seen), detail)
 
 
@@ -67,14 +66,14 @@ def _mail() -> Iterator[Alert]:
 
 
 def _builds() -> Iterator[Alert]:
-    for site in Recommender.objects.filter(name__in=switched_on()).select_related("live").order_by("name"):
+    for site in Recommender.objects.filter(name__in=enabled_recommenders()).select_related("live").order_by("name"):
         ended = Build.objects.filter(recommender=site.name, variant="").exclude(status=Build.Status.RUNNING)
         latest = ended.order_by("pk").last()
         if latest and latest.status == Build.Status.FAILED:
             yield Alert(_("The last %s build failed.") % site.name, latest.error)
         if site.live and site.live.error:
             yield Alert(_("The live %s build cannot be read.") % site.name, site.live.error)
-        if site.held:
+        if site.pinned:
             yield Alert(_("The %s build was rolled back.") % site.name, _("New builds wait until it is released."))
 
 
@@ -139,6 +138,6 @@ def alerts_for(request: HttpRequest) -> list[Alert]:
     return [
         alert
         for check, permission, needs_jobs in _CHECKS
-        if request.user.has_perm(permission) and (not needs_jobs or "jobs" in switched_on())
+        if request.user.has_perm(permission) and (not needs_jobs or "jobs" in enabled_recommenders())
         for alert in check()
     ]

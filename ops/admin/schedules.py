@@ -9,7 +9,7 @@ from django_celery_beat import admin as beat_admin
 from django_celery_beat.models import ClockedSchedule, CrontabSchedule, IntervalSchedule, PeriodicTask, SolarSchedule
 
 from core.admin.base import ModelAdmin
-from recommender.builds.kinds import switched_on
+from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Name
 
 admin.site.unregister([ClockedSchedule, CrontabSchedule, IntervalSchedule, PeriodicTask, SolarSchedule])
@@ -25,7 +25,7 @@ class ScheduleAdmin(ModelAdmin):
     search_fields = ("name",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        switched_off = [f'["{name}"]' for name in Name.values if name not in switched_on()]
+        switched_off = [f'["{name}"]' for name in Name.values if name not in enabled_recommenders()]
         ours = super().get_queryset(request).exclude(task__startswith="celery.")
         return ours.exclude(args__in=switched_off).select_related("interval", "crontab")
 

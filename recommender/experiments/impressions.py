@@ -10,7 +10,7 @@ from accounts.locks import insert_for_user
 from core.db import sql
 
 
-def record_list(
+def record_impression(
     *,
     list_id: UUID,
     user_id: int | None,
@@ -18,7 +18,7 @@ def record_list(
     model: str,
     build_id: int | None,
     arm_id: int | None,
-    first_place: int,
+    first_position: int,
     jobs: Sequence[int],
     sources: Sequence[str],
 ) -> None:
@@ -29,7 +29,7 @@ def record_list(
         "model": model,
         "build_id": build_id,
         "arm_id": arm_id,
-        "first_place": first_place,
+        "first_place": first_position,
         "at": sql.moment(timezone.now()),
         "counted": False,
         "jobs": " ".join(map(str, jobs)),

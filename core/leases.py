@@ -7,14 +7,14 @@ import socket
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from recommender.builds.models import Heartbeat, Lease
+from core.models import Lease
 
 TERM = timedelta(seconds=60)
 RENEW_EVERY_SECONDS = 10
@@ -80,14 +80,3 @@ def _keep(claim: Claim, done: threading.Event) -> None:
         with contextlib.suppress(DatabaseError):
             claim.renew()
         connection.close()
-
-
-def note_worker_alive() -> None:
-    Heartbeat.objects.update_or_create(name="worker", defaults={"at": timezone.now()})
-
-
-def worker_seen_at() -> datetime | None:
-    """When a worker last showed life. One that is deep in a long task shows it by renewing its lease."""
-    swept = Heartbeat.objects.aggregate(at=Max("at"))["at"]
-    until = Lease.objects.aggregate(at=Max("until"))["at"]
-    return max(swept, until - TERM) if swept and until else swept

@@ -11,13 +11,13 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from ops.admin.alerts import alerts_for
 from recommender.admin import results
-from recommender.admin.alerts import alerts_for
 from recommender.admin.figures import NOTHING, Cell, Table, chart, count, line, percent, share_cell
-from recommender.builds.kinds import switched_on
+from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Evaluation, Recommender
 from recommender.experiments.figures import funnels, total
-from recommender.experiments.models import DailyFigure, Experiment, Ledger
+from recommender.experiments.models import DailyFigure, Experiment, RollupState
 from recommender.experiments.onboarding import onboarding_since
 from recommender.experiments.report import Report
 from skills.models import UserSkill
@@ -27,7 +27,7 @@ _ONBOARDING_BOUNDS = (30, 60, 120, 300)  # seconds
 
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     """Unfold's `DASHBOARD_CALLBACK`. A member of staff gets the parts that they have permission to view."""
-    may, has_jobs = request.user.has_perm, "jobs" in switched_on()
+    may, has_jobs = request.user.has_perm, "jobs" in enabled_recommenders()
     context |= {"title": _("Dashboard"), "alerts": alerts_for(request), "period": results.USUAL_PERIOD}
     if has_jobs and may("experiments.view_dailyfigure"):
         context["results"] = _results()
@@ -41,7 +41,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 
 
 def _results() -> dict[str, Any]:
-    days, ledger = results.last_days(results.USUAL_PERIOD), Ledger.current()
+    days, ledger = results.last_days(results.USUAL_PERIOD), RollupState.current()
     figures = DailyFigure.objects.filter(day__gte=days[0])
     whole = total(funnels(figures, "kind").values())
     names = _("Recommendations shown"), _("Viewed"), _("Applied for"), _("Hired")
@@ -86,7 +86,7 @@ def _duration(seconds: float) -> str:
 def _recommenders() -> Table:
     sites = Recommender.objects.select_related("live").in_bulk()
     headers = [_("Recommender"), _("Live build"), _("Took"), _("Offline nDCG@10"), _("Other models")]
-    return Table(headers, [_recommender(sites.get(name) or Recommender(name=name)) for name in switched_on()])
+    return Table(headers, [_recommender(sites.get(name) or Recommender(name=name)) for name in enabled_recommenders()])
 
 
 def _recommender(site: Recommender) -> list[Cell]:
