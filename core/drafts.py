@@ -11,8 +11,10 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from core.idempotency import digest
 from core.links import absolute_url
 from core.redirects import return_url
 
@@ -20,6 +22,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 Handler = Callable[[HttpRequest], HttpResponse]
 
 MAX_CHARACTERS = 500_000
+MAX_DRAFTS = 5
 _SECRET_FIELDS = ("password", "csrfmiddlewaretoken")
 
 
@@ -29,12 +32,21 @@ def keeps_draft(view: View) -> View:
     return view
 
 
+def owner_input(request: HttpRequest) -> dict[str, Callable[[], str]]:
+    """A context processor. The field says whom the form was shown to."""
+    field = '<input type="hidden" name="owner" value="{}">'
+    return {"draft_owner_input": lambda: format_html(field, digest(request, "owner"))}
+
+
 def take_draft(request: HttpRequest, action: str) -> QueryDict | None:
-    """What was last sent to that path in vain, once."""
-    draft = request.session.get("draft")
-    if not (draft and draft["action"] == action and request.user.is_authenticated):
+    """What this user last sent to that path in vain, once."""
+    if not request.user.is_authenticated or not request.session.get("drafts"):
         return None
-    del request.session["draft"]
+    drafts, owner = request.session["drafts"], [digest(request, "owner")]
+    draft = drafts.get(action)
+    if not draft or draft["values"].get("owner", owner) != owner:
+        return None
+    request.session["drafts"] = {path: drafts[path] for path in drafts if path != action}
     messages.warning(request, _("Your session had ended, so this was not sent. Check it, and send it again."))
     if draft["had_files"]:
         messages.warning(request, _("Files were not kept. Choose yours again."))
@@ -47,9 +59,16 @@ def take_draft(request: HttpRequest, action: str) -> QueryDict | None:
 def keep_drafts(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if request.method != "POST" or not _wants_draft(request):
+        if request.method != "POST" or not request.resolver_match:
             return response
-        if _failed_csrf_check(request) and _is_from_this_site(request):
+        has_expired = _failed_csrf_check(request) and _is_from_this_site(request)
+        is_sign_in = request.resolver_match.url_name in ("login", "account_login")
+        if has_expired and is_sign_in and request.user.is_authenticated:
+            return redirect(return_url(request))  # another tab got there first
+        view = request.resolver_match.func
+        if not hasattr(view, "keeps_draft") or "HX-Request" in request.headers:
+            return response
+        if has_expired:
             _keep(request)
             return _back_to_form(request)
         if response.status_code == 302 and not request.user.is_authenticated:
@@ -57,11 +76,6 @@ def keep_drafts(get_response: Handler) -> Handler:
         return response
 
     return middleware
-
-
-def _wants_draft(request: HttpRequest) -> bool:
-    view = request.resolver_match and request.resolver_match.func
-    return getattr(view, "keeps_draft", False) and "HX-Request" not in request.headers
 
 
 def _failed_csrf_check(request: HttpRequest) -> bool:
@@ -84,7 +98,9 @@ def _keep(request: HttpRequest) -> None:
         if size <= room and not name.startswith(_SECRET_FIELDS):
             values[name] = sent
             room -= size
-    request.session["draft"] = {"action": request.path, "values": values, "had_files": bool(request.FILES)}
+    earlier = list(request.session.get("drafts", {}).items())[1 - MAX_DRAFTS :]
+    draft = {"values": values, "had_files": bool(request.FILES)}
+    request.session["drafts"] = dict(earlier) | {request.path: draft}
     if not request.user.is_authenticated:
         messages.info(request, _("Your session has ended. Sign in, and what you typed will still be there."))
 

@@ -14,13 +14,14 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.shortcuts import redirect
 from django.utils.crypto import get_random_string, salted_hmac
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from core.redirects import return_url
 
 View = Callable[..., HttpResponse]
 
 REMEMBERED_SECONDS = 24 * 3600
+REPEATED = _("That form had already been sent, so it was not acted on again.")
 
 
 def idempotency_key(request: HttpRequest) -> str:
@@ -34,7 +35,7 @@ def digest(request: HttpRequest, *parts: Any) -> str:
     return salted_hmac("idempotency", json.dumps([request.user.pk, *parts]), algorithm="sha256").hexdigest()
 
 
-def idempotent(view: View) -> View:
+def idempotent(view: View, message: Any = REPEATED) -> View:
     """Runs the view once for a submission. A repeat is sent where the first one led.
 
     A reply with neither `Location` nor `Content-Location` is taken to have changed nothing.
@@ -46,7 +47,7 @@ def idempotent(view: View) -> View:
             return view(request, *args, **kwargs)
         key = _submission_key(request)
         if not cache.add(key, "", REMEMBERED_SECONDS):
-            messages.info(request, _("That form had already been sent, so it was not acted on again."))
+            messages.info(request, message)
             return redirect(cache.get(key) or return_url(request))
         outcome = None
         try:

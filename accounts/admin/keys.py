@@ -19,6 +19,10 @@ class ApiKeyAdmin(ModelAdmin):
     list_display = ("name", "prefix", "created_at", "revoked_at")
     search_fields = ("name", "prefix")
     actions = ("revoke",)
+    repeat_message = _(
+        "That form had already been sent, and its key cannot be shown again. "
+        "If you did not copy it, revoke it and make another."
+    )
 
     def get_readonly_fields(self, request: HttpRequest, obj: ApiKey | None = None) -> list[str]:
         return ["prefix", "created_at", "revoked_at"] if obj else []

@@ -1,18 +1,23 @@
 """The base of every admin page."""
 
-from typing import Any
+from typing import Any, cast
 
-from django.http import HttpRequest, HttpResponse
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
 from django.urls import URLPattern
+from django.utils.translation import gettext as _
 from unfold import admin
 
 from core.drafts import keeps_draft, take_draft
 from core.forms import VersionedForm
-from core.idempotency import idempotent
+from core.idempotency import REMEMBERED_SECONDS, REPEATED, digest, idempotent
 
 
 class ModelAdmin(admin.ModelAdmin):
     """Its form is refused when stale, is safe to send twice, and outlasts the end of a session."""
+
+    repeat_message = REPEATED
 
     def get_urls(self) -> list[URLPattern]:
         urls: list[URLPattern] = super().get_urls()
@@ -23,7 +28,16 @@ class ModelAdmin(admin.ModelAdmin):
         return urls
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return idempotent(super().add_view)(request, *args, **kwargs)
+        if request.method == "GET" and (key := request.GET.get("_key")) and (added := cache.get(digest(request, key))):
+            self.message_user(request, _("You have already saved that form, as this record."))
+            return redirect(added)
+        return idempotent(super().add_view, self.repeat_message)(request, *args, **kwargs)
+
+    def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        entry = super().log_addition(request, obj, message)
+        if key := request.POST.get("_key"):  # see admin.js
+            cache.set(digest(request, key), entry.get_admin_url(), REMEMBERED_SECONDS)
+        return entry
 
     def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return idempotent(super().change_view)(request, *args, **kwargs)
@@ -32,10 +46,21 @@ class ModelAdmin(admin.ModelAdmin):
         form = super().get_form(request, obj, change=change, **kwargs)
         if "fields" in kwargs and kwargs["fields"] is None:
             return form  # Django only wants to know its fields
-        draft = take_draft(request, request.path) if request.method == "GET" else None
+        draft = _draft(request)
 
         class AdminForm(VersionedForm, form):  # type: ignore[misc, valid-type]
             def __init__(self, data: Any = draft, *args: Any, **options: Any) -> None:
                 super().__init__(data, *args, **options)
 
         return AdminForm
+
+    def get_formset_kwargs(self, request: HttpRequest, *args: Any) -> dict[str, Any]:
+        return {"data": _draft(request), **super().get_formset_kwargs(request, *args)}
+
+
+def _draft(request: Any) -> QueryDict | None:
+    """The form and its inlines share it, and it can be taken only once."""
+    if not hasattr(request, "draft"):
+        is_shown = request.method == "GET"
+        request.draft = take_draft(request, request.path) if is_shown else None
+    return cast(QueryDict | None, request.draft)

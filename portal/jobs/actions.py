@@ -19,7 +19,7 @@ from jobs.models import Delivery, Event, Job
 from portal.accounts.links import remind
 from portal.jobs.cards import card_of
 from portal.jobs.interest import list_of
-from portal.jobs.job import ApplicationForm, find_job, show_job
+from portal.jobs.job import ApplicationForm, find_job, show_job, unsent_note
 from portal.visitors import is_partial, signed_in
 from recommender.serving.users import job_state
 
@@ -27,7 +27,7 @@ MARKS = (Event.Kind.SAVE, Event.Kind.UNSAVE, Event.Kind.DISMISS, Event.Kind.UNDI
 
 
 class JobIds(forms.Form):
-    job = forms.ModelMultipleChoiceField(Job.objects.only("ref"))
+    job = forms.ModelMultipleChoiceField(Job.objects.defer("description"))
 
 
 @require_POST
@@ -70,9 +70,10 @@ def apply(request: HttpRequest, user: User, ref: str) -> HttpResponse:
     job, form = find_job(request, ref), ApplicationForm(request.POST)
     if not job.is_open:
         messages.warning(request, _("This job is not open, so no application was sent."))
-        return redirect(job)
-    if not form.is_valid():
+    if not form.is_valid() or unsent_note(user, job, form):
         return show_job(request, job, form)
+    if not job.is_open:
+        return redirect(job)
     if refusal := ratelimit.consume_or_429(request, action="apply", user=user):
         return refusal
     applications.apply(user=user, job=job, list_id=list_of(request), **form.cleaned_data)

@@ -76,11 +76,20 @@ def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None
         "form": form or ApplicationForm(initial={"name": _usual_name(profile.user)}),
         "application": _application(profile.user, job) if card.applied else None,
         "here": return_url(request, job.get_absolute_url()) if request.method == "POST" else request.get_full_path(),
+        "unsent_note": form and unsent_note(profile.user, job, form),
         "hired": job.pk in similar.state.hired,
         "address": address,
         "posting": job.is_open and job_posting(job, [*card.matched, *card.missing], address),
     }
     return render(request, "portal/jobs/job.html", context)
+
+
+def unsent_note(user: User | None, job: Job, form: ApplicationForm) -> str:
+    """A note that came too late: the job has closed, or they applied from another tab."""
+    note = form.cleaned_data["note"] if form.is_valid() else form.data.get("note", "")
+    if application := _application(user, job):
+        return "" if note == getattr(application, "delivery", Delivery()).note else str(note)
+    return "" if job.is_open else str(note)
 
 
 def _application(user: User | None, job: Job) -> Event | None:

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from jobs.models import Delivery, Job
 from projects.models import Project
+from recommender.experiments.models import Arm
 from tests.support.forms import form_on
-from tests.support.site import EMAIL, PASSWORD, fill_board, make_member, sign_in
+from tests.support.site import EMAIL, PASSWORD, fill_board, make_member, sign_in, words
 
 NOTE = "Dear team,\nI am <keen> & ready."
 
@@ -94,7 +95,7 @@ def test_an_admins_form_is_there_after_signing_in(admin_client, admin_user):
 def test_a_password_is_never_kept(client, db):
     client.post("/admin/accounts/user/add/", {"email": "bo@example.org", "password1": "secret words"})
 
-    assert client.session["draft"]["values"] == {"email": ["bo@example.org"]}
+    assert client.session["drafts"]["/admin/accounts/user/add/"]["values"] == {"email": ["bo@example.org"]}
 
 
 def test_another_site_cannot_fill_in_a_form(member):
@@ -115,3 +116,56 @@ def test_a_line_break_in_a_note_counts_as_one_character(client, member, length, 
     client.post("/job/apply/nurse/0/", {"note": note.ljust(length, "y").replace("\n", "\r\n")})
 
     assert Delivery.objects.count() == stored
+
+
+def test_a_draft_is_not_given_to_someone_else_who_signs_in(api, client, member):
+    client.force_login(member)
+    form = form_on(client.get("/new-project/")) | {"description": "My secret"}
+    client.logout()
+    client.post("/new-project/", form)
+
+    client.force_login(make_member(api, "bo@example.org"))
+
+    assert client.session["drafts"]
+    assert "My secret" not in client.get("/new-project/").text
+
+
+def test_two_tabs_each_keep_their_note(page, member):
+    sign_in(page)
+    tabs = [page, page.context.new_page()]
+    for number, tab in enumerate(tabs):
+        tab.goto(f"/jobs/nurse/{number}/")
+        tab.get_by_label("A note").fill(f"Note {number}")
+    expire(page)
+    for tab in tabs:
+        tab.get_by_role("button", name="Apply").click()
+        tab.get_by_label("Password").wait_for()
+
+    for number, tab in enumerate(tabs):
+        go_on_signing_in(tab, expire)
+        expect(tab.get_by_label("A note")).to_have_value(f"Note {number}")
+
+
+def test_an_experiments_arms_are_there_after_signing_in(admin_client, admin_user):
+    url = "/admin/experiments/experiment/add/"
+    form = form_on(admin_client.get(url)) | {"name": "Trial", "arms-1-name": "Mine", "arms-1-weight": "9"}
+    Session.objects.all().delete()
+    admin_client.post(url, form)
+    admin_client.force_login(admin_user)
+
+    admin_client.post(url, form_on(admin_client.get(url)))
+
+    assert list(Arm.objects.values_list("name", "weight")) == [("Control", 50), ("Mine", 9)]
+
+
+def test_a_note_that_comes_too_late_is_shown_back(api, client, member):
+    client.force_login(member)
+    api.ok("PATCH", "jobs/nurse/1/", {"status": "closed"})
+    first, repeat = (client.post("/job/apply/nurse/0/", {"note": "First"}) for _ in range(2))
+
+    second = client.post("/job/apply/nurse/0/", {"note": "Second"})
+    closed = client.post("/job/apply/nurse/1/", {"note": "Third"})
+
+    assert (first.status_code, repeat.status_code, Delivery.objects.get().note) == (302, 302, "First")
+    assert "this note was not sent: Second" in words(second)
+    assert "Your note was not sent: Third" in words(closed)

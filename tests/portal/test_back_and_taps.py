@@ -7,6 +7,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error, expect
 
+from accounts.models import User
 from projects.models import Project
 from recommender.experiments.models import Impression
 from tests.projects.drawings import public
@@ -197,3 +198,32 @@ def test_a_tap_is_kept_though_an_earlier_move_redraws_its_button(page, board):
     page.evaluate("others.click(), document.querySelector('#offers [name=tap]').click()")
 
     expect(page.locator("#held button")).to_have_text([name])
+
+
+def test_back_marks_a_job_that_has_closed(page, member, api):
+    sign_in(page)
+    page.goto("/matches/")
+    title = page.locator(".job h3").first.inner_text()
+    page.goto("/privacy/")
+    api.ok("PATCH", f"jobs/{title.lower().replace(' ', '/')}/", {"status": "closed"})
+
+    page.go_back()
+
+    expect(page.locator(".job", has_text="Closed").locator("h3")).to_have_text([title])
+
+
+def test_back_to_an_admins_add_form_changes_the_record_that_it_made(page, member):
+    User.objects.update(is_staff=True, is_superuser=True)
+    sign_in(page)
+    page.goto("/admin/projects/project/add/")
+    page.locator("[name=name]").fill("Adder")
+    page.locator("[name=access]").select_option("public")
+    page.locator("[name=_save]").dblclick()
+    page.wait_for_url("**/admin/projects/project/")
+
+    page.go_back()
+    page.locator("[name=access]").select_option("private")
+    page.locator("[name=_save]").click()
+
+    page.wait_for_url("**/admin/projects/project/")
+    assert list(Project.objects.values_list("name", "access")) == [("Adder", "private")]
