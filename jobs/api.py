@@ -1,8 +1,5 @@
 """The API's `jobs/` and `events/`."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -38,10 +35,6 @@ class EventParams(PageParams):
     user = Text(fields.identifier, "Only this user's events.")
 
 
-def filters_from(params: Mapping[str, Any]) -> JobFilters:
-    return JobFilters.of(**{name: params[name] for name in FilterParams.names()})
-
-
 @collection_schema(JOBS)
 class Jobs(Collection):
     kind = JOBS
@@ -54,7 +47,7 @@ class Jobs(Collection):
     )
     def get(self, request: Request) -> Response:
         params = JobSearchParams.read(request.query_params)
-        among = Job.objects.open().filter(filters_from(params).condition())
+        among = Job.objects.open().filter(JobFilters.from_params(params).condition())
 
         def found(start: int, stop: int) -> list[Record]:
             return job_records(Job.objects.in_order(search_jobs(params["q"], among, stop)[start:]))

@@ -5,8 +5,8 @@ looks for them in the database, and the job engine in its arrays. tests/jobs/tes
 the two together.
 """
 
-from collections.abc import Iterable
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Self
 
 from django.conf import settings
 from django.db.models import Q
@@ -57,6 +57,13 @@ class JobFilters(NamedTuple):
             tuple(_token("t", name) for name in employment_type),
             yearly(salary_min, settings.KINDRED_SALARY_PERIOD),
         )
+
+    @classmethod
+    def from_params(cls, params: Mapping[str, Any]) -> Self:
+        """From the API's parameters, which are lists, or a form's fields, which hold one value or none."""
+        given = [params.get(name) or () for name in ("location", "category", "employment_type")]
+        places, categories, types = ([value] if isinstance(value, str) else value for value in given)
+        return cls.of(places, categories, types, params.get("salary_min"))
 
     def condition(self) -> Q:
         """For `Job.objects.filter`."""

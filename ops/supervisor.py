@@ -21,7 +21,7 @@ from django.db import connection
 from core import incidents
 from core.models import Incident
 from core.queue import MAIL_QUEUE, MAIN_QUEUE
-from recommender.serving.cores import FOR_MAKING_LISTS
+from recommender.serving.parallel import WORKER_ENVIRONMENT
 
 PARTS = ("web", "worker", "scheduler")
 # A task that is cut off is pending again, so a stop need not wait for a long one.
@@ -102,7 +102,7 @@ def child_environment() -> dict[str, str]:
 
 def _web_environment(host: str, metrics: Path) -> dict[str, str]:
     return child_environment() | {
-        **FOR_MAKING_LISTS,
+        **WORKER_ENVIRONMENT,
         "PROMETHEUS_MULTIPROC_DIR": str(metrics),
         "KINDRED_HOSTS": ",".join([*settings.ALLOWED_HOSTS, host]),
     }

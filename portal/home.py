@@ -12,7 +12,7 @@ from portal.jobs.activity import recent_activity
 from portal.jobs.matches import list_context
 from portal.skills.editor import editor_context, skills_lacking
 from portal.skills.profile import UserProfile, profile_of
-from recommender.serving.jobs import doors
+from recommender.serving.jobs import JobService
 
 VISITOR_JOBS = 6
 
@@ -36,4 +36,4 @@ def _own_home(request: HttpRequest, profile: UserProfile) -> dict[str, Any]:
     if context["lacking"]:
         return context
     requester = profile.requester()
-    return context | list_context(request, requester) | {"doors": doors(requester)}
+    return context | list_context(request, requester) | {"doors": JobService(requester).skill_gaps()}

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import orjson
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
@@ -137,9 +138,15 @@ def skills_of(user_id: int, *, hidden_too: bool = True) -> dict[int, str]:
     return dict(own.values_list("pk", "name"))
 
 
-def skill_ids_sql(user_id: str) -> str:
-    """An SQL expression for the skill ids of that column's user, in order, with spaces."""
-    return sql.spaced("skill_id", f"skills_userskill WHERE user_id = {user_id} ORDER BY id")
+def profile_row(ref: str) -> tuple[int, str, bool, list[str], list[str], list[int]] | None:
+    """Id, ref, personalise, locations, employment types and skill ids. In SQL, because every job list reads it."""
+    skill_ids = sql.spaced("skill_id", "skills_userskill WHERE user_id = u.id ORDER BY id")
+    preferences = f"{sql.document('locations')}, {sql.document('employment_types')}"
+    query = f"SELECT id, personalise, {preferences}, {skill_ids} FROM accounts_user u WHERE ref = %s"
+    for pk, personalise, places, types, skills in sql.rows(query, [ref]):
+        places, types = orjson.loads(places), orjson.loads(types)
+        return pk, ref, bool(personalise), places, types, list(map(int, skills.split()))
+    return None
 
 
 def skill_ids_of(ref: str) -> list[int]:

@@ -16,7 +16,7 @@ from benchmarks.speed.plan import Plan, Result
 from benchmarks.speed.site import MANAGE, running
 from benchmarks.speed.traffic import Traffic, api
 from benchmarks.speed.web import Caller, Server, serving
-from recommender.serving.job_export import USERS_AT_ONCE, export_processes
+from recommender.serving.job_export import BATCH_SIZE, export_processes
 
 JOB_LIST = "recommendations/jobs"
 GROWTH = 2
@@ -66,12 +66,12 @@ def export(plan: Plan) -> list[Result]:
     """The mean for each user once the command is under way, against the mean request for the same users."""
     # Lines come in waves, a block from each process, so the clock runs from one wave to the same place in a later one.
     processes = export_processes()
-    wave = USERS_AT_ONCE * processes
+    wave = BATCH_SIZE * processes
     count = wave * plan.scale.export_waves
     with _served() as server:
         with running(*MANAGE, "export", "jobs", stdout=subprocess.PIPE) as process:
             lines = cast(IO[bytes], process.stdout)
-            list(islice(lines, wave - USERS_AT_ONCE // 2))
+            list(islice(lines, wave - BATCH_SIZE // 2))
             started = time.perf_counter()
             exported = list(islice(lines, count))
             each = (time.perf_counter() - started) * 1000 / count

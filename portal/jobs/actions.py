@@ -18,7 +18,7 @@ from jobs.events import record_event
 from jobs.models import Delivery, Event, Job
 from portal.accounts.links import remind
 from portal.jobs.cards import card_of
-from portal.jobs.interest import list_of
+from portal.jobs.interest import list_id_of
 from portal.jobs.job import ApplicationForm, find_job, show_job, unsent_note
 from portal.visitors import is_partial, signed_in
 from recommender.serving.users import job_state
@@ -33,17 +33,18 @@ class JobIds(forms.Form):
 @require_POST
 @signed_in
 def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpResponse:
-    if refusal := ratelimit.consume_or_429(request, action="mark", user=user):
-        return refusal
+    if too_many := ratelimit.consume_or_429(request, action="mark", user=user):
+        return too_many
     job = find_job(request, ref)
-    card = card_of(job, job_state(user.pk), list_of(request))
-    flag = "saved" if kind in (Event.Kind.SAVE, Event.Kind.UNSAVE) else "dismissed"
-    wanted = kind in (Event.Kind.SAVE, Event.Kind.DISMISS)
-    if getattr(card, flag) != wanted:
+    card = card_of(job, job_state(user.pk), list_id_of(request))
+    if kind in (Event.Kind.SAVE, Event.Kind.UNSAVE):
+        marked = card._replace(saved=kind == Event.Kind.SAVE)
+    else:
+        marked = card._replace(dismissed=kind == Event.Kind.DISMISS)
+    if marked != card:
         record_event(user, kind, job, list_id=card.list_id)
-    card = card._replace(saved=wanted) if flag == "saved" else card._replace(dismissed=wanted)
     here = return_url(request, job.get_absolute_url())
-    context = {"card": card, "here": here}
+    context = {"card": marked, "here": here}
     if is_partial(request):
         return render(request, "portal/jobs/_actions.html", context)
     if kind == Event.Kind.DISMISS:
@@ -57,8 +58,8 @@ def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpRe
 @signed_in
 def marks(request: HttpRequest, user: User) -> HttpResponse:
     """Those jobs' buttons as they should be now, for a page that the person has come back to."""
-    asked = JobIds(request.GET)
-    jobs = asked.cleaned_data["job"] if asked.is_valid() else []
+    form = JobIds(request.GET)
+    jobs = form.cleaned_data["job"] if form.is_valid() else []
     state = job_state(user.pk)
     return render(request, "portal/jobs/_marks.html", {"cards": [card_of(job, state) for job in jobs]})
 
@@ -74,9 +75,10 @@ def apply(request: HttpRequest, user: User, ref: str) -> HttpResponse:
         return show_job(request, job, form)
     if not job.is_open:
         return redirect(job)
-    if refusal := ratelimit.consume_or_429(request, action="apply", user=user):
-        return refusal
-    applications.apply(user=user, job=job, list_id=list_of(request), **form.cleaned_data)
-    if applications.route_of(job) != Delivery.Route.LINK:
-        remind(request, user)
-    return redirect(job.url if applications.route_of(job) == Delivery.Route.LINK else job.get_absolute_url())
+    if too_many := ratelimit.consume_or_429(request, action="apply", user=user):
+        return too_many
+    applications.apply(user=user, job=job, list_id=list_id_of(request), **form.cleaned_data)
+    if applications.route_of(job) == Delivery.Route.LINK:
+        return redirect(job.url)
+    remind(request, user)
+    return redirect(job)

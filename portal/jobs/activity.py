@@ -1,16 +1,16 @@
 """What a user did lately, as their home page tells it."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from accounts.models import User
-from core.db import sql
-from jobs.models import Event
+from jobs.models import Event, Job
 
 RECENT = 6
+_KINDS = "view", "save", "apply", "hire", "search"
 
 
-class Deed(NamedTuple):
+class Activity(NamedTuple):
     kind: Event.Kind
     at: datetime
     query: str
@@ -18,16 +18,13 @@ class Deed(NamedTuple):
     title: str | None
 
 
-def recent_activity(user: User) -> list[Deed]:
-    """The latest thing that the user did about each of their last few jobs and searches."""
-    query = (
-        f"SELECT e.kind, {sql.epoch('e.at')}, e.query, j.ref, j.title "
-        "FROM jobs_event e LEFT JOIN jobs_job j ON j.id = e.job_id "
-        "WHERE e.user_id = %s AND e.kind IN ('view', 'save', 'apply', 'hire', 'search') "
-        "AND coalesce(j.status, '') <> 'deleted' ORDER BY e.at DESC, e.id DESC LIMIT %s"
-    )
-    latest: dict[tuple[str | None, str], Deed] = {}
-    for kind, at, typed, ref, title in sql.rows(query, [user.pk, RECENT * 4]):
-        deed = Deed(Event.Kind(kind), datetime.fromtimestamp(at, UTC), typed, ref, title)
-        latest.setdefault((ref, "" if ref else typed), deed)
+def recent_activity(user: User) -> list[Activity]:
+    """The user's latest event for each of their last few jobs and searches."""
+    events = Event.objects.filter(user=user.pk, kind__in=_KINDS).order_by("-at", "-id")
+    events = events.exclude(job__status=Job.Status.DELETED)
+    rows = events.values_list("kind", "at", "query", "job__ref", "job__title")
+    latest: dict[tuple[str | None, str], Activity] = {}
+    for kind, at, query, ref, title in rows[: RECENT * 4]:
+        subject = ref, "" if ref else query
+        latest.setdefault(subject, Activity(Event.Kind(kind), at, query, ref, title))
     return list(latest.values())[:RECENT]

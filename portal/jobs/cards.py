@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
-from accounts.models import User
 from jobs.models import Job
+from jobs.rows import JobSummary, job_summaries
 from portal.skills.profile import Profile
-from recommender.serving.job_cards import JobCard, cards_of
+from recommender.engine.jobs.user import JobState
 from recommender.serving.jobs import JobList
-from recommender.serving.users import JobState, job_state
 from skills import vocabulary
 
 
 class Card(NamedTuple):
-    job: Job | JobCard
+    job: Job | JobSummary
     saved: bool
     dismissed: bool
     applied: bool
@@ -29,29 +28,25 @@ class Card(NamedTuple):
         return str(self.job.pk)
 
 
-def state_for(user: User | None) -> JobState:
-    return job_state(user.pk) if user else JobState()
+def card_of(job: Job | JobSummary, state: JobState, list_id: UUID | None = None) -> Card:
+    pk = job.pk
+    return Card(job, pk in state.saved, pk in state.dismissed, pk in state.applied, list_id)
 
 
-def card_of(job: Job | JobCard, state: JobState, list_id: UUID | None = None) -> Card:
-    return Card(job, job.pk in state.saved, job.pk in state.dismissed, job.pk in state.applied, list_id)
-
-
-def recommended(listing: JobList) -> list[Card]:
+def recommended(job_list: JobList) -> list[Card]:
     return [
-        card_of(item.job, listing.state, listing.id)._replace(
+        card_of(item.job, job_list.state, job_list.id)._replace(
             reason=item.reason, matched=item.matched_skills, missing=item.missing_skills
         )
-        for item in listing.results
+        for item in job_list.results
     ]
 
 
 def with_skills(ids: Sequence[int], profile: Profile, state: JobState, list_id: UUID | None = None) -> list[Card]:
-    """Those jobs' cards, with each one's skills split into those that the person has and lacks."""
-    held, words, jobs = set(profile.skills().values()), vocabulary.current(), cards_of(ids)
-
-    def card(job: JobCard) -> Card:
-        matched, missing = job.skills_beside(held, words)
-        return card_of(job, state, list_id)._replace(matched=matched, missing=missing)
-
-    return [card(jobs[pk]) for pk in ids]
+    """Those jobs' cards, with their matched and missing skills."""
+    user_skills, vocab = set(profile.skills().values()), vocabulary.current()
+    jobs, cards = job_summaries(ids), []
+    for pk in ids:
+        matched, missing = jobs[pk].split_skills(user_skills, vocab)
+        cards.append(card_of(jobs[pk], state, list_id)._replace(matched=matched, missing=missing))
+    return cards

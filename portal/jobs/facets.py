@@ -11,9 +11,9 @@ from core.cache import ProcessCache
 from jobs.models import Job
 from text.normalise import fold_words
 
-LIFETIME = 60  # seconds
-SAMPLE = 20_000  # The newest open jobs that are counted, so that the cost does not grow with the site.
-MOST = 150
+CACHE_SECONDS = 60
+SAMPLE_SIZE = 20_000  # The newest open jobs that are counted, so that the cost does not grow with the site.
+MAX_VALUES = 150
 
 
 class Facets(NamedTuple):
@@ -24,23 +24,24 @@ class Facets(NamedTuple):
     types: list[str]
 
 
-_held: ProcessCache[Facets] = ProcessCache()
+_cache: ProcessCache[Facets] = ProcessCache()
 
 
 def facets() -> Facets:
     columns = ("location", "categories", "employment_types")
-    return _held.get(time.monotonic() // LIFETIME, lambda _: Facets(*map(_commonest, columns)))
+    return _cache.get(time.monotonic() // CACHE_SECONDS, lambda _: Facets(*map(_most_common, columns)))
 
 
-def _commonest(column: str) -> list[str]:
-    newest = Job.objects.open().order_by("-posted_at", "-id").values("pk")[:SAMPLE]
+def _most_common(column: str) -> list[str]:
+    newest = Job.objects.open().newest_first().values("pk")[:SAMPLE_SIZE]
     counts: Counter[str] = Counter()
-    for value, jobs in Job.objects.filter(pk__in=newest).values_list(column).annotate(Count("pk")).order_by():
+    values = Job.objects.filter(pk__in=newest).values_list(column)
+    for value, jobs in values.annotate(Count("pk")).order_by():
         counts.update(dict.fromkeys(value if isinstance(value, list) else [value], jobs))
     spellings: dict[str, str] = {}
     for name in sorted(counts, key=lambda name: (-counts[name], name)):
         spellings.setdefault(fold_words(name), name)
-    return [name for key, name in spellings.items() if key][:MOST]
+    return [name for key, name in spellings.items() if key][:MAX_VALUES]
 
 
 def choices(*lists: Iterable[str]) -> list[tuple[str, str]]:

@@ -12,7 +12,7 @@ from portal.skills.profile import VisitorProfile
 from portal.visitors import user_of
 
 
-def list_of(request: HttpRequest) -> UUID | None:
+def list_id_of(request: HttpRequest) -> UUID | None:
     """Links to a job carry their list's id in the address, and the job's forms pass it on."""
     try:
         return fields.uuid(request.POST.get("list") or request.GET.get("list", ""))
@@ -20,12 +20,12 @@ def list_of(request: HttpRequest) -> UUID | None:
         return None
 
 
-def note_interest(request: HttpRequest, kind: Event.Kind, job: Job | None = None, query: str = "") -> None:
+def record_interest(request: HttpRequest, kind: Event.Kind, job: Job | None = None, query: str = "") -> None:
     # Browsers ask for a fresh copy on a reload, and on the page that follows a form.
     if not is_a_person(request) or request.headers.get("Cache-Control") == "max-age=0":
         return
     user = user_of(request)
     if user and user.personalise:
-        record_event(user, kind, job, query=query, list_id=list_of(request))
+        record_event(user, kind, job, query=query, list_id=list_id_of(request))
     elif job and not user:
         VisitorProfile(request.session).saw(job.pk)

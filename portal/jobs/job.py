@@ -18,12 +18,12 @@ from jobs.applications import route_of
 from jobs.models import Delivery, Event, Job
 from portal.interest import is_a_person
 from portal.jobs.cards import recommended, with_skills
-from portal.jobs.interest import list_of, note_interest
+from portal.jobs.interest import list_id_of, record_interest
 from portal.jobs.posting import job_posting
 from portal.skills.profile import profile_of
 from recommender.serving.jobs import jobs_for
 
-SIMILAR = 6
+SIMILAR_JOBS = 6
 
 
 class ApplicationForm(forms.Form):
@@ -57,15 +57,15 @@ def find_job(request: HttpRequest, ref: str) -> Job:
 def job_page(request: HttpRequest, ref: str) -> HttpResponse:
     job = find_job(request, ref)
     if not job.is_scheduled:
-        note_interest(request, Event.Kind.VIEW, job)
+        record_interest(request, Event.Kind.VIEW, job)
     draft = take_draft(request, reverse("job-apply", args=[job.ref]))
     return show_job(request, job, ApplicationForm(draft) if draft else None)
 
 
 def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None) -> HttpResponse:
     profile = profile_of(request)
-    similar = jobs_for(profile.requester(), like=job.pk, limit=SIMILAR, log=is_a_person(request))
-    [card] = with_skills([job.pk], profile, similar.state, list_of(request))
+    similar = jobs_for(profile.requester(), like=job.pk, limit=SIMILAR_JOBS, log=is_a_person(request))
+    [card] = with_skills([job.pk], profile, similar.state, list_id_of(request))
     address = absolute_url(job.get_absolute_url(), request)
     context = {
         "job": job,
@@ -73,14 +73,15 @@ def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None
         "similar": recommended(similar),
         "route": route_of(job),
         "unconfirmed": lambda: profile.user and awaits_confirmation(profile.user),
-        "form": form or ApplicationForm(initial={"name": _usual_name(profile.user)}),
+        "form": form or ApplicationForm(initial={"name": _last_used_name(profile.user)}),
         "application": _application(profile.user, job) if card.applied else None,
-        "here": return_url(request, job.get_absolute_url()) if request.method == "POST" else request.get_full_path(),
         "unsent_note": form and unsent_note(profile.user, job, form),
         "hired": job.pk in similar.state.hired,
         "address": address,
         "posting": job.is_open and job_posting(job, [*card.matched, *card.missing], address),
     }
+    if request.method == "POST":  # no form can return to the address that this one was sent to
+        context["here"] = return_url(request, job.get_absolute_url())
     return render(request, "portal/jobs/job.html", context)
 
 
@@ -96,7 +97,7 @@ def _application(user: User | None, job: Job) -> Event | None:
     return Event.objects.filter(user=user, job=job, kind=Event.Kind.APPLY).select_related("delivery").first()
 
 
-def _usual_name(user: User | None) -> str:
+def _last_used_name(user: User | None) -> str:
     """The name that the user last applied under."""
     if user is None:
         return ""

@@ -11,28 +11,28 @@ from portal.interest import is_a_person
 from portal.jobs.cards import recommended
 from portal.skills.editor import skills_lacking
 from portal.skills.profile import profile_of
-from portal.visitors import user_of
-from recommender.serving.cursors import BadCursor, pack_shown, unpack_shown
+from recommender.serving.cursors import BadCursor, pack_cursor, unpack_cursor
 from recommender.serving.jobs import jobs_for
 from recommender.serving.users import Requester
 
-PAGE = 10
+PAGE_SIZE = 10
 
 
-def list_context(request: HttpRequest, requester: Requester, *, limit: int = PAGE, after: str = "") -> dict[str, Any]:
-    shown = unpack_shown(after) if after else ()
-    listing = jobs_for(requester, limit=limit, log=is_a_person(request), shown=shown)
+def list_context(
+    request: HttpRequest, requester: Requester, *, limit: int = PAGE_SIZE, after: str = ""
+) -> dict[str, Any]:
+    shown = unpack_cursor(after)[0] if after else ()
+    job_list = jobs_for(requester, limit=limit, log=is_a_person(request), shown=shown)
     return {
-        "cards": recommended(listing),
+        "cards": recommended(job_list),
         "profile_digest": _profile_digest(request, requester),
-        "after": pack_shown(listing.shown) if listing.more else "",
+        "after": pack_cursor(job_list.shown) if job_list.more else "",
     }
 
 
 def _profile_digest(request: HttpRequest, requester: Requester) -> str:
     """Back puts a list back as it was left, unless this has changed."""
-    user = user_of(request)
-    choices = [user.personalise, user.locations, user.employment_types] if user else []
+    choices = [requester.personalise, requester.locations, requester.employment_types]
     skills = requester.skill_ids or requester.given_skills
     return digest(request, sorted(skills), choices)
 

@@ -17,15 +17,17 @@ from core.records import fields
 from jobs.filters import JobFilters
 from jobs.models import MAX_LINE, Event, Job
 from jobs.search import search_jobs
-from portal.jobs.cards import state_for, with_skills
+from portal.jobs.cards import with_skills
 from portal.jobs.facets import choices, facets
-from portal.jobs.interest import note_interest
+from portal.jobs.interest import record_interest
 from portal.paging import page_of
 from portal.skills.profile import profile_of
+from recommender.engine.jobs.user import JobState
+from recommender.serving.users import job_state
 from skills.search import search_skills
 
-PAGE = 20
-MOST_COUNTED = 200
+PAGE_SIZE = 20
+MAX_COUNTED = 200
 
 
 class _Select(forms.Select):
@@ -67,12 +69,12 @@ def search(request: HttpRequest) -> HttpResponse:
     form, profile = SearchForm(request.GET), profile_of(request)
     among = Job.objects.open() if form.is_valid() else Job.objects.none()
     query, filters = form.cleaned_data.get("q", ""), form.filters()
-    names = {name: [value] for name, value in filters.items() if name != "salary_min"}
-    asked = JobFilters.of(**names, salary_min=filters.get("salary_min"))
-    found = partial(search_jobs, query, among.filter(asked.condition()))
-    page, more_than = page_of(request, found, PAGE, counting=MOST_COUNTED)
+    among = among.filter(JobFilters.from_params(filters).condition())
+    found = partial(search_jobs, query, among)
+    page, more_than = page_of(request, found, PAGE_SIZE, counting=MAX_COUNTED)
     if query and page.number == 1:
-        note_interest(request, Event.Kind.SEARCH, query=query)
+        record_interest(request, Event.Kind.SEARCH, query=query)
+    state = job_state(profile.user.pk) if profile.user else JobState()
     context = {
         "form": form,
         "q": query,
@@ -80,7 +82,7 @@ def search(request: HttpRequest) -> HttpResponse:
         "facets": facets(),
         "page": page,
         "more_than": more_than,
-        "cards": with_skills(list(page), profile, state_for(profile.user)),
+        "cards": with_skills(list(page), profile, state),
         "instead": search_skills(query, 4) if query and not page.paginator.count and not filters else [],
     }
     return render(request, "portal/jobs/search.html", context)

@@ -20,7 +20,7 @@ from core.records import fields
 from portal.skills.board import SuggestionBoard
 from portal.skills.profile import Profile, UserProfile, profile_of
 from portal.visitors import is_partial, signed_in
-from recommender.serving.jobs import matching_count
+from recommender.serving.jobs import JobService
 from skills import vocabulary
 from skills.models import UserSkill
 from skills.profiles import MAX_SKILLS
@@ -82,7 +82,7 @@ def editor_context(profile: Profile, board: SuggestionBoard | None = None) -> di
         "held": profile.skills(),
         "lacking": skills_lacking(profile),
         "minimum": settings.KINDRED_MIN_SKILLS,
-        "matching": matching_count(profile.requester()),
+        "matching": JobService(profile.requester()).matching_count(),
     }
 
 

@@ -19,7 +19,7 @@ from portal.jobs.facets import choices, facets
 from portal.skills.editor import skills_lacking, too_few
 from portal.skills.profile import UserProfile
 from portal.visitors import signed_in
-from recommender.serving.jobs import matching_count
+from recommender.serving.jobs import JobService
 from skills.profiles import PROFILES
 
 OFFERED = 10
@@ -67,7 +67,7 @@ def preferences(request: HttpRequest, user: User) -> HttpResponse:
     form = PreferencesForm(user, request.POST if request.method == "POST" else take_draft(request, request.path))
     if "skip" not in request.POST:
         if request.method != "POST" or not form.is_valid():
-            context = {"form": form, "facets": facets(), "matching": matching_count(profile.requester())}
+            context = {"form": form, "facets": facets(), "matching": JobService(profile.requester()).matching_count()}
             return render(request, "portal/skills/wishes.html", context)
         write(PROFILES, [{"id": user.ref, **form.cleaned_data}])
     User.objects.filter(pk=user.pk, onboarded_at=None).update(onboarded_at=timezone.now())

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from jobs.models import Job
-from recommender.serving.job_cards import JobCard
+from jobs.rows import JobSummary
 
 register = template.Library()
 
@@ -33,7 +33,7 @@ def _money(currency: str, *amounts: float) -> str:
 
 
 @register.filter
-def pay(job: Job | JobCard) -> str:
+def pay(job: Job | JobSummary) -> str:
     return _pay(job.salary_min, job.salary_max, job.salary_period, settings.KINDRED_CURRENCY)
 
 

@@ -14,9 +14,11 @@ from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminTextInputWi
 from accounts.models import User
 from jobs.filters import JobFilters
 from jobs.models import Event, Job
-from recommender.builds.kinds import enabled_recommenders, engine_of
+from recommender.builds.kinds import enabled_recommenders
+from recommender.engine.jobs.build import MODELS
 from recommender.engine.jobs.data import Absence
-from recommender.serving.users import Requester, job_state
+from recommender.serving.jobs import JobService, jobs_for
+from recommender.serving.users import Requester
 from skills.profiles import skills_of
 
 LATEST_EVENTS = 8
@@ -60,11 +62,6 @@ class InspectorForm(forms.Form):
             raise ValidationError(_("There is no such job."))
         return job
 
-    def filters(self) -> JobFilters:
-        values = self.cleaned_data
-        named = {name: [values[name]] for name in ("location", "category", "employment_type") if values[name]}
-        return JobFilters.of(**named, salary_min=values["salary_min"])
-
 
 def inspect(request: HttpRequest) -> HttpResponse:
     if "jobs" not in enabled_recommenders():
@@ -74,7 +71,8 @@ def inspect(request: HttpRequest) -> HttpResponse:
     form = InspectorForm(request.GET or None)
     context = admin.site.each_context(request) | {"title": _("Inspector"), "form": form}
     if form.is_valid():
-        context |= _findings(form.cleaned_data["user"], form.cleaned_data["job"], form.filters())
+        values = form.cleaned_data
+        context |= _findings(values["user"], values["job"], JobFilters.from_params(values))
     else:
         active = Event.objects.select_related("user").order_by("-at")[:100]
         context["recent"] = list(dict.fromkeys(event.user for event in active))[:RECENT_USERS]
@@ -82,33 +80,33 @@ def inspect(request: HttpRequest) -> HttpResponse:
 
 
 def _findings(user: User, job: Job | None, filters: JobFilters) -> dict[str, Any]:
-    # Every command loads the admin, and most need none of the models' libraries.
-    from recommender.serving.jobs import Lister, jobs_for, place_of
-
-    requester = Requester.of(user, skills_of(user.pk))
-    columns = [
-        {
-            "model": model,
-            "results": jobs_for(requester, filters=filters, model=model, log=False).results,
-            "verdict": _verdict(place_of(job.pk, requester, model, filters), user, job) if job else "",
-        }
-        for model in engine_of("jobs").models
-    ]
+    skills = skills_of(user.pk)
+    requester = Requester.of(user, skills)
+    columns = []
+    for model in MODELS:
+        service = JobService(requester, model, filters=filters, job=job.pk if job else None)
+        results = jobs_for(requester, filters=filters, model=model, log=False).results
+        verdict = _verdict(job, service) if job else ""
+        columns.append({"model": model, "results": results, "verdict": verdict})
     return {
         "person": user,
         "job": job,
-        "served": Lister.of(requester).model,
-        "skills": skills_of(user.pk).values(),
+        "served": JobService(requester).model,
+        "skills": skills.values(),
         "events": user.events.select_related("job").order_by("-at")[:LATEST_EVENTS],
         "columns": columns,
     }
 
 
-def _verdict(place: int | Absence, user: User, job: Job) -> str:
+def _verdict(job: Job, service: JobService) -> str:
     if job.is_scheduled:
         return str(_("Not posted yet."))
     if not job.is_open:
-        return str(_("Expired.") if job.status == Job.Status.OPEN else _ABSENCES[Absence.CLOSED])
-    if place == Absence.EXCLUDED and job.pk not in job_state(user.pk).applied:
+        has_expired = job.status == Job.Status.OPEN
+        return str(_("Expired.") if has_expired else _ABSENCES[Absence.CLOSED])
+    rank = service.rank()
+    if not isinstance(rank, Absence):
+        return str(_("Ranked %s.") % ordinal(rank))
+    if rank == Absence.EXCLUDED and job.pk not in service.user.state.applied:
         return str(_("The user dismissed it."))
-    return str(_ABSENCES[place] if isinstance(place, Absence) else _("Ranked %s.") % ordinal(place))
+    return str(_ABSENCES[rank])

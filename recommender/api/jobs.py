@@ -1,7 +1,6 @@
-"""The API's job lists, and skills that open doors."""
+"""The API's job lists, and skill gaps."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, ClassVar
 from urllib.parse import urlencode
 
@@ -14,15 +13,14 @@ from rest_framework.views import APIView
 
 from core.api import schemas
 from core.api.params import Flag, Text, limit_field, model_field, repeated
-from core.db import sql
 from core.records import fields
-from jobs.api import FilterParams, filters_from
+from jobs.api import FilterParams
+from jobs.filters import JobFilters
 from jobs.models import Job
 from recommender.engine.jobs.build import MODELS
 from recommender.serving.cursors import BadCursor, pack_cursor, unpack_cursor
-from recommender.serving.jobs import SIMILAR, doors, jobs_for, result_record
-from recommender.serving.users import Requester, requesters_where
-from skills import vocabulary
+from recommender.serving.jobs import SIMILAR, JobService, jobs_for
+from recommender.serving.users import Requester
 
 _RESULT = schemas.object_of(
     **dict.fromkeys(("id", "title", "company", "location", "reason"), schemas.TEXT),
@@ -33,15 +31,6 @@ _RESULT = schemas.object_of(
 _LIST = schemas.object_of(
     list=schemas.TEXT, model=schemas.TEXT, results=schemas.array(_RESULT), next=schemas.nullable(schemas.TEXT)
 )
-
-
-def _requester(params: Mapping[str, Any]) -> Requester:
-    users = requesters_where("ref = %s", [params["user"]]) if params["user"] else []
-    entries = filter(None, map(vocabulary.current().find, params["skill"])) if params["skill"] else ()
-    jobs = dict(sql.rows_in("SELECT ref, id FROM jobs_job WHERE ref IN ({})", params["viewed"]))
-    viewed = [jobs[ref] for ref in params["viewed"] if ref in jobs]
-    skills = {entry.id: entry.name for entry in entries}
-    return replace(users[0] if users else Requester(), given_skills=skills, viewed=viewed)
 
 
 class UserParams(FilterParams):
@@ -62,31 +51,40 @@ class SimilarJobParams(JobListParams):
     model = model_field(SIMILAR, *MODELS, help_text="Every model shares one method for similar jobs.")
 
 
-class _JobList(APIView):
+def _list_schema(params: type[JobListParams], name: str, summary: str) -> Any:
+    responses = schemas.replies(_LIST, 404)
+    schema = extend_schema(name, parameters=[params], responses=responses, summary=summary)
+    return extend_schema_view(get=schema)
+
+
+class _JobListView(APIView):
     params: ClassVar[type[JobListParams]]
 
-    def subject(self, params: Mapping[str, Any]) -> int | None:
+    def similar_to(self, params: Mapping[str, Any]) -> int | None:
         return None
 
     def get(self, request: Request) -> Response:
         params = self.params.read(request.query_params)
         shown: list[int] = []
         if params["cursor"]:
-            shown, params = self._continued(params["cursor"])
+            shown, params = self._read_cursor(params["cursor"])
         found = jobs_for(
-            _requester(params),
-            like=self.subject(params),
-            filters=filters_from(params),
+            Requester.find(params["user"], params["skill"], params["viewed"]),
+            like=self.similar_to(params),
+            filters=JobFilters.from_params(params),
             limit=params["limit"],
             model=params["model"],
             log=params["log"],
             shown=shown,
         )
-        following = f"{request.path}?{urlencode({'cursor': pack_cursor(found.shown, params)})}" if found.more else None
-        results = [result_record(listed) for listed in found.results]
-        return Response({"list": found.id, "model": found.model, "results": results, "next": following})
+        next_page = None
+        if found.more:
+            query = urlencode({"cursor": pack_cursor(found.shown, params)})
+            next_page = f"{request.path}?{query}"
+        results = [result.as_record() for result in found.results]
+        return Response({"list": found.id, "model": found.model, "results": results, "next": next_page})
 
-    def _continued(self, cursor: str) -> tuple[list[int], dict[str, Any]]:
+    def _read_cursor(self, cursor: str) -> tuple[list[int], dict[str, Any]]:
         try:
             shown, params = unpack_cursor(cursor)
         except BadCursor:
@@ -96,37 +94,25 @@ class _JobList(APIView):
         return shown, params
 
 
-class JobsForUser(_JobList):
+@_list_schema(JobListParams, "recommend_jobs", "Jobs for a user or visitor")
+class JobsForUser(_JobListView):
     params = JobListParams
 
 
-class SimilarJobs(_JobList):
+@_list_schema(SimilarJobParams, "similar_jobs", "Jobs like one job")
+class SimilarJobs(_JobListView):
     params = SimilarJobParams
 
-    def subject(self, params: Mapping[str, Any]) -> int:
+    def similar_to(self, params: Mapping[str, Any]) -> int:
         if not params["job"]:
             raise ParseError("job is required.")
-        job = Job.objects.existing().filter(ref=params["job"]).values_list("pk", flat=True).first()
+        job = Job.objects.existing().filter(ref=params["job"]).ids().first()
         if job is None:
             raise NotFound(f"There is no job with the id {fields.quoted(params['job'])}.")
         return job
 
 
-for _view, _name, _summary in (
-    (JobsForUser, "recommend_jobs", "Jobs for a user or visitor"),
-    (SimilarJobs, "similar_jobs", "Jobs like one job"),
-):
-    extend_schema_view(
-        get=extend_schema(
-            operation_id=_name,
-            summary=_summary,
-            parameters=[_view.params],
-            responses=schemas.replies(_LIST, 404),
-        )
-    )(_view)
-
-
-class Doors(APIView):
+class SkillGaps(APIView):
     @extend_schema(
         operation_id="skills_that_open_doors",
         summary="Missing skills that would make the most open jobs a good match",
@@ -137,12 +123,14 @@ class Doors(APIView):
     )
     def get(self, request: Request) -> Response:
         params = UserParams.read(request.query_params)
-        found = doors(_requester(params), params["limit"], filters_from(params))
-        return Response({"results": [{"name": door.name, "count": door.jobs} for door in found]})
+        requester = Requester.find(params["user"], params["skill"], params["viewed"])
+        service = JobService(requester, filters=JobFilters.from_params(params))
+        gaps = service.skill_gaps(params["limit"])
+        return Response({"results": [{"name": gap.name, "count": gap.jobs} for gap in gaps]})
 
 
 urlpatterns = [
     path("recommendations/jobs/", JobsForUser.as_view()),
     path("recommendations/similar-jobs/", SimilarJobs.as_view()),
-    path("recommendations/doors/", Doors.as_view()),
+    path("recommendations/doors/", SkillGaps.as_view()),
 ]

@@ -11,6 +11,7 @@ from core.db import sql
 from core.records.markup import plain_text
 from jobs.filters import JobFilters
 from jobs.models import posted_by
+from jobs.rows import job_rows, job_skill_rows
 from recommender.engine.arrays import Ints
 from recommender.engine.jobs.data import EventKind, Filters, JobTable
 
@@ -32,15 +33,10 @@ def preferences_of(locations: Sequence[str], employment_types: Sequence[str]) ->
 def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable:
     """The models know only the past and present, so a job that is scheduled is given as having closed by `now`."""
     now = now or timezone.now()
-    jobs = (
-        "SELECT id, title, company, place_key, kind_key, yearly_salary, advert, "
-        f"{sql.epoch('posted_at')}, {sql.epoch('ends_at')}, description FROM jobs_job WHERE id IN ({{}}) ORDER BY id"
-    )
-    skills = "SELECT job_id, skill_id, CAST(tagged AS integer), mentions FROM jobs_jobskill WHERE job_id IN ({})"
     rows, links = [], [np.empty((0, 4), np.int64)]
     for block in sql.chunks(sorted(job_ids), _BLOCK):
-        rows += [(*row[:-1], plain_text(row[-1])[:DESCRIPTION_READ]) for row in sql.rows_in(jobs, block)]
-        links.append(np.array(sql.rows_in(skills, block), np.int64).reshape(-1, 4))
+        rows += [(*row[:-1], plain_text(row[-1])[:DESCRIPTION_READ]) for row in job_rows(block)]
+        links.append(job_skill_rows(block))
     ids, titles, companies, places, kinds, salaries, adverts, posted_at, ends_at, descriptions = (
         [row[column] for row in rows] for column in range(10)
     )

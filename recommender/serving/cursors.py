@@ -11,8 +11,7 @@ from typing import Any
 from django.core import signing
 
 # Keeps a cursor within the length of address that proxies take.
-MOST_SHOWN = 1_000
-_WORTH_PACKING = 20
+MAX_SHOWN = 1_000
 _signer = signing.Signer(salt="job list cursor")
 
 
@@ -20,23 +19,15 @@ class BadCursor(Exception):
     """It is not one that this site made."""
 
 
-def pack_cursor(shown: Sequence[int], request: Any) -> str:
-    """`request` is any JSON value that the next page needs."""
+def pack_cursor(shown: Sequence[int], params: Any = None) -> str:
+    """`params` is any JSON value that the next page needs."""
     gaps = [later - earlier for earlier, later in pairwise([0, *sorted(shown)])]
-    return _signer.sign_object([gaps, request], compress=len(shown) > _WORTH_PACKING)
+    return _signer.sign_object([gaps, params], compress=True)
 
 
 def unpack_cursor(cursor: str) -> tuple[list[int], Any]:
     try:
-        gaps, request = _signer.unsign_object(cursor)
+        gaps, params = _signer.unsign_object(cursor)
     except (signing.BadSignature, ValueError) as error:
         raise BadCursor from error
-    return list(accumulate(gaps)), request
-
-
-def pack_shown(shown: Sequence[int]) -> str:
-    return pack_cursor(shown, None)
-
-
-def unpack_shown(cursor: str) -> list[int]:
-    return unpack_cursor(cursor)[0]
+    return list(accumulate(gaps)), params

@@ -25,7 +25,7 @@ _SENTENCES = {
     Reason.OPEN: gettext_noop("Open for applications"),
 }
 _SOME_SKILLS = gettext_noop("You have %(matched)d of its %(total)d skills")
-_NAMING_A_JOB = {
+_SENTENCES_WITH_TITLE = {
     Reason.LIKE_APPLIED: gettext_noop("Like “%(title)s”, which you applied for"),
     Reason.LIKE_SAVED: gettext_noop("Like “%(title)s”, which you saved"),
     Reason.LIKE_VIEWED: gettext_noop("Like “%(title)s”, which you viewed"),
@@ -36,15 +36,15 @@ _NAMING_A_JOB = {
 _translated = cache(gettext)
 
 
-def reason_for(pick: Recommendation, matched: Sequence[str], missing: Sequence[str], like_title: str) -> str:
-    if pick.reason == Reason.SKILLS and matched:
+def reason_for(item: Recommendation, matched: Sequence[str], missing: Sequence[str], like_title: str) -> str:
+    if item.reason == Reason.SKILLS and matched:
         counts = {"matched": len(matched), "total": len(matched) + len(missing)}
-        if not missing:
-            return (
-                ngettext("You have the skill it asks for", "You have all %(total)d of its skills", len(matched))
-                % counts
-            )
-        return _translated(_SOME_SKILLS) % counts
-    reason = Reason.RELATED_SKILLS if pick.reason == Reason.SKILLS else pick.reason
-    sentence = _NAMING_A_JOB[reason] if like_title and reason in _NAMING_A_JOB else _SENTENCES[reason]
-    return _translated(sentence) % {"title": like_title, "query": pick.search}
+        if missing:
+            return _translated(_SOME_SKILLS) % counts
+        sentence = ngettext("You have the skill it asks for", "You have all %(total)d of its skills", len(matched))
+        return sentence % counts
+    reason = Reason.RELATED_SKILLS if item.reason == Reason.SKILLS else item.reason
+    sentence = _SENTENCES[reason]
+    if like_title:
+        sentence = _SENTENCES_WITH_TITLE.get(reason, sentence)
+    return _translated(sentence) % {"title": like_title, "query": item.search}

@@ -15,6 +15,7 @@ from accounts.models import User
 from core.db import sql
 from core.db.arrays import read_numbers
 from jobs.models import Job
+from jobs.rows import events_since, searches_since
 from recommender.datasets.jobs import KIND_CODES, job_table, preferences_of
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs import evaluation
@@ -38,7 +39,7 @@ def read_data(settings: JobSettings) -> JobData:
     now = timezone.now()
     since = now - timedelta(days=settings.history.days)
     opted_out = np.array(User.objects.filter(personalise=False).values_list("pk", flat=True), np.int64)
-    events = _event_table(since)
+    events = events_since(since, KIND_CODES)
     ids = _job_ids(now, since, named=set(np.unique(events[2]).astype(np.int64).tolist()))
     return JobData(
         now=now.timestamp(),
@@ -49,12 +50,6 @@ def read_data(settings: JobSettings) -> JobData:
         preferences=_preferences(),
         skill_names=dict(Skill.objects.not_hidden().values_list("pk", "name")),
     )
-
-
-def _event_table(since: datetime) -> Floats:
-    code = " ".join(f"WHEN '{kind}' THEN {number}" for kind, number in KIND_CODES.items())
-    columns = "id", "user_id", "job_id", f"CASE kind {code} END", sql.epoch("at")
-    return read_numbers(columns, "jobs_event WHERE at >= %s AND kind <> 'search'", [sql.moment(since)])
 
 
 def _preferences() -> dict[int, Filters]:
@@ -88,11 +83,8 @@ def _events(table: Floats, job_ids: list[int], opted_out: Ints, now: datetime) -
 
 
 def _searches(since: datetime, opted_out: Ints) -> Searches:
-    query = (
-        f"SELECT user_id, query, {sql.epoch('at')} FROM jobs_event WHERE at >= %s AND kind = 'search' ORDER BY at, id"
-    )
     left_out = set(opted_out.tolist())
-    rows = [row for block in sql.stream(query, [sql.moment(since)]) for row in block if row[0] not in left_out]
+    rows = [row for row in searches_since(since) if row[0] not in left_out]
     return Searches(
         np.array([row[0] for row in rows], np.int64),
         [row[1] for row in rows],

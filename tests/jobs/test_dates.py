@@ -20,8 +20,8 @@ from core.records import days
 from jobs.feed import JOB_FEED
 from jobs.models import Event, Job
 from recommender.engine.jobs.build import MODELS, JobSettings
-from recommender.serving import job_stock
-from recommender.serving.jobs import matching_count
+from recommender.serving import job_overlay
+from recommender.serving.jobs import JobService
 from recommender.serving.users import Requester
 from recommender.training.jobs import read_data
 from recommender.training.rebuild import rebuild
@@ -132,18 +132,18 @@ def test_a_scheduled_job_is_nowhere_until_its_time_and_then_everywhere(api, clie
     if state != "no build":
         assert rebuild("jobs").error == ""
     if state == "past the cap":
-        monkeypatch.setattr(job_stock, "MOST_HELD", 0)
+        monkeypatch.setattr(job_overlay, "MAX_CHANGED", 0)
     api.post("jobs/", scheduled)
     requester, revision = Requester.of(ada, skills_of(ada.pk)), revisions.current()[revisions.JOBS]
 
     assert places_with_the_matron(api, client, ada) == set()
-    assert (matching_count(requester), Job.objects.open().count()) == (4, 16)
+    assert (JobService(requester).matching_count(), Job.objects.open().count()) == (4, 16)
 
     set_clock(monkeypatch, timezone.now() + timedelta(hours=1))
 
     everywhere = {"newest", "search", "search page", "home", "similar", "filtered", "export"}
     assert places_with_the_matron(api, client, ada) == everywhere | {"ranker", "hybrid", "skills"}
-    assert (matching_count(requester), Job.objects.open().count()) == (5, 17)
+    assert (JobService(requester).matching_count(), Job.objects.open().count()) == (5, 17)
     assert revisions.current()[revisions.JOBS] == revision
 
 

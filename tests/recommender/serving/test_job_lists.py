@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from recommender.builds.models import Build, Recommender
 from recommender.engine.jobs.build import MODELS
-from recommender.serving import job_stock
-from recommender.serving.cursors import pack_shown, unpack_shown
+from recommender.serving import job_overlay
+from recommender.serving.cursors import pack_cursor, unpack_cursor
 from recommender.training.rebuild import rebuild
 from tests.support.api import ago
 
@@ -37,7 +37,7 @@ def build():
 def site(request, api, monkeypatch):
     if request.param == "past the cap of changes":
         build()
-        monkeypatch.setattr(job_stock, "MOST_HELD", 0)
+        monkeypatch.setattr(job_overlay, "MAX_CHANGED", 0)
     board(api)
     if request.param == "built":
         build()
@@ -114,7 +114,7 @@ def test_list_is_full_after_applying_for_the_best_eight(site, model):
     assert not set(best) & set(after)
 
 
-def test_old_application_stays_barred_behind_many_views(site):
+def test_old_application_stays_excluded_behind_many_views(site):
     site.post("events/", {"user": "ann", "kind": "apply", "job": "n0", "at": ago(days=30)})
     site.post("events/", [{"user": "ann", "kind": "view", "job": "n1", "at": ago(minutes=n)} for n in range(200)])
 
@@ -253,7 +253,7 @@ def test_similar_jobs_serve_a_closed_job_and_page_without_it(site):
     assert len({*first, *(ref for page in rest for ref in page)} - {"s0"}) == 29
 
 
-def test_doors_count_the_jobs_that_a_skill_would_open(api):
+def test_skill_gaps_count_the_jobs_that_a_skill_would_open(api):
     api.post("jobs/", [job(f"d{n}", f"Analyst {n}", ["SQL", "Tableau", "Statistics", "Looker"]) for n in range(3)])
     api.post("jobs/", [job(f"p{n}", f"Pilot {n}", ["Navigation", "Radio", "Weather", "Fuel"]) for n in range(5)])
     build()
@@ -267,9 +267,9 @@ def test_doors_count_the_jobs_that_a_skill_would_open(api):
     }
 
 
-def test_too_many_changes_owe_a_rebuild(api, monkeypatch):
+def test_too_many_changes_ask_for_a_rebuild(api, monkeypatch):
     build()
-    monkeypatch.setattr(job_stock, "REBUILD_AT", 20)
+    monkeypatch.setattr(job_overlay, "REBUILD_AT", 20)
     board(api)
 
     api.ids("jobs")
@@ -277,8 +277,8 @@ def test_too_many_changes_owe_a_rebuild(api, monkeypatch):
     assert Recommender.named("jobs").pending_since <= timezone.now()
 
 
-def test_slow_reading_of_changes_rests_but_closures_still_show_at_once(api, monkeypatch):
-    monkeypatch.setattr(job_stock, "SLOW_READING_SECONDS", -1)
+def test_slow_read_of_changes_starts_a_cooldown_but_closures_still_show_at_once(api, monkeypatch):
+    monkeypatch.setattr(job_overlay, "SLOW_READ_SECONDS", -1)
     board(api)
     top = api.ids("jobs", user="ann")[0]
     api.ok("PATCH", f"jobs/{top}/", {"status": "closed"})
@@ -315,4 +315,4 @@ def test_bad_parameter_is_refused_by_name(api, kind, query, status):
 @settings(max_examples=30)
 @given(st.lists(st.integers(1, 10**9), unique=True))
 def test_cursor_keeps_every_job_shown(shown):
-    assert unpack_shown(pack_shown(shown)) == sorted(shown)
+    assert unpack_cursor(pack_cursor(shown)) == (sorted(shown), None)

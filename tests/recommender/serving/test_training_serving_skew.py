@@ -13,7 +13,7 @@ from recommender.engine.jobs.index.jobs import JobIndex, Segment
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.ranking.replay import PastUsers
 from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve
-from recommender.serving.users import contexts_of, requesters_where
+from recommender.serving.users import Requester, contexts_of, requesters_between
 from recommender.training import jobs as training
 from skills import vocabulary
 from tests.support.api import ago
@@ -53,8 +53,11 @@ def test_training_and_serving_give_the_same_features_for_the_same_moment(api, st
         evidence = Evidence(Query(JobIndex(segment), user, ListRequest(moment, 10)), graph, build.ranker.retriever)
         return Features(evidence, retrieve(evidence))
 
-    [ann] = requesters_where("ref = %s", ["ann"])
-    requested, [exported] = ann.context(100, vocabulary.current()), contexts_of([ann], [100], vocabulary.current())
+    ann = Requester.find("ann")
+    requested, [exported] = (
+        ann.context(100, vocabulary.current()),
+        contexts_of(requesters_between(ann.id, ann.id), [100], vocabulary.current()),
+    )
     served = [features_of(user, build.segment, build.ranker.graph) for user in (requested, exported)]
 
     post_story(api, "ann", ["apply welder/0", "search developer", "dismiss chef/3"], -1)
