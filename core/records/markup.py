@@ -17,6 +17,11 @@ BLOCKS = frozenset(
 FORMATTING = frozenset({"a", "b", "strong", "i", "em", "u", "code", "sub", "sup"})
 _HIDDEN = frozenset({"script", "style"})
 _ELEMENTS = BLOCKS | FORMATTING | _HIDDEN | {"span", "font", "img", "html", "head", "body"}
+# Blocks that are read as <div>. Their names are also placeholders, as in "send it to <address>".
+_SECTIONS = frozenset(
+    {"details", "summary", "figure", "figcaption", "caption", "header", "footer", "main", "nav", "aside", "address"}
+)
+_CONTROLS = frozenset({"input", "button", "select", "option", "video", "audio", "iframe"})
 _SELDOM_CLOSED = frozenset({"thead", "tbody", "tfoot", "colgroup", "col", "wbr", "meta", "link", "center"})
 
 # The count of attributes is bounded because a quoted value may hold "<", so that matches can overlap.
@@ -30,11 +35,22 @@ _BARE_BLOCK = re.compile(rf"</?(?:{'|'.join(sorted(BLOCKS))})>")
 _CUT_TAG = re.compile(r"<[^<>]*+\Z")
 _END_TAG = re.compile(r"</([a-z][a-z0-9:_-]*+)\s*+>", re.IGNORECASE | re.ASCII)
 _QUOTED_VALUE = re.compile(r"""=\s*+["']""")
-_UNQUOTED_ATTRIBUTES = re.compile(r"(?:\s++(?:[\w:-]++\s*+=\s*+\S++|nowrap|noshade|compact|reversed|hidden))*+\s*+/?")
+# Without a value, only a known name tells an attribute from the words in "A<B and G when A>B".
+_BARE_ATTRIBUTE = (
+    r"(?:(?:data|aria|ng|v|_ng\w++)-[\w:.-]++|class|style|id|title|lang|dir|align|alt|href|border|nowrap|noshade"
+    r"|compact|reversed|hidden|open|itemscope|contenteditable|draggable|spellcheck|translate|inert|download"
+    r"|checked|disabled|selected|required|readonly|controls|autoplay|loop|muted|allowfullscreen)(?![^\s/])"
+)
+_UNQUOTED_ATTRIBUTES = re.compile(rf"(?:\s++(?:[\w:-]++\s*+=\s*+\S++|{_BARE_ATTRIBUTE}))*+\s*+/?")
 _COMMON_ATTRIBUTE = re.compile(r"\s(?:href|src|class|style|id|align|color|face|size|dir|lang)=", re.IGNORECASE)
 _HREF = re.compile(r"""\shref\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""", re.IGNORECASE)
 
 _REFERENCE = re.compile(r"&(?:#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|nbsp;?|(?P<name>[a-zA-Z][a-zA-Z0-9]{1,31});)")
+# HTML lets numbers and its oldest names go without the semicolon. "A&not B" and "?a=1&copy=2" are not those.
+_OLD_NAMES = "|".join(name for name in html5 if not name.endswith(";") and name != "not")
+_LOOSE_REFERENCE = re.compile(
+    rf"{_REFERENCE.pattern}|&#(?:[0-9]{{1,7}}(?![0-9])|[xX][0-9a-fA-F]{{1,6}})|&(?:{_OLD_NAMES})(?![a-zA-Z]|\w*+=)"
+)
 _HTML_ENTITIES = frozenset(name[:-1] for name in html5 if name.endswith(";"))
 # Feeds escape text that has no tags, too. But there, "y = a&sum;" is code.
 _TEXT_ENTITIES = frozenset({*name2codepoint, "apos"} - {"and", "or", "not", "sum", "sub", "int", "part", "empty"})
@@ -85,19 +101,21 @@ def pieces(markup: str) -> Iterator[Tag | str]:
             hidden_by = "" if end and name == hidden_by else hidden_by
         elif not name or _is_tag(token, name, closed):
             if read < token.start():
-                yield _decoded(markup[read : token.start()], _HTML_ENTITIES)
+                yield _decoded(markup[read : token.start()], _HTML_ENTITIES, _LOOSE_REFERENCE)
             read = token.end()
             if name in _HIDDEN and not end:
                 hidden_by = name
             elif name:
-                yield Tag(name, bool(end), rest)
+                yield Tag("div" if name in _SECTIONS else name, bool(end), rest)
     if not hidden_by:
-        yield _decoded(markup[read:], _HTML_ENTITIES)
+        yield _decoded(markup[read:], _HTML_ENTITIES, _LOOSE_REFERENCE)
 
 
 def _proves_html(token: re.Match[str]) -> bool:
     end, name, rest = token.groups("")
     name = name.lower()
+    if name in _SECTIONS:
+        return bool(end)
     if name not in _ELEMENTS or not _are_attributes(rest):
         return False
     if end or name in ("br", "hr", "li") or _COMMON_ATTRIBUTE.search(rest):
@@ -112,10 +130,12 @@ def _is_tag(token: re.Match[str], name: str, closed: set[str]) -> bool:
     if len(name) > 1 and (name in closed or name in BLOCKS):  # A single letter is often a variable, too.
         return True
     if rest := token["rest"].strip():
-        return _are_attributes(token["rest"]) and (name in _ELEMENTS or rest == "/" or "=" in rest)
+        is_known = name in _ELEMENTS or name in _SECTIONS or name in _CONTROLS
+        return _are_attributes(token["rest"]) and (is_known or rest == "/" or "=" in rest)
     if name in closed or name in BLOCKS or name in _SELDOM_CLOSED:
         return True
-    return name in _ELEMENTS and name not in _HIDDEN and not _follows_word(token)
+    is_type = _follows_word(token) and token["name"].istitle()  # as in "List<U>"
+    return name in _ELEMENTS and name not in _HIDDEN and not is_type
 
 
 def _are_attributes(rest: str) -> bool:
@@ -126,11 +146,11 @@ def _follows_word(token: re.Match[str]) -> bool:
     return token.string[token.start() - 1 : token.start()].isalnum()
 
 
-def _decoded(text: str, entities: frozenset[str]) -> str:
-    """Only whole references count, so that "A&not B" and "?a=1&copy=2" stay."""
+def _decoded(text: str, entities: frozenset[str], references: re.Pattern[str] = _REFERENCE) -> str:
+    """By default only whole references count, so that "A&not B" and "?a=1&copy=2" stay."""
 
     def character(reference: re.Match[str]) -> str:
         is_known = reference["name"] is None or reference["name"] in entities
         return html.unescape(reference[0]) if is_known else reference[0]
 
-    return _REFERENCE.sub(character, text) if "&" in text else text
+    return references.sub(character, text) if "&" in text else text
