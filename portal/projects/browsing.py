@@ -69,7 +69,8 @@ def project_page(request: HttpRequest, ref: str) -> HttpResponse:
     readable = Project.objects.readable_by(request.user).with_is_public()
     project = project_or_404(readable.select_related("circuit"), ref)
     is_own = project.owner_id is not None and project.owner_id == request.user.pk
-    if not is_own and is_a_person(request):
+    has_opted_out = isinstance(request.user, User) and not request.user.personalise
+    if not is_own and not has_opted_out and is_a_person(request):
         project.views += count_view(project=project, visitor=_visitor(request))
     context = {
         "project": project,

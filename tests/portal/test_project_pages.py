@@ -6,7 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
-from projects.models import Project
+from projects.models import Project, Visit
 from tests.projects.drawings import adder_of_halves, counter, full_adder, nand_adder, public, upload
 
 
@@ -153,6 +153,13 @@ def test_reloads_crawlers_prefetches_and_the_owner_add_no_views(api, maker, clie
     for headers in ({"User-Agent": "Googlebot/2.1"}, {"Sec-Purpose": "prefetch", "User-Agent": "Mozilla/5.0"}):
         client.get(address, headers=headers)
     assert Project.objects.get().views == 2
+
+
+def test_a_view_with_personalisation_off_is_not_recorded(api, maker):
+    api.post("projects/", public("adder", "Adder"))
+    User.objects.update(personalise=False)
+    assert maker.get("/projects/adder/").status_code == 200
+    assert (Visit.objects.count(), Project.objects.get().views) == (0, 0)
 
 
 @pytest.mark.parametrize("address", ["/projects/", "/projects/?q=counter", "/projects/c0/", "/edit-project/{}/"])
