@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
@@ -29,7 +30,7 @@ def admit_tags(records: Iterable[Record]) -> dict[str, int]:
     return vocabulary.get_or_create((name for record in records for name in record.get("skills", ())), trusted=True)
 
 
-def save_jobs(records: Sequence[Record]) -> SaveCounts:
+def save_jobs(records: Sequence[Record], *, create: bool = True) -> SaveCounts:
     merged = merged_by_id(records)
     skill_ids = admit_tags(merged.values())
     tags = {
@@ -37,18 +38,18 @@ def save_jobs(records: Sequence[Record]) -> SaveCounts:
         for ref, record in merged.items()
         if "skills" in record
     }
-    if not _changes(merged, tags)[0]:
+    if not _changes(merged, tags, create)[0]:
         return SaveCounts(unchanged=len(merged))
     # The counter's lock puts writers in line, so what is read after it cannot be overwritten unseen.
     revision = revisions.advance(revisions.JOBS)
-    jobs, created = _changes(merged, tags)
+    jobs, created = _changes(merged, tags, create)
     for reused in release_ids([job.ref for job in jobs if job.pk is None]):
         rekey_events(reused)
     _store(jobs, tags, revision)
     return SaveCounts(created=created, updated=len(jobs) - created, unchanged=len(merged) - len(jobs))
 
 
-def _changes(records: dict[str, Record], tags: dict[str, list[int]]) -> tuple[list[Job], int]:
+def _changes(records: dict[str, Record], tags: dict[str, list[int]], create: bool) -> tuple[list[Job], int]:
     """The jobs that these records change, as they will be, and how many of them are new."""
     stored = Job.objects.existing().in_bulk(records, field_name="ref")
     skills = skills_by_job([job.pk for job in stored.values()])
@@ -56,7 +57,7 @@ def _changes(records: dict[str, Record], tags: dict[str, list[int]]) -> tuple[li
     changed, created = [], 0
     for ref, record in records.items():
         is_new = ref not in stored
-        if is_new and "title" not in record:
+        if is_new and not (create and "title" in record):
             continue  # an edit of a job that was deleted after the edit was checked
         job = stored.get(ref) or Job(ref=ref, posted_at=now)
         retagged = ref in tags and tags[ref] != tags_among(skills[job.pk])
@@ -172,6 +173,7 @@ JOBS = RecordKind(
     save_jobs,
     stored_among=_stored_among,
     conflicts=_conflicts,
+    update=partial(save_jobs, create=False),
 )
 
 

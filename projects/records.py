@@ -4,6 +4,7 @@ import hashlib
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import orjson
@@ -39,20 +40,20 @@ def checked_circuit(value: Any) -> dict[str, Any]:
     }
 
 
-def save_projects(records: Sequence[Record]) -> SaveCounts:
+def save_projects(records: Sequence[Record], *, create: bool = True) -> SaveCounts:
     """Beside a record's fields this takes `owner_id` and `feed`, which no rule lets in from outside."""
     merged = merged_by_id(records)
     owners = {record["owner_id"] for record in merged.values() if record.get("owner_id")}
     if lock_ids(owners, Lock.ADD) != owners:
         raise UserErased
     erased = _drop_erased_authors(merged)
-    if not _changes(merged, Project.objects.all()):
+    if not _changes(merged, Project.objects.all(), create):
         return SaveCounts(unchanged=len(merged), erased_authors=erased)
     # The counter's lock puts writers in line, and the rows' locks hold back visits, which do not take it.
     revision = revisions.advance(revisions.PROJECTS)
     # An author may have no user's row to lock, so an erasure takes the counter's lock too.
     erased += _drop_erased_authors(merged)
-    projects = _changes(merged, Project.objects.select_for_update())
+    projects = _changes(merged, Project.objects.select_for_update(), create)
     created = sum(project.pk is None for project in projects)
     _store(projects, merged, revision)
     updated, unchanged = len(projects) - created, len(merged) - len(projects)
@@ -68,13 +69,15 @@ def _drop_erased_authors(records: dict[str, Record]) -> int:
     return len(theirs)
 
 
-def _changes(records: dict[str, Record], among: ProjectQuerySet) -> list[Project]:
+def _changes(records: dict[str, Record], among: ProjectQuerySet, create: bool) -> list[Project]:
     """The projects that these records change, as they will be."""
     stored = among.in_bulk(records, field_name="ref")
     circuits = StoredCircuit.objects.filter(project__ref__in=records)
     digests = dict(circuits.values_list("project__ref", "digest"))
     changed = []
     for ref, record in records.items():
+        if ref not in stored and not (create and "access" in record):
+            continue  # an edit of a project that was deleted after the edit was checked
         project = stored.get(ref) or Project(ref=ref)
         values = {name: value for name, value in record.items() if name not in ("id", "circuit")}
         if "access" in values and project.feed == Project.Feed.WITHDRAWN:
@@ -141,6 +144,7 @@ PROJECTS = RecordKind(
     },
     save_projects,
     stored_among=_stored_among,
+    update=partial(save_projects, create=False),
 )
 # What an unsaved project is judged by. It is checked, and never stored.
 DRAFTS = replace(

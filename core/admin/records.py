@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy as _
 
 from core.admin.lists import LongListAdmin
@@ -27,7 +28,8 @@ class RecordForm(forms.ModelForm[Any]):
     def clean(self) -> None:
         if not self.errors:
             ref = self.cleaned_data.get("ref", self.instance.ref)
-            self.record = checked_record(self, self.kind, self.changes() | {"id": ref})
+            kind = self.kind.for_edits() if self.instance.pk else self.kind
+            self.record = checked_record(self, kind, self.changes() | {"id": ref})
 
     def changes(self) -> Record:
         return {name: self.cleaned_data[name] for name in (self.changed_data if self.instance.pk else self.fields)}
@@ -41,9 +43,10 @@ class RecordAdmin(LongListAdmin):
     form: type[RecordForm]
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        self.form.kind.save([form.record])
-        obj.pk = self.model.objects.get(ref=form.record["id"]).pk
+        kind = self.form.kind.for_edits() if change else self.form.kind
+        kind.save([form.record])
+        obj.pk = get_object_or_404(self.get_queryset(request), ref=form.record["id"]).pk
 
     def change_all(self, queryset: QuerySet[Any], **values: Any) -> None:
         for refs in sql.chunks(list(queryset.values_list("ref", flat=True)), BATCH_SIZE):
-            write(self.form.kind, [{"id": ref, **values} for ref in refs])
+            write(self.form.kind.for_edits(), [{"id": ref, **values} for ref in refs])

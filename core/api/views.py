@@ -87,7 +87,7 @@ class Single(APIView):
         given = changes.get("id", ref)
         if isinstance(given, list | dict) or str(given) != ref:
             raise ParseError("A record's id cannot be changed.")
-        write(self.kind, [{**changes, "id": ref}])
+        write(self.kind.for_edits(), [{**changes, "id": ref}])
         return Response(self.show(self._found(ref)) | _ignored(self.kind, [changes]))
 
     def delete(self, request: Request, **path: str) -> Response:

@@ -1,7 +1,7 @@
 """Validating and storing records from a file, the API, a form or the admin."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from core.db.retries import atomically
@@ -55,6 +55,12 @@ class RecordKind:
     stored_among: Callable[[Sequence[str]], set[str]] | None = None
     # Errors that take several fields or the database to see, by the records' indexes.
     conflicts: Callable[[Sequence[Record]], Iterable[RecordError]] = lambda records: ()
+    # As `save`, but skips ids that are not stored. For kinds whose deleted ids can return.
+    update: Callable[[Sequence[Record]], SaveCounts] | None = None
+
+    def for_edits(self) -> "RecordKind":
+        """The kind for changes to stored records, which must not undo a deletion."""
+        return replace(self, save=self.update or self.save, stored_among=None)
 
 
 class InvalidRecords(Exception):

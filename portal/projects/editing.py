@@ -108,8 +108,8 @@ def _save(request: HttpRequest, form: ProjectForm, project: Project | None) -> s
             form.add_error(None, problem)
     if form.errors:
         return None
-    save_projects([record])
-    return str(record["id"])
+    save_projects([record], create=project is None)
+    return project_or_404(Project.objects.all(), record["id"]).ref
 
 
 def _creation_error(request: HttpRequest, record: Record) -> str:
