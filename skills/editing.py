@@ -14,7 +14,8 @@ from text.normalise import fold
 def save_skill(skill: Skill, *, aliases: Sequence[str]) -> None:
     """Stores a skill with these aliases. If it was renamed, its old name becomes one too: feeds still use it."""
     vocabulary.changed()
-    old_name = Skill.objects.filter(pk=skill.pk).values_list("name", flat=True)
+    # Raises `Skill.DoesNotExist` for one that was merged away, which `save` would bring back.
+    old_name = [Skill.objects.select_for_update(no_key=True).get(pk=skill.pk).name] if skill.pk else []
     names = {fold(name): name for name in [*old_name, *aliases]}
     skill.key = fold(skill.name)
     if set_status(Skill.objects.filter(pk=skill.pk), Skill.Status(skill.status)):

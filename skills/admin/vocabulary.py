@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.html import format_html
@@ -51,7 +51,10 @@ class _VocabularyAdmin(ModelAdmin):
         return queryset.filter(contains | Q(pk__in=Alias.objects.filter(contains).values("skill"))), False
 
     def save_model(self, request: HttpRequest, obj: Skill, form: Any, change: bool) -> None:
-        editing.save_skill(obj, aliases=form.cleaned_data["alias_names"])
+        try:
+            editing.save_skill(obj, aliases=form.cleaned_data["alias_names"])
+        except Skill.DoesNotExist:
+            raise Http404 from None
 
     def has_view_permission(self, request: HttpRequest, obj: Skill | None = None) -> bool:
         return request.user.has_perm("skills.view_skill") or self.has_change_permission(request)

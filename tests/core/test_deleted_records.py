@@ -10,6 +10,8 @@ from django.db import connection
 from accounts.models import User
 from jobs.models import Job
 from projects.models import Project
+from skills.merging import merge_skills
+from skills.models import Skill
 from tests.support.api import Api
 from tests.support.races import at_once, interrupted
 from tests.support.traffic import staff
@@ -95,3 +97,20 @@ def test_admin_does_not_insert_a_row_that_was_deleted_while_its_form_was_checked
         reply = client.post(f"/admin/auth/group/{group.pk}/change/", {"name": "Chefs"})
     assert reply.status_code == 404
     assert not Group.objects.filter(pk=group.pk).exists()
+
+
+def test_admin_does_not_bring_back_a_skill_that_was_merged_while_its_form_was_checked(api):
+    if connection.vendor == "sqlite":
+        pytest.skip("SQLite has one writer at a time.")
+    api.post("skills/", [{"name": "Cookery"}, {"name": "Cooking"}])
+    client, (source, target) = staff("all"), Skill.objects.order_by("name")
+
+    def merge_first(execute, query, params, *rest):
+        if "vocabulary" in (params or ()):  # as the edit takes the vocabulary's lock
+            at_once(partial(merge_skills, [source.pk], into=target.pk))
+        return execute(query, params, *rest)
+
+    with connection.execute_wrapper(merge_first):
+        reply = client.post(f"/admin/skills/skill/{source.pk}/change/", {"name": "Baking", "status": source.status})
+    assert reply.status_code == 404
+    assert list(Skill.objects.all()) == [target]
