@@ -114,14 +114,14 @@ def _from_number(number: float) -> datetime | None:
 
 
 def _from_spreadsheet(at: datetime) -> datetime:
-    """A spreadsheet holds a date as its midnight."""
+    """A spreadsheet holds a date as its midnight, and may write it to CSV as "1/4/2027 0:00"."""
     return Day.of(at) if at.time() == time.min else at
 
 
-def _zone(name: str | None, offset: int | None) -> int:
+def _zone(name: str | None, offset: int | None) -> int | None:
     if name and offset is None:
         raise Invalid(f"names the time zone {name}, which means different things; write an offset such as -05:00")
-    return offset or 0
+    return offset
 
 
 def _parsed(text: str) -> datetime | None:
@@ -133,6 +133,8 @@ def _parsed(text: str) -> datetime | None:
         first, second = (parser.parse(text, default=default, tzinfos=_zone) for default in _DEFAULTS)
         if first.date() == second.date() and first.hour != second.hour:
             return Day.of(first)
+        if first.tzinfo is None:
+            return _from_spreadsheet(first.replace(tzinfo=UTC)) if first == second else None
         return first if first.astimezone(UTC) == second else None
     except Invalid:
         raise

@@ -31,7 +31,11 @@ def workbook(cell):
 
 
 @pytest.mark.parametrize(
-    "day", ["2031-01-09", "20310109", "2031/1/9", "09/01/2031", "9 January 2031", "Thu Jan 9 2031", "47857", "47857.0"]
+    "day",
+    [
+        *("2031-01-09", "20310109", "2031/1/9", "09/01/2031", "9 January 2031", "Thu Jan 9 2031", "47857", "47857.0"),
+        *("9/1/2031 0:00", "9/1/31 12:00 AM", "09-Jan-2031 00:00:00"),
+    ],
 )
 def test_every_spelling_of_a_date_is_the_whole_day(ingest, day):
     text = f"id,title,posted_at,expires_at\nj,Cook,{day},{day}\n"
@@ -46,14 +50,15 @@ def test_every_spelling_of_a_date_is_the_whole_day(ingest, day):
     [
         ("2031-01-09T00:00:00Z", 0),
         ("2031-01-09 00:00", 0),
-        ("9 January 2031 12 am", 0),
+        ("9 January 2031 12 am UTC", 0),
+        ("9/1/2031 0:00 +00:00", 0),
         ("9 January 2031 12 pm", 12),
         ("1925683200", 0),
         ("47857.25", 6),
     ],
 )
 def test_a_stated_time_is_kept_even_at_midnight(ingest, text, hour):
-    ingest("jobs", f"id,title,posted_at,expires_at\nj,Cook,{text},{text}\n")
+    ingest("jobs", f"id,title,posted_at,expires_at\nj,Cook,{text},{text}\n", "--date-order", "dmy")
 
     assert dates() == (datetime(2031, 1, 9, hour, tzinfo=UTC),) * 2
 
@@ -73,7 +78,7 @@ def test_json_and_the_set_option_give_whole_days(ingest):
     assert dates() == (START, END)
 
 
-@pytest.mark.parametrize("day", ["2024-05-17", "17 May 2024", "45429"])
+@pytest.mark.parametrize("day", ["2024-05-17", "17 May 2024", "45429", "5/17/2024 0:00"])
 def test_ids_from_content_and_event_keys_are_those_of_the_first_release(ingest, day):
     ingest("jobs", f"title,posted_at\nCook,{day}\n")
     assert Job.objects.get().ref == "e21ec436afb686bd857d"
