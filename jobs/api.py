@@ -1,13 +1,12 @@
 """The API's `jobs/` and `events/`."""
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api import schemas
 from core.api.params import Number, PageParams, Params, SearchParams, Text, repeated
-from core.api.views import Collection, Single, collection_schema, paged, single_schema
+from core.api.views import Collection, Single, collection_schema, list_schema, paged, single_schema
 from core.records import fields
 from core.records.batch import Record
 from jobs.events import EVENTS, event_records
@@ -39,11 +38,8 @@ class EventParams(PageParams):
 class Jobs(Collection):
     kind = JOBS
 
-    @extend_schema(
-        operation_id="search_jobs",
-        summary="Search the open jobs",
-        parameters=[JobSearchParams],
-        responses=schemas.replies(schemas.page(schemas.record(JOBS, extracted_skills=schemas.NAMES))),
+    @list_schema(
+        "search_jobs", "Search the open jobs", JobSearchParams, schemas.record(JOBS, extracted_skills=schemas.NAMES)
     )
     def get(self, request: Request) -> Response:
         params = JobSearchParams.read(request.query_params)
@@ -73,12 +69,7 @@ class OneJob(Single):
 class Events(Collection):
     kind = EVENTS
 
-    @extend_schema(
-        operation_id="list_events",
-        summary="List events, newest first",
-        parameters=[EventParams],
-        responses=schemas.replies(schemas.page(schemas.record(EVENTS))),
-    )
+    @list_schema("list_events", "List events, newest first", EventParams, schemas.record(EVENTS))
     def get(self, request: Request) -> Response:
         params = EventParams.read(request.query_params)
         events = Event.objects.select_related("user", "job").defer("job__description").order_by("-at", "-id")

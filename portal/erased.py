@@ -1,16 +1,14 @@
 """Answering a request whose user was erased while it was being served."""
 
-from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.views.defaults import page_not_found
-from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.locks import UserErased
 from accounts.models import User
-from portal.visitors import is_partial, user_of
+from portal.visitors import to_sign_in, user_of
 
 # A library's own write meets a foreign key, and a read misses a row that has just gone.
 _SIGNS_OF_ERASURE = (UserErased, IntegrityError, ObjectDoesNotExist)
@@ -22,14 +20,7 @@ class ErasedUserMiddleware(MiddlewareMixin):
             return None
         user = user_of(request)
         if user and not User.objects.filter(pk=user.pk).exists():
-            return _as_a_stranger(request)
+            return to_sign_in(request, request.get_full_path() if request.method == "GET" else "/")
         if isinstance(exception, UserErased):  # someone else, whom staff were changing
             return page_not_found(request, exception)
         return None
-
-
-def _as_a_stranger(request: HttpRequest) -> HttpResponse:
-    return_to = request.get_full_path() if request.method == "GET" else "/"
-    in_admin = request.path_info.startswith("/admin/")
-    sign_in = redirect_to_login(return_to, "admin:login" if in_admin else None)
-    return HttpResponseClientRedirect(sign_in.url) if is_partial(request) else sign_in

@@ -24,7 +24,8 @@ def is_partial(request: HttpRequest) -> bool:
 
 
 def to_sign_in(request: HttpRequest, page: str) -> HttpResponse:
-    sign_in = redirect_to_login(page)
+    in_admin = request.path_info.startswith("/admin/")
+    sign_in = redirect_to_login(page, "admin:login" if in_admin else None)
     return HttpResponseClientRedirect(sign_in.url) if is_partial(request) else sign_in
 
 

@@ -1,13 +1,12 @@
 """The API's `projects/`."""
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api import schemas
 from core.api.params import SearchParams
-from core.api.views import Collection, Single, collection_schema, paged, single_schema
+from core.api.views import Collection, Single, collection_schema, list_schema, paged, single_schema
 from core.records.batch import Record
 from projects.models import Project
 from projects.records import PROJECTS, delete_projects, project_record, project_summary
@@ -18,12 +17,11 @@ from projects.search import search_projects
 class Projects(Collection):
     kind = PROJECTS
 
-    @extend_schema(
-        operation_id="search_projects",
-        summary="Search the public projects",
-        description="Results come without their circuits.",
-        parameters=[SearchParams],
-        responses=schemas.replies(schemas.page(schemas.record(PROJECTS))),
+    @list_schema(
+        "search_projects",
+        "Search the public projects. Results have no circuits.",
+        SearchParams,
+        schemas.record(PROJECTS),
     )
     def get(self, request: Request) -> Response:
         params = SearchParams.read(request.query_params)

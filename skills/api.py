@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from core.api import schemas
 from core.api.json import JsonParser, TooLarge
 from core.api.params import SearchParams
-from core.api.views import Collection, collection_schema, paged
+from core.api.views import Collection, collection_schema, list_schema, paged
 from core.records import fields
 from core.records.batch import Record
 from skills import vocabulary
@@ -25,12 +25,7 @@ from skills.search import search_skills
 class Skills(Collection):
     kind = SKILLS
 
-    @extend_schema(
-        operation_id="search_skills",
-        summary="Search the skills, or list them all in the order in which they were added",
-        parameters=[SearchParams],
-        responses=schemas.replies(schemas.page(schemas.record(SKILLS))),
-    )
+    @list_schema("search_skills", "Search the skills, or list all, oldest first", SearchParams, schemas.record(SKILLS))
     def get(self, request: Request) -> Response:
         params = SearchParams.read(request.query_params)
         vocab = vocabulary.current()

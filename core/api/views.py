@@ -105,6 +105,12 @@ def paged(request: Request, params: Record, fetch: Callable[[int, int], Sequence
     return Response({"results": found[:limit], "next": more})
 
 
+def list_schema(operation_id: str, summary: str, params: type[Params], item: schemas.Schema) -> Callable[[Any], Any]:
+    """For a GET that answers with `paged`."""
+    responses = schemas.replies(schemas.page(item))
+    return extend_schema(operation_id, [params], summary=summary, responses=responses)
+
+
 def collection_schema(kind: RecordKind, params: type[Params] = WriteParams) -> Callable[[View], View]:
     return extend_schema_view(
         post=extend_schema(
