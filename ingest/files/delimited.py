@@ -10,13 +10,16 @@ from typing import IO
 from ingest import limits
 from ingest.columns import Columns
 from ingest.files.rows import (
+    CELL_ERRORS,
     HEADER_WITHIN,
     Broken,
     Contents,
     Header,
     Rows,
+    broken_row,
     check_width,
     find_header,
+    holds_error,
     too_long,
 )
 from ingest.files.source import Source
@@ -33,7 +36,9 @@ def read_delimited(source: Source, columns: Columns) -> Contents:
     delimiter = max(headers, key=lambda delimiter: headers[delimiter].merit)
     header = headers[delimiter]
     check_width(len(header.columns))
-    return Contents(partial(_rows, source, delimiter, header), "line", header.columns, delimiter)
+    if errors := CELL_ERRORS.intersection(header.columns):
+        raise Refusal(f"In its header, a cell {holds_error(min(errors))}.")
+    return Contents(partial(_rows, source, delimiter, header, columns), "line", header.columns, delimiter)
 
 
 def _split(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -42,20 +47,28 @@ def _split(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
         yield from ((reader.line_num, cells) for cells in reader)
 
 
-def _rows(source: Source, delimiter: str, header: Header) -> Rows:
-    columns, width = header.columns, len(header.columns)
-    least = max((place + 1 for place, name in enumerate(columns) if name), default=0)
+def _rows(source: Source, delimiter: str, header: Header, columns: Columns) -> Rows:
+    names, width = header.columns, len(header.columns)
+    places = columns.places(names)
+    least = max((place + 1 for place, name in enumerate(names) if name), default=0)
     # Exports that are joined end to end repeat the header, each perhaps after its byte-order mark.
-    headers = [[f"{mark}{name}" for name in columns[:1]] + list(columns[1:]) for mark in ("", "\ufeff")]
+    headers = [[f"{mark}{name}" for name in names[:1]] + list(names[1:]) for mark in ("", "\ufeff")]
     with source.text() as text:
         for line, cells in _records(text, delimiter, after=header.position):
             if not any(cells) or cells in headers:
                 continue
-            if len(cells) == width or (len(cells) >= least and not any(cells[width:])):
-                yield line, columns, cells
-            else:
+            if len(cells) < least or any(cells[width:]):
                 advice = f"; a cell that holds {delimiter!r} needs double quotes" if len(cells) > width else ""
                 yield Broken(line, "record", f"has {len(cells):,} cells, and the header has {width}{advice}", cells)
+            elif not CELL_ERRORS.isdisjoint(cells) and (causes := _errors(cells, places)):
+                yield broken_row(line, "line", causes, cells, places, columns)
+            else:
+                yield line, names, cells
+
+
+def _errors(cells: list[str], places: dict[str, int]) -> dict[str, str]:
+    read = {field: cells[place] for field, place in places.items()}
+    return {field: holds_error(cell) for field, cell in read.items() if cell in CELL_ERRORS}
 
 
 def _records(text: IO[str], delimiter: str, after: int) -> Iterator[tuple[int, list[str]]]:

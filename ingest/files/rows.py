@@ -9,6 +9,8 @@ from ingest.columns import Columns
 from ingest.options import Refusal
 
 HEADER_WITHIN = 30  # rows
+# A spreadsheet's errors as text, which they become in CSV and in a program that copies values.
+CELL_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A", "#SPILL!", "#CALC!", "#ERROR!"}
 
 # A position, the names of the columns, and their cells. A plain tuple, since there may be ten million.
 Row = tuple[int, tuple[str, ...], Sequence[Any]]
@@ -52,6 +54,21 @@ def find_header(first_rows: Iterable[tuple[int, Sequence[Any]]], columns: Column
         names = tuple("" if cell is None else str(cell).strip() for cell in cells[: limits.MAX_COLUMNS + 1])
         headers.append(Header(columns.recognised(names), sum(map(bool, names)), position, names))
     return max(headers, key=lambda header: header.merit)
+
+
+def holds_error(value: Any) -> str:
+    return f"holds the error {value!r:.30}. Mend it or empty it"
+
+
+def broken_row(
+    number: int, unit: str, causes: dict[str, str], cells: list[Any], places: dict[str, int], columns: Columns
+) -> Broken:
+    """A row in which the values of some fields are not known, for these causes."""
+    field = "id" if "id" in causes else next(iter(causes))
+    if columns.options.full and (field == "id" or "id" not in places):
+        # To skip such a row would be to take its record for one that the feed lacks.
+        raise Refusal(f"The id of {unit} {number:,} is not known: {field} {causes[field]}.")
+    return Broken(number, field, causes[field], cells)
 
 
 def check_width(columns: int) -> None:

@@ -13,12 +13,10 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 
 from ingest import limits
-from ingest.files.rows import check_width
+from ingest.files.rows import CELL_ERRORS, check_width, holds_error
 from ingest.options import Refusal
 
 _MAX_ROWS = 1_048_576  # the format's own limit
-# As text, which is what they become in a program that copies values.
-_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A", "#SPILL!", "#CALC!", "#ERROR!"}
 _CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _NOT_CALCULATED = "has a formula with no saved value. Open the workbook in a spreadsheet program and save it"
 
@@ -55,8 +53,8 @@ class _Parser(WorkSheetParser):
             cell["value"] = unescape(cell["value"]).strip()
         if element.find(FORMULA_TAG) is not None and not self._is_calculated(element):
             cell["value"] = _bad(cell, _NOT_CALCULATED)
-        elif cell["data_type"] == "e" or cell["value"] in _ERRORS:
-            cell["value"] = _bad(cell, f"holds the error {cell['value']!r:.30}. Mend it or empty it")
+        elif cell["data_type"] == "e" or cell["value"] in CELL_ERRORS:
+            cell["value"] = _bad(cell, holds_error(cell["value"]))
         return cell
 
     def _is_calculated(self, element: Any) -> bool:

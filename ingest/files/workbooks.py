@@ -12,7 +12,7 @@ import openpyxl
 
 from ingest import limits
 from ingest.columns import Columns, listed
-from ingest.files.rows import HEADER_WITHIN, Broken, Contents, Header, Rows, find_header
+from ingest.files.rows import HEADER_WITHIN, Contents, Header, Rows, broken_row, find_header
 from ingest.files.sheets import BadCell, saves_placeholders, sheet_rows
 from ingest.files.source import Source, check_packing, check_size
 from ingest.options import Refusal
@@ -78,17 +78,7 @@ def _rows(source: Source, title: str, header: Header, columns: Columns) -> Rows:
             if number <= header.position:
                 continue
             cells = _without_bad(stored) if bad else stored
-            if bad and (causes := {field: bad[place] for field, place in places.items() if place in bad}):
-                yield _broken(number, causes, cells, places, is_full_feed=columns.options.full)
+            if bad and (causes := {field: f"in {bad[place]}" for field, place in places.items() if place in bad}):
+                yield broken_row(number, "row", causes, cells, places, columns)
             elif any(cell not in (None, "") for cell in cells) and cells != repeated_header:
                 yield number, header.columns, cells + [None] * (len(header.columns) - len(cells))
-
-
-def _broken(
-    number: int, causes: dict[str, str], cells: list[Any], places: dict[str, int], *, is_full_feed: bool
-) -> Broken:
-    field = "id" if "id" in causes else next(iter(causes))
-    if is_full_feed and (field == "id" or "id" not in places):
-        # To skip such a row would be to take its record for one that the feed lacks.
-        raise Refusal(f"The id of row {number:,} is not known: {causes[field]}.")
-    return Broken(number, field, f"in {causes[field]}", cells)

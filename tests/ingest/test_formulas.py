@@ -88,12 +88,27 @@ def test_a_full_feed_that_skips_a_bad_row_closes_no_job(ingest):
     ingest("jobs", workbook(Jobs=[HEADER[:2], *rows]), "--full")
     ingest("jobs", workbook(Jobs=[HEADER[:2], ["j2", "#REF!"], *rows[1:]]), "--full", "--skip-invalid")
     lost_id = workbook(Jobs=[HEADER[:2], ["#REF!", "Cook"], *rows[1:]])
-    assert "The id of row 2 is not known: cell A2" in ingest.refused("jobs", lost_id, "--full", "--skip-invalid")
+    assert "The id of row 2 is not known: id in cell A2" in ingest.refused("jobs", lost_id, "--full", "--skip-invalid")
     assert sorted(Job.objects.open().values_list("title", flat=True)) == ["Baker", "Cook", "Welder"]
 
 
-@pytest.mark.parametrize("field", ["salary_min", "expires_at"])
+@pytest.mark.parametrize("field", ["salary_min", "expires_at", "company", "skills"])
 @pytest.mark.parametrize("error", ["#N/A", "#REF!"])
 def test_an_error_exported_to_csv_clears_nothing(ingest, before, field, error):
-    assert f"line 2: {field}" in ingest.refused("jobs", f"id,title,{field}\nj1,Nurse,{error}\n")
+    assert f"line 2: {field} holds the error '{error}'" in ingest.refused(
+        "jobs", f"id,title,{field}\nj1,Nurse,{error}\n"
+    )
     assert stored() == before
+
+
+def test_only_a_csv_cell_that_is_read_and_is_wholly_an_error_is_refused(ingest, before):
+    text = "id,title,Notes\nj1,#REF!,\n#REF!,#N/A,\nj9,Mender of #REF!,#N/A\n"
+    assert "line 3: id holds the error '#REF!'" in ingest.refused("jobs", text)
+    assert "The id of line 3 is not known" in ingest.refused("jobs", text, "--full", "--skip-invalid")
+    assert "In its header, a cell holds the error '#REF!'" in ingest.refused("jobs", "id,#REF!\nj1,Cook\n")
+
+    ingest("jobs", text, "--skip-invalid")
+
+    titles = dict(Job.objects.values_list("ref", "title"))
+    assert (titles["j1"], titles["j9"]) == ("Nurse", "Mender of #REF!")
+    assert "#REF!" not in titles
