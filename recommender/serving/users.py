@@ -73,9 +73,8 @@ def requesters_between(first_id: int, last_id: int) -> list[Requester]:
     for user_id, skill_id in user_skills.order_by("pk").values_list("user", "skill"):
         skill_ids[user_id].append(skill_id)
     users = User.objects.filter(pk__range=(first_id, last_id), is_active=True)
-    columns = "pk", "ref", "personalise", "locations", "employment_types"
-    rows = users.order_by("pk").values_list(*columns)
-    return [Requester(*row, skill_ids[row[0]]) for row in rows]
+    users = users.only("ref", "personalise", "locations", "employment_types")
+    return [Requester.of(user, skill_ids[user.pk]) for user in users.order_by("pk")]
 
 
 def contexts_of(users: Sequence[Requester], latest: Sequence[int], vocab: Vocabulary) -> list[UserContext]:

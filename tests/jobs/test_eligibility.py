@@ -1,0 +1,88 @@
+"""The database, a job that has been read, and the engine's arrays agree on which jobs may be listed."""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.records.batch import write
+from jobs.filters import JobFilters
+from jobs.models import Job
+from jobs.records import JOBS
+from jobs.rows import job_summaries
+from recommender.serving.jobs import JobService
+from recommender.serving.users import Requester
+
+pytestmark = pytest.mark.django_db
+NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
+
+# They differ by case, accent, separator or a part of a word, or mean something to LIKE.
+PLACES = ["York", "New York, NY", "Yorkshire", "São Paulo", "SAO PAULO", "Köln", "東京", "100%", "?"]
+NAMES = ["Full-time", "full time", "time", "C++", "C#", "a_b", "a|b", "a%", "ab", "a\\b", "É", "c=ab"]
+SALARIES = [None, 0, 0.1, 25, 2_500, 2_500.01, 30_000]
+names = st.lists(st.sampled_from(NAMES), max_size=2)
+jobs = st.fixed_dictionaries(
+    {
+        "location": st.sampled_from(["", *PLACES]),
+        "category": names,
+        "employment_type": names,
+        "salary_max": st.sampled_from(SALARIES),
+        "salary_period": st.sampled_from(Job.Period.values),
+    }
+)
+places = st.lists(st.sampled_from(PLACES), min_size=1, max_size=2)
+filters = st.one_of(
+    st.builds(JobFilters.of, location=places),
+    st.builds(JobFilters.of, category=names),
+    st.builds(JobFilters.of, employment_type=names),
+    st.builds(JobFilters.of, salary_min=st.sampled_from(SALARIES)),
+    st.builds(JobFilters.of, places, names, names, st.sampled_from(SALARIES)),
+)
+
+
+def store(records):
+    write(JOBS, [{"id": f"j{n}", "title": f"Job {n}", **job} for n, job in enumerate(records)])
+
+
+def offered(**options):
+    """By the engine alone, before the database's check."""
+    return {item.job for item in JobService(Requester(), "ranker", **options).recommend(100)}
+
+
+@settings(max_examples=25)
+@given(st.lists(jobs, min_size=8, max_size=16), st.lists(filters, min_size=6, max_size=6))
+def test_filters_pass_the_same_jobs_in_the_database_and_in_the_engine(records, searches):
+    with transaction.atomic():
+        store(records)
+        for search in searches:
+            assert offered(filters=search) == set(Job.objects.filter(search.condition()).ids())
+        transaction.set_rollback(True)
+
+
+@pytest.mark.parametrize(
+    ("posted", "expires", "status", "is_open", "is_scheduled"),
+    [
+        (-60, None, "open", True, False),
+        (-60, 1, "open", True, False),
+        (-60, 0, "open", False, False),
+        (-60, None, "closed", False, False),
+        (2, None, "open", True, False),
+        (3, None, "open", False, True),
+        (3, None, "closed", False, False),
+        (60, -1, "open", False, False),
+    ],
+)
+def test_every_reader_agrees_on_whether_a_job_is_open(monkeypatch, posted, expires, status, is_open, is_scheduled):
+    monkeypatch.setattr(timezone, "now", lambda: NOW)
+    monkeypatch.setattr(time, "time", NOW.timestamp)
+    expires_at = None if expires is None else NOW + timedelta(seconds=expires)
+    store([{"posted_at": NOW + timedelta(seconds=posted), "expires_at": expires_at, "status": status}])
+    job = Job.objects.get()
+
+    assert job.is_open == job_summaries([job.pk])[job.pk].is_open == is_open
+    assert Job.objects.open().exists() == bool(offered()) == is_open
+    assert Job.objects.scheduled().exists() == job.is_scheduled == is_scheduled
