@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from core.db import sql
@@ -27,3 +28,9 @@ def read_numbers(columns: Sequence[str], source: str, params: Sequence[Any] = ()
         return np.empty((len(columns), 0))
     copied.seek(0)
     return np.ascontiguousarray(np.loadtxt(copied, ndmin=2).T)
+
+
+def read_columns(rows: QuerySet[Any], *names: str) -> NDArray[np.float64]:
+    """`read_numbers` of a QuerySet's fields or annotations."""
+    query, params = rows.values_list(*names).query.sql_with_params()
+    return read_numbers(names, f"({query}) AS chosen", params)

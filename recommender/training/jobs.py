@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 import orjson
-from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.db.models import BooleanField, Case, ExpressionWrapper, FloatField, Q, When
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from accounts.models import User
 from core.db import sql
-from core.db.arrays import read_numbers
+from core.db.arrays import read_columns, read_numbers
 from jobs.models import Job
 from jobs.rows import events_since, searches_since
 from recommender.datasets.jobs import KIND_CODES, job_table, preferences_of
@@ -21,7 +22,7 @@ from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs import evaluation
 from recommender.engine.jobs.build import JobBuild, JobSettings
 from recommender.engine.jobs.data import Events, Filters, JobData, Searches, UserSkills
-from skills.models import Skill
+from skills.models import Skill, UserSkill
 
 # Bounds a build's memory on a site that has closed millions of jobs. The latest are kept.
 MOST_CLOSED_JOBS = 200_000
@@ -94,8 +95,9 @@ def _searches(since: datetime, opted_out: Ints) -> Searches:
 
 def _user_skills(opted_out: Ints) -> UserSkills:
     # A profile that was imported is as old as the history that came with it, not as the import.
-    added_at = f"CASE WHEN source = 'import' THEN 0 ELSE {sql.epoch('added_at')} END"
-    table = read_numbers(("user_id", "skill_id", added_at), "skills_userskill")
+    added_at = RawSQL(sql.epoch("added_at"), [], FloatField())
+    since = Case(When(source=UserSkill.Source.IMPORT, then=0.0), default=added_at)
+    table = read_columns(UserSkill.objects.annotate(since=since), "user_id", "skill_id", "since")
     users, skills = table[:2].astype(np.int64)
     shown = Skill.objects.not_hidden().values_list("pk", flat=True)
     kept = np.flatnonzero(~np.isin(users, opted_out) & np.isin(skills, list(shown)))
