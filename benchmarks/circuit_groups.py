@@ -33,10 +33,10 @@ def group_of(path: Path) -> str | None:
 
 def main(folder: Path) -> None:
     features_by_path = {path: circuit_features(read_circuit(path.read_bytes())) for path in sorted(folder.glob("*.cv"))}
-    paths = list({features.fingerprint: path for path, features in features_by_path.items()}.values())
+    paths = list({features["fingerprint"]: path for path, features in features_by_path.items()}.values())
     groups = list(map(group_of, paths))
     documents = [
-        Document(row, parts=features.parts, wiring=features.wiring, functions=features.functions)
+        Document(row, parts=features["parts"], wiring=features["wiring"], functions=features["functions"])
         for row, features in enumerate(map(features_by_path.__getitem__, paths))
     ]
     settings = ProjectSettings()

@@ -7,12 +7,12 @@ open jobs, so the figures say nothing about the models named.
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
 import numpy as np
 from django.db import transaction
-from django.db.models import F, Min, OuterRef
+from django.db.models import Min, OuterRef
 from numpy.random import Generator
 
 from accounts.models import User
@@ -37,13 +37,6 @@ CLICK_SHARES = {"ranker": 0.5, "hybrid": 0.4, "similar": 0.3}
 SIMILAR_LISTS = 0.25  # of sessions
 ONBOARDED = 0.3  # of the people with skills
 SOURCE_SHARES = (0.68, 0.22, 0.10)
-
-
-class Session(NamedTuple):
-    user_id: int
-    user_ref: str
-    at: datetime
-    views: dict[Any, Event]  # the first of each job, by its id
 
 
 @transaction.atomic
@@ -86,22 +79,21 @@ def _read_daily(experiment: Experiment, days: int) -> None:
         lifecycle.take_reading(experiment, experiment.created_at + timedelta(days=day))
 
 
-def _arm_of(session: Session, arms: dict[Experiment, list[Arm]]) -> Arm | None:
+def _arm_of(user: User, at: datetime, arms: dict[Experiment, list[Arm]]) -> Arm | None:
     for experiment, choices in arms.items():
-        if experiment.created_at <= session.at:
-            weights = [arm.weight for arm in choices]
-            return choices[draw(experiment.salt, session.user_ref, weights)]
+        if experiment.created_at <= at:
+            return choices[draw(experiment.salt, user.ref, [arm.weight for arm in choices])]
     return None
 
 
-def _sessions() -> Iterator[Session]:
-    """Each user's views, an hour at a time."""
+def _sessions() -> Iterator[tuple[User, datetime, dict[Any, Event]]]:
+    """Each user's views, an hour at a time: when the list was shown, and each job's first view."""
+    users = User.objects.filter(personalise=True).in_bulk()
     views = Event.objects.filter(kind="view", user__personalise=True).order_by("user", "at", "pk")
-    rows = views.annotate(user_ref=F("user__ref"))
-    for _, group in groupby(rows, lambda view: (view.user_id, view.at.timestamp() // HOUR)):
-        first, *_ = hour = list(group)
-        first_views = {view.job_id: view for view in reversed(hour)}
-        yield Session(first.user_id, first.user_ref, first.at - timedelta(seconds=20), first_views)
+    for (user, _), group in groupby(views, lambda view: (view.user_id, view.at.timestamp() // HOUR)):
+        hour = list(group)
+        shown_at = hour[0].at - timedelta(seconds=20)
+        yield users[user], shown_at, {view.job_id: view for view in reversed(hour)}
 
 
 def _add_impressions(rng: Generator, latest_first: list[Experiment]) -> None:
@@ -109,29 +101,29 @@ def _add_impressions(rng: Generator, latest_first: list[Experiment]) -> None:
     dates = Job.objects.order_by("pk").values_list("pk", "posted_at", "ends_at")
     jobs = np.array([(pk, start.timestamp(), end.timestamp()) for pk, start, end in dates])
     impressions, clicks, enrolments = [], [], []
-    for session in _sessions():
+    for user, at, views in _sessions():
         is_similar = rng.random() < SIMILAR_LISTS
-        arm = None if is_similar else _arm_of(session, arms)
+        arm = None if is_similar else _arm_of(user, at, arms)
         if arm:
-            enrolments.append(Enrolment(arm=arm, user_id=session.user_id, at=session.at))
+            enrolments.append(Enrolment(arm=arm, user=user, at=at))
         model = "similar" if is_similar else arm.model if arm else "ranker"
-        opened = [job for job in session.views if rng.random() < CLICK_SHARES[model]][: PAGE_SIZE // 2]
-        page = _page(rng, opened, jobs, session.at.timestamp())
+        opened = [job for job in views if rng.random() < CLICK_SHARES[model]][: PAGE_SIZE // 2]
+        page = _page(rng, opened, jobs, at.timestamp())
         impression = Impression(
             list_id=UUID(bytes=rng.bytes(16), version=4),
-            user_id=session.user_id,
+            user=user,
             kind="similar" if is_similar else "personal",
             model=model,
             arm_id=arm.pk if arm else None,
             first_position=1,
-            at=session.at,
+            at=at,
             jobs=" ".join(map(str, page)),
             sources=" ".join(_sources(rng, model, len(page))),
         )
         impressions.append(impression)
         for job in opened:
-            session.views[job].list_id = impression.list_id
-            clicks.append(session.views[job])
+            views[job].list_id = impression.list_id
+            clicks.append(views[job])
     Impression.objects.bulk_create(impressions, BATCH_SIZE)
     Enrolment.objects.bulk_create(enrolments, BATCH_SIZE, ignore_conflicts=True)  # the first stays
     # An upsert, since `bulk_update` takes several times as long.

@@ -2,15 +2,15 @@
 
 import hashlib
 import struct
-import zlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Any
 
 import orjson
 
 from projects.circuits import SUBCIRCUIT, Circuit, Part
 from projects.netlist import Netlist, Simulator
+from text.hashing import hash_term
 
 MAX_KINDS = 100
 MAX_LABEL_TEXT = 2_000
@@ -18,28 +18,19 @@ MAX_PATTERNS = 300
 _TERMINALS = ("Input", "Output")
 
 
-@dataclass(frozen=True)
-class CircuitFeatures:
-    parts: dict[str, int]  # counts by kind, as drawn, commonest first
-    titles: str  # the sheets' names
-    labels: str  # the labels and notes on them
-    wiring: bytes  # pairs of little-endian uint32: a pattern's code, and how often it occurs
-    functions: bytes  # the same, for the outputs' Boolean functions
-    fingerprint: str  # equal for copies; empty for a circuit without parts
-
-
-def circuit_features(circuit: Circuit) -> CircuitFeatures:
+def circuit_features(circuit: Circuit) -> dict[str, Any]:
+    """The fields of a `StoredCircuit` that describe it."""
     kinds = Counter(part.kind for sheet in circuit.sheets for part in sheet.working_parts)
     labels = (part.label for sheet in circuit.sheets for part in sheet.parts)
     simulator = Simulator(circuit)
-    return CircuitFeatures(
-        parts=dict(kinds.most_common(MAX_KINDS)),
-        titles=_distinct_lines(sheet.name for sheet in circuit.sheets),
-        labels=_distinct_lines(labels),
-        wiring=_pack(wiring_patterns(simulator.netlists)),
-        functions=_pack(Counter(simulator.functions())),
-        fingerprint=_fingerprint(simulator.netlists) if kinds else "",
-    )
+    return {
+        "parts": dict(kinds.most_common(MAX_KINDS)),
+        "titles": _distinct_lines(sheet.name for sheet in circuit.sheets),
+        "labels": _distinct_lines(labels),
+        "wiring": _pack(wiring_patterns(simulator.netlists)),
+        "functions": _pack(Counter(simulator.functions())),
+        "fingerprint": _fingerprint(simulator.netlists) if kinds else "",
+    }
 
 
 def bit_widths(circuit: Circuit) -> list[int]:
@@ -84,7 +75,7 @@ def _family(kind: str) -> str:
 
 def _pack(counts: Counter[str]) -> bytes:
     commonest = counts.most_common(MAX_PATTERNS)
-    return b"".join(struct.pack("<II", zlib.crc32(name.encode()), count) for name, count in commonest)
+    return b"".join(struct.pack("<II", hash_term(name), count) for name, count in commonest)
 
 
 def _distinct_lines(texts: Iterator[str]) -> str:

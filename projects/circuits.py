@@ -158,7 +158,8 @@ def _part(kind: str, element: dict[str, Any], node_count: int) -> Part:
     custom = _mapping(element, "customData")
     parameters = custom.get("constructorParamaters")  # the simulator's own spelling
     if kind == SUBCIRCUIT:
-        pins, link = {name: element.get(name, []) for name in ("inputNodes", "outputNodes")}, element.get("id")
+        pins = {name: element.get(name, []) for name in ("inputNodes", "outputNodes")}
+        link = element.get("id")
     else:
         pins, link = _mapping(custom, "nodes"), _mapping(custom, "values").get("identifier")
     return Part(
@@ -192,7 +193,8 @@ def _mapping(parent: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def _indexes(value: Any, node_count: int) -> list[int]:
-    indexes = [one for one in (value if isinstance(value, list) else [value]) if one is not None and one != _NO_NODE]
+    saved = value if isinstance(value, list) else [value]
+    indexes = [index for index in saved if index not in (None, _NO_NODE)]
     for index in indexes:
         if type(index) is not int or not 0 <= index < node_count:
             raise BadCircuit("is malformed: a wire or pin names a node that does not exist")

@@ -18,9 +18,7 @@ _PUNCTUATION = re.compile(r"[\s.,;:_\"“”-]+")
 def design_of(project: Project, circuit: StoredCircuit | None) -> int:
     """A hash that exact duplicates share, or 0 for a placeholder with nothing in it."""
     content = (circuit and circuit.fingerprint) or _canonical_text(project, is_blank=bool(circuit))
-    if not content:
-        return 0
-    return fingerprint(content)
+    return fingerprint(content) if content else 0
 
 
 def _canonical_text(project: Project, *, is_blank: bool) -> str:

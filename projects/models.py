@@ -96,14 +96,14 @@ class StoredCircuit(models.Model):
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="circuit")
     digest = models.CharField(max_length=32)  # of the file
-    fingerprint = models.CharField(max_length=32, blank=True)
-    parts = models.JSONField()
-    titles = models.TextField(blank=True)
-    labels = models.TextField(blank=True)
-    wiring = models.BinaryField()
-    functions = models.BinaryField()
+    fingerprint = models.CharField(max_length=32, blank=True)  # equal for copies; empty without parts
+    parts = models.JSONField()  # counts by kind
+    titles = models.TextField(blank=True)  # the sheets' names
+    labels = models.TextField(blank=True)  # the labels and notes on them
+    wiring = models.BinaryField()  # little-endian uint32 pairs: a pattern's hash, its count
+    functions = models.BinaryField()  # the same, for the outputs' Boolean functions
     thumbnail = models.TextField(blank=True)
-    packed = models.BinaryField()
+    packed = models.BinaryField()  # the file, compressed
 
     def __str__(self) -> str:
         return self.digest
@@ -126,11 +126,8 @@ class Star(models.Model):
         return str(self.project)
 
 
-class Visit(models.Model):
+class Visit(models.Model):  # noqa: DJ008 (it is never shown)
     """That somebody opened some project today. The key is a keyed hash of the two and the day, and names neither."""
 
     key = models.CharField(max_length=64, primary_key=True)
     day = models.DateField(db_index=True)
-
-    def __str__(self) -> str:
-        return self.key

@@ -26,9 +26,7 @@ class Netlist:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.net = _nets(sheet)
-        self.drivers: dict[int, Part] = {}
-        for part in sheet.parts:
-            self.drivers.update((self.net[node], part) for node in self.outputs(part))
+        self.drivers = {self.net[node]: part for part in sheet.parts for node in self.outputs(part)}
 
     def inputs(self, part: Part) -> list[int]:
         return [node for node in part.nodes if not self.sheet.nodes[node].is_output]
@@ -92,7 +90,8 @@ class Simulator:
         ready = [index for index, nets in enumerate(pending) if not nets]
         while ready:
             part = parts[ready.pop()]
-            for node, table in zip(netlist.outputs(part), self._evaluate(netlist, part, values, true), strict=False):
+            tables = self._evaluate(netlist, part, values, true)
+            for node, table in zip(netlist.outputs(part), tables, strict=False):
                 if table is None:
                     continue
                 values[netlist.net[node]] = table

@@ -33,7 +33,7 @@ def checked_circuit(value: Any) -> dict[str, Any]:
         circuit = read_circuit(value)
     except BadCircuit as cause:
         raise fields.Invalid(str(cause)) from None
-    return vars(circuit_features(circuit)) | {
+    return circuit_features(circuit) | {
         "digest": hashlib.blake2b(circuit.source, digest_size=16).hexdigest(),
         "thumbnail": thumbnail(circuit.sheets[0]) if circuit.sheets else "",
         "packed": zlib.compress(circuit.source),

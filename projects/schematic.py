@@ -77,15 +77,11 @@ class Label(NamedTuple):
 
 def thumbnail(sheet: Sheet) -> str:
     """A small drawing without text, for a card. Empty if the sheet has no parts."""
-    return _svg(sheet, THUMBNAIL_PARTS, None)
+    return schematic(sheet, None, THUMBNAIL_PARTS)
 
 
-def schematic(sheet: Sheet, sheet_names: Mapping[str, str]) -> str:
-    """A drawing with labels. `sheet_names`, by id, are the captions of the sub-circuits."""
-    return _svg(sheet, MAX_PARTS, sheet_names)
-
-
-def _svg(sheet: Sheet, max_parts: int, sheet_names: Mapping[str, str] | None) -> str:
+def schematic(sheet: Sheet, sheet_names: Mapping[str, str] | None, max_parts: int = MAX_PARTS) -> str:
+    """`sheet_names`, by id, caption the sub-circuits. With None, it has no text at all."""
     working = sheet.working_parts
     if not working:
         return ""

@@ -1,12 +1,12 @@
-"""Ranked search of projects. The index is given the terms of `projects.words`, so "jk ff" finds "JK flip-flops"."""
+"""Ranked search of projects. The index is given the terms of `text.project_words`, so "jk ff" finds "JK flip-flops"."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from core.db.fulltext import Part, SearchIndex
 from core.records.markup import plain_text
-from projects import words
 from projects.models import Project, ProjectQuerySet
+from text import project_words as words
 
 MAX_WORDS = 12
 INDEX = SearchIndex("projects_search", "rowid", "simple", [Part("name", 10, "A"), Part("about", 1, "D")])

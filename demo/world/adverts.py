@@ -90,7 +90,7 @@ def _body(rng: Random, role: Role, level: Level, skills: list[str]) -> str:
     parts = [
         _section(rng, heading, "duty_headings", rng.sample(role.duties, rng.randint(3, len(role.duties)))),
         _section(rng, heading, "need_headings", _needs(rng, skills[:essential])),
-        _element("p", f"{_experience(rng, level)} {_extras(rng, skills[essential:])}".strip()),
+        _element("p", _experience(rng, level, skills[essential:])),
     ]
     if rng.random() < 0.8:
         parts.append(_section(rng, heading, "perk_headings", rng.sample(read("wording")["perks"], rng.randint(2, 5))))
@@ -108,14 +108,10 @@ def _needs(rng: Random, skills: list[str]) -> list[str]:
     return lines
 
 
-def _experience(rng: Random, level: Level) -> str:
-    if not level.years:
-        return _phrase(rng, "beginners")
-    return _phrase(rng, "experience").format("a year" if level.years == 1 else f"{level.years} years")
-
-
-def _extras(rng: Random, skills: list[str]) -> str:
-    return _phrase(rng, "extras").format(" or ".join(skills)) if skills else ""
+def _experience(rng: Random, level: Level, desirable: list[str]) -> str:
+    years = "a year" if level.years == 1 else f"{level.years} years"
+    text = _phrase(rng, "experience" if level.years else "beginners").format(years)
+    return f"{text} {_phrase(rng, 'extras').format(' or '.join(desirable))}" if desirable else text
 
 
 def _section(rng: Random, heading: str, headings: str, lines: list[str]) -> str:

@@ -61,7 +61,8 @@ def generate_log(rng: Generator, people: People, vacancies: Vacancies, count: in
     first = _first_of_each(views, users.astype(np.int64) * len(vacancies.adverts) + jobs)
     first = first[~people.crawlers[users[first]]]
     reactions, reacted = _reactions(rng, views[first], people, vacancies, now)
-    others = EventLog.joined([reactions, _searches(rng, views, starts_session, people)])
+    searches = rng.random(count) < SEARCHES
+    others = EventLog.joined([reactions, _searches(rng, views[starts_session & searches], people)])
     # The other events take the places of views that led to nothing.
     idle = np.setdiff1d(np.arange(count), first[reacted], assume_unique=True)
     kept = np.ones(count, bool)
@@ -123,9 +124,8 @@ def _reactions(
     return EventLog.joined(logs), applies | saves | dismisses
 
 
-def _searches(rng: Generator, views: EventLog, starts_session: Mask, people: People) -> EventLog:
-    searched = starts_session & (rng.random(len(views.at)) < SEARCHES)
-    users = views.users[searched]
-    log = EventLog.of("search", users, np.full(len(users), NONE, np.int32), views.at[searched] - 10)
-    log.queries[:] = people.preferences.roles[users] * 4 + rng.integers(4, size=len(users))
+def _searches(rng: Generator, views: EventLog, people: People) -> EventLog:
+    """A search just before each view, for one of the four terms of the user's role."""
+    log = EventLog.of("search", views.users, np.full_like(views.jobs, NONE), views.at - 10)
+    log.queries[:] = people.preferences.roles[views.users] * 4 + rng.integers(4, size=len(views))
     return log

@@ -66,23 +66,21 @@ class JobAttributes:
 
 class Market:
     def __init__(self) -> None:
-        self.places = [Place(**place) for place in read("market")["places"]]
-        self.types: list[str] = read("market")["employment_types"]
+        market = read("market")
+        self.places = [Place(**place) for place in market["places"]]
+        self.types: list[str] = market["employment_types"]
         self.fields: list[Field] = []
         self.roles: list[Role] = []
         for path in sorted((DATA / "fields").glob("*.toml")):
-            self._add_field(read(f"fields/{path.stem}"))
-
-    def _add_field(self, field: dict[str, Any]) -> None:
-        total = sum(role["share"] for role in field["roles"])
-        for role in field["roles"]:
-            share = field["share"] * role["share"] / total
-            levels = [Level(**level) for level in read("market")["ladders"][role["ladder"]]]
-            self.roles.append(
-                Role(len(self.fields), share, role["titles"], levels, role["pay"], role["skills"], role["duties"])
-            )
-        pattern = read("market")["patterns"][field["pattern"]]
-        self.fields.append(Field(field["name"], field["employers"], field["about"], **pattern))
+            field = read(f"fields/{path.stem}")
+            total = sum(role["share"] for role in field["roles"])
+            for role in field["roles"]:
+                share = field["share"] * role["share"] / total
+                levels = [Level(**level) for level in market["ladders"][role["ladder"]]]
+                details = {name: role[name] for name in ("titles", "pay", "skills", "duties")}
+                self.roles.append(Role(len(self.fields), share, levels=levels, **details))
+            pattern = market["patterns"][field["pattern"]]
+            self.fields.append(Field(field["name"], field["employers"], field["about"], **pattern))
 
     def draw(self, rng: Generator, count: int) -> JobAttributes:
         roles = draw(rng, [role.share for role in self.roles], count)

@@ -89,9 +89,8 @@ def _saved_earlier(request: HttpRequest) -> Project | None:
 
 
 def _similar(draft: Record, project: Project | None) -> list[Card]:
-    if not draft:
-        return []
-    similar = similar_to_draft(draft, limit=SIMILAR_COUNT, editing=project.ref if project else None)
+    editing = project.ref if project else None
+    similar = similar_to_draft(draft, limit=SIMILAR_COUNT, editing=editing) if draft else None
     return similar_cards(similar, backfill=False)
 
 

@@ -1,5 +1,4 @@
-import base64
-import zlib
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +12,8 @@ from core.records.forms import checked_record
 from projects.forms import CircuitField, resolve_circuit
 from projects.models import MAX_NAME, Project
 from projects.records import DRAFTS
+
+_SALT = "circuit file"
 
 
 class TagsField(forms.CharField):
@@ -46,24 +47,16 @@ class DraftForm(forms.Form):
     def clean(self) -> None:
         values = resolve_circuit(self.cleaned_data)
         if "circuit" not in values:
-            values |= self._attached_earlier()
+            with suppress(signing.BadSignature):
+                earlier = signing.loads(self.data.get("attached", ""), salt=_SALT)
+                values["circuit"] = earlier.encode("latin-1")
         self.record = checked_record(self, DRAFTS, values)
         self._file = None if "circuit" in self.errors else values.get("circuit")
-
-    def _attached_earlier(self) -> Record:
-        try:
-            return {"circuit": zlib.decompress(base64.b64decode(_signer().unsign(self.data.get("attached", ""))))}
-        except signing.BadSignature:
-            return {}
 
     @cached_property
     def attached(self) -> str:
         """The circuit, for a hidden field: a browser forgets the chosen file when a form comes back to it."""
-        return _signer().sign(base64.b64encode(zlib.compress(self._file)).decode()) if self._file else ""
-
-
-def _signer() -> signing.Signer:
-    return signing.Signer(salt="attached circuit")
+        return signing.dumps(self._file.decode("latin-1"), salt=_SALT, compress=True) if self._file else ""
 
 
 class ProjectForm(VersionedForm, DraftForm):

@@ -66,7 +66,8 @@ def columns_of(matrix: csr_array, rows: Ints) -> Ints:
 def weighted_sum(matrix: csr_array, rows: Ints, weights: Floats, most: int | None = None) -> tuple[Ints, Floats]:
     """Those rows, or the first `most` cells of each, weighted and added up: the columns met, and their sums."""
     positions, lengths = _cells(matrix, rows, most)
-    return totals(matrix.indices.take(positions).astype(np.intp), weights.repeat(lengths) * matrix.data.take(positions))
+    columns = matrix.indices.take(positions).astype(np.intp)
+    return totals(columns, weights.repeat(lengths) * matrix.data.take(positions))
 
 
 def _lookup_table(*keys: Ints, kind: DTypeLike = np.int32) -> Ints:

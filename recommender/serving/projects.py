@@ -49,8 +49,7 @@ def similar_to_draft(
 ) -> ProjectList:
     """`record` is checked. Without a circuit, it has that of the project it is `editing`."""
     [stored] = documents(content_by_ref(editing) if editing else ()) or [Document()]
-    stored_circuit = {name: getattr(stored, name) for name in _CIRCUIT_FIELDS}
-    circuit = record.get("circuit", stored_circuit) or {}
+    circuit = record.get("circuit", {name: getattr(stored, name) for name in _CIRCUIT_FIELDS}) or {}
     draft = Document(
         id=stored.id,
         design=stored.design,

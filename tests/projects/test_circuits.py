@@ -28,7 +28,7 @@ def wiring(data):
 
 
 def test_parts_are_counted_by_kind():
-    assert features(full_adder()).parts == {"Input": 3, "XorGate": 2, "AndGate": 2, "Output": 2, "OrGate": 1}
+    assert features(full_adder())["parts"] == {"Input": 3, "XorGate": 2, "AndGate": 2, "Output": 2, "OrGate": 1}
 
 
 @pytest.mark.parametrize("encode", [json.dumps, lambda data: json.dumps(data, indent=2).encode("utf-8-sig")])
@@ -41,8 +41,8 @@ def test_unknown_kinds_are_counted_and_old_names_are_understood():
     sheet.part("FlipFlop", sheet.part("FluxCapacitor", bits="8"))
     sheet.place("Text", label="A note\x00")
     sheet.scope |= {"testbenchData": {"groups": []}, "restrictedCircuitElementsUsed": ["AndGate"]}
-    assert features(saved(sheet)).parts == {"FluxCapacitor": 1, "DflipFlop": 1}
-    assert features(saved(sheet)).labels == "A note"
+    assert features(saved(sheet))["parts"] == {"FluxCapacitor": 1, "DflipFlop": 1}
+    assert features(saved(sheet))["labels"] == "A note"
     assert bit_widths(read_circuit(saved(sheet))) == [1, 8]
 
 
@@ -84,7 +84,7 @@ def test_sub_circuits_that_double_at_each_level_are_read_without_unfolding_them(
     for number in range(1, 45):
         sheet = Drawing(number=number)
         sheets.append(sheet.outputs(*sheet.use(sheets[-1], *sheet.use(sheets[-1], *sheet.inputs(1)))))
-    assert features(saved(*sheets)).parts["SubCircuit"] == 88
+    assert features(saved(*sheets))["parts"]["SubCircuit"] == 88
 
 
 def test_a_renamed_and_moved_circuit_is_a_copy_and_a_redrawn_or_rewired_one_is_not():
@@ -94,8 +94,8 @@ def test_a_renamed_and_moved_circuit_is_a_copy_and_a_redrawn_or_rewired_one_is_n
             part.update(x=part["x"] + 100, label="mine")
     rewired = full_adder()
     rewired["scopes"][0]["allNodes"][0]["connections"].append(1)
-    assert features(moved).fingerprint == features(full_adder()).fingerprint
-    assert len({features(data).fingerprint for data in (full_adder(), full_adder(spacing=70), rewired)}) == 3
+    assert features(moved)["fingerprint"] == features(full_adder())["fingerprint"]
+    assert len({features(data)["fingerprint"] for data in (full_adder(), full_adder(spacing=70), rewired)}) == 3
 
 
 def nested(depth):

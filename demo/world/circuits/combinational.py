@@ -16,7 +16,11 @@ def expression(sheet: Sheet, bits: int) -> None:
     """A sum of products, or a product of sums."""
     literals = _literals(sheet, sheet.inputs(*"ABCDE"[:bits]))
     inner, outer = sheet.rng.sample(["And", "Or"], 2)
-    sheet.output("F", _two_levels(sheet, literals, inner, outer))
+    terms = []
+    for _ in range(sheet.rng.randint(2, 4)):
+        pairs = sheet.rng.sample(literals, sheet.rng.randint(2, 3))
+        terms.append([sheet.rng.choice(pair) for pair in pairs])
+    sheet.output("F", sheet.tree(outer, [sheet.tree(inner, term) for term in terms]))
 
 
 def half_adder(sheet: Sheet, bits: int) -> None:
@@ -149,9 +153,3 @@ def _minterms(sheet: Sheet, signals: list[Pin]) -> list[Pin]:
     literals = _literals(sheet, signals)
     numbers = range(2 ** len(signals))
     return [sheet.tree("And", [pair[number >> bit & 1] for bit, pair in enumerate(literals)]) for number in numbers]
-
-
-def _two_levels(sheet: Sheet, literals: list[tuple[Pin, Pin]], inner: str, outer: str) -> Pin:
-    rng = sheet.rng
-    terms = [[rng.choice(pair) for pair in rng.sample(literals, rng.randint(2, 3))] for _ in range(rng.randint(2, 4))]
-    return sheet.tree(outer, [sheet.tree(inner, term) for term in terms])

@@ -35,8 +35,6 @@ class ProjectBuild:
 
     def check(self) -> None:
         for name, model in vars(self).items():
-            if not np.array_equal(model.rows.ids, self.content.rows.ids):
-                raise BrokenBuild("The project models do not cover the same projects.")
             if not is_finite(model):
                 raise BrokenBuild(f"The {name} model holds a number that is not finite.")
 

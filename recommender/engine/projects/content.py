@@ -90,11 +90,8 @@ class ContentModel:
         subject_lsa = Lsa.fit(features, features.blocks == Block.WORDS, config.subject_dimensions)
         circuit_lsa = Lsa.fit(features, features.blocks >= Block.PARTS, config.circuit_dimensions)
         rows = _rows(documents, features, subject_lsa, config.views_per_star)
-        indexes = (
-            InvertedIndex.fit(features),
-            IvfIndex.fit(rows.subjects),
-            IvfIndex.fit(circuit_lsa.transform(features)),
-        )
+        circuits = circuit_lsa.transform(features)
+        indexes = InvertedIndex.fit(features), IvfIndex.fit(rows.subjects), IvfIndex.fit(circuits)
         return cls(rows, idf, config.name_weight, config.views_per_star, subject_lsa, circuit_lsa, *indexes)
 
     def encode(self, documents: Sequence[Document]) -> ContentRows:

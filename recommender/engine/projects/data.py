@@ -22,7 +22,7 @@ class Document:
     stars: int = 0
     views: int = 0
     design: int = 0  # equal for copies; 0 for a draft, which is nobody's copy
-    # The rest is the circuit, as `projects.circuit_features` describes it.
+    # The rest is the circuit, as a `StoredCircuit` holds it.
     titles: str = ""
     labels: str = ""
     parts: Mapping[str, int] = field(default_factory=dict)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from projects.words import STOP_WORDS
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.projects.data import Document, Reason
 from recommender.engine.projects.features import HASH_BITS, Block, FeatureMatrix, feature_key, tokenise, word_keys
+from text.project_words import STOP_WORDS
 
 MAX_NAMED = 3
 MIN_CONTRIBUTION = 0.4  # of the largest, for a feature to be named

@@ -16,10 +16,11 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from projects import words
 from recommender.engine.arrays import Floats, Ints, ascending, rows_of
 from recommender.engine.projects.data import Document
+from text import project_words as words
 from text.hashing import hash_term
+from text.tokens import char_ngrams
 
 HASH_BITS = 32
 MAX_WORD_LENGTH = 40  # past this it is a link or a bit pattern
@@ -88,7 +89,7 @@ def word_keys(word: str) -> tuple[int, ...]:
 
 @lru_cache(maxsize=20_000)
 def _trigram_keys(word: str) -> tuple[int, ...]:
-    return tuple(feature_key(Block.SPELLING, gram) for gram in words.trigrams(word))
+    return tuple(feature_key(Block.SPELLING, gram) for gram in char_ngrams([words.stem(word)], 3))
 
 
 def tokenise(document: Document) -> tuple[list[str], list[str]]:

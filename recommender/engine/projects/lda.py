@@ -13,9 +13,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from projects.words import STOP_WORDS
 from recommender.engine.arrays import Floats, Ints, rows_of
-from text.hashing import hash_term
+from text.hashing import hash_terms
+from text.project_words import STOP_WORDS
 
 MAX_WORDS = 20_000
 INFERENCE_STEPS = 20  # mixtures have converged by then
@@ -33,7 +33,7 @@ class Lda:
     @classmethod
     def fit(cls, texts: Sequence[list[str]], topic_count: int) -> "Lda":
         seen = Counter(word for text in texts for word in text if word not in STOP_WORDS)
-        hashes = [_hash(word) for word, _ in seen.most_common(MAX_WORDS)]
+        hashes = list(hash_terms(word for word, _ in seen.most_common(MAX_WORDS)))
         vocabulary = np.unique(np.array(hashes, np.int64))
         if not hashes:
             return cls(vocabulary, np.empty((0, topic_count), np.float32))
@@ -91,13 +91,9 @@ def bag_of_words(texts: Iterable[list[str]], vocabulary: Ints) -> csr_array:
     """(texts, words): how often each text has each word of the vocabulary."""
     hashes, lengths = array("q"), []
     for text in texts:
-        hashes.extend(map(_hash, text))
+        hashes.extend(hash_terms(text))
         lengths.append(len(text))
     columns = rows_of(vocabulary, hashes)
     known = columns >= 0
     cells = np.repeat(np.arange(len(lengths)), lengths)[known], columns[known]
     return csr_array((np.ones(known.sum(), np.float32), cells), (len(lengths), len(vocabulary)))
-
-
-def _hash(word: str) -> int:
-    return hash_term(word)

@@ -25,9 +25,7 @@ _slots = partial(setting, low=0, high=100, refit=False)
 @dataclass(frozen=True)
 class TopicsConfig:
     count: int = setting(10, "The number of topics.", low=2, high=100)
-    sweep_up_to: int = setting(
-        0, "Try 5, 10, … topics up to this many as well, and keep the likeliest on held-out words.", low=0, high=100
-    )
+    sweep_up_to: int = setting(0, "Also try 5, 10, … topics up to this, and keep the likeliest.", low=0, high=100)
     sample: int = setting(12_000, "Projects that LDA is fitted on; more is slower.", low=100, high=1e7)
     views_per_star: float = setting(5.0, "How many views a star is worth.", low=0, high=1000)
     neighbours: int = setting(50, "The nearest projects that a list is drawn from.", low=1, high=1000, refit=False)

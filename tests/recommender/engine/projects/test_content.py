@@ -36,7 +36,9 @@ def order(query, documents, **overrides):
 
 def untitled(circuit):
     features = circuit_features(read_circuit(circuit))
-    return Document(name="Untitled", parts=features.parts, wiring=features.wiring, functions=features.functions)
+    return Document(
+        name="Untitled", parts=features["parts"], wiring=features["wiring"], functions=features["functions"]
+    )
 
 
 @pytest.mark.parametrize("spelling", ["jk flipflop", "JK FF", "J-K Flip Flops", "JKFF", "jk_flip_flop"])

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from text.normalise import fold_words
-from text.tokens import char_ngrams, cjk_bigrams
+from text.tokens import cjk_bigrams
 
 STOP_WORDS = frozenset(
     """a about all also an and any are as at be been but by can could do does each for from get has have how i if in
@@ -32,7 +32,7 @@ _CAPITALS = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 
 
 def words(text: str) -> list[str]:
-    """Folded words in their order. Scripts that are written without spaces give overlapping pairs of signs."""
+    """Folded words in their order. Scripts that are written without spaces give character bigrams."""
     folded = fold_words(text)
     if "ff" in folded or "flop" in folded:
         folded = _FLIP_FLOP.sub(r"\1 flipflop", folded)
@@ -66,10 +66,6 @@ def terms(word: str) -> list[str]:
 def subwords(word: str) -> list[str]:
     """The stems of the word's runs of letters and of digits."""
     return [stem(run) for run in _RUN.findall(word)]
-
-
-def trigrams(word: str) -> list[str]:
-    return char_ngrams([stem(word)], 3)
 
 
 @lru_cache(maxsize=50_000)
