@@ -1,7 +1,7 @@
 """Finds skills that are probably one skill under two names, by blocking on keys."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -14,17 +14,6 @@ from text.tokens import split
 
 MIN_ACRONYM_LENGTH = 3
 MIN_TYPO_LENGTH = 7  # Below this, one more letter often makes another word: "Baking", "Banking".
-
-_FILLER_WORDS = lexicon.STOP_WORDS | {
-    "ability",
-    "able",
-    "excellent",
-    "experience",
-    "good",
-    "knowledge",
-    "skill",
-    "strong",
-}
 
 
 class DuplicateKind(Enum):
@@ -47,10 +36,8 @@ def likely_duplicates(skills: Sequence[tuple[str, int]]) -> list[Duplicate]:
     keys = {skill: _keys(name) for name, skill in skills}
     rank = {skill: place for place, skill in enumerate(keys)}
     groups = {
-        DuplicateKind.SPELLING: _blocks((skill, "".join(name).removesuffix("s")) for skill, name in keys.items()),
-        DuplicateKind.WORDS: _blocks(
-            (skill, " ".join(sorted(set(name) - _FILLER_WORDS))) for skill, name in keys.items()
-        ),
+        DuplicateKind.SPELLING: _blocks(keys, lambda name: "".join(name).removesuffix("s")),
+        DuplicateKind.WORDS: _blocks(keys, lambda name: frozenset(name) - lexicon.FILLER_WORDS),
         DuplicateKind.TYPO: _mistyped(keys),
         DuplicateKind.ACRONYM: _abbreviated(skills, keys),
     }
@@ -68,10 +55,10 @@ def _keys(name: str) -> list[str]:
     return ["microsoft" if key == "ms" else key for key in keys]
 
 
-def _blocks(signatures: Iterable[tuple[int, str]]) -> list[list[int]]:
+def _blocks(keys: dict[int, list[str]], signature_of: Callable[[list[str]], Hashable]) -> list[list[int]]:
     groups = defaultdict(list)
-    for skill, signature in signatures:
-        if signature:
+    for skill, name in keys.items():
+        if signature := signature_of(name):
             groups[signature].append(skill)
     return [group for group in groups.values() if len(group) > 1]
 
@@ -97,7 +84,8 @@ def _abbreviated(skills: Sequence[tuple[str, int]], keys: dict[int, list[str]]) 
     """An acronym, and the only name that has those initials."""
     by_initials = defaultdict(list)
     for skill, key in keys.items():
-        by_initials["".join(word[:1] for word in key if word not in lexicon.STOP_WORDS).upper()].append(skill)
+        initials = "".join(word[:1] for word in key if word not in lexicon.STOP_WORDS)
+        by_initials[initials.upper()].append(skill)
     for name, skill in skills:
         if len(name) >= MIN_ACRONYM_LENGTH and len(spelled_out := by_initials.get(name, [])) == 1:
             yield from ([skill, other] for other in spelled_out if other != skill)

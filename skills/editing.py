@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from skills import vocabulary
-from skills.models import Alias, Skill
+from skills.models import Skill
 from text.normalise import fold
 
 
@@ -24,9 +24,8 @@ def save_skill(skill: Skill, *, aliases: Sequence[str]) -> None:
     names.pop(skill.key, None)
     skill.aliases.exclude(key__in=names).delete()
     for key, name in names.items():
-        Alias.objects.update_or_create(
-            skill=skill, key=key, defaults={"name": name}, create_defaults={"name": name, "is_manual": True}
-        )
+        new = {"name": name, "is_manual": True}
+        skill.aliases.update_or_create(key=key, defaults={"name": name}, create_defaults=new)
 
 
 @transaction.atomic

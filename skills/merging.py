@@ -30,7 +30,8 @@ def _merge(source: Skill, target: Skill) -> None:
     _move_user_skills(source, target)
     skill_merging.send(Skill, source=source, target=target)
     source.aliases.update(skill=target, is_manual=True)
-    Alias.objects.update_or_create(key=source.key, defaults={"skill": target, "name": source.name, "is_manual": True})
+    alias = {"skill": target, "name": source.name, "is_manual": True}
+    Alias.objects.update_or_create(key=source.key, defaults=alias)
     target.category = target.category or source.category
     if (target.status, source.status) == (Skill.Status.PENDING, Skill.Status.ACTIVE):
         target.status = Skill.Status.ACTIVE
@@ -40,6 +41,7 @@ def _merge(source: Skill, target: Skill) -> None:
 def _move_user_skills(source: Skill, target: Skill) -> None:
     """A user with both keeps the one added first, so that their history stays true."""
     same_user = UserSkill.objects.filter(user=OuterRef("user"))
-    target.user_skills.filter(Exists(same_user.filter(skill=source, added_at__lt=OuterRef("added_at")))).delete()
+    earlier = same_user.filter(skill=source, added_at__lt=OuterRef("added_at"))
+    target.user_skills.filter(Exists(earlier)).delete()
     source.user_skills.filter(Exists(same_user.filter(skill=target))).delete()
     source.user_skills.update(skill=target)

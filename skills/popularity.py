@@ -3,9 +3,9 @@
 import math
 import time
 from collections import Counter
+from typing import Any
 
-from django.db import models
-from django.db.models import Count, IntegerField, Max, OuterRef, Subquery
+from django.db.models import Count, IntegerField, Max, Model, OuterRef, QuerySet, Subquery
 
 from core.db import sql
 from skills.models import Skill
@@ -14,37 +14,38 @@ SAMPLE = 100_000  # The latest rows of each table that are counted, to bound the
 GROWTH = 1.1  # Counts are taken again when a table has grown by this factor,
 LIFETIME = 3600  # or after this many seconds.
 
-_RELATIONS = ("user_skills", "job_skills")
 
-
-def _model(relation: str) -> type[models.Model]:
-    # By the name of the relation, since the app that holds jobs is above this one.
-    return next(link.related_model for link in Skill._meta.related_objects if link.name == relation)
+def _tables() -> list[type[Model]]:
+    """Users' skills and jobs' skills, by their relations: the jobs app is above this one."""
+    related = {link.name: link.related_model for link in Skill._meta.related_objects}
+    return [related["user_skills"], related["job_skills"]]
 
 
 class _RowCount(Subquery):
     template = "(SELECT COUNT(*) FROM (%(subquery)s) AS counted)"
+    output_field = IntegerField()
 
 
-def count_of(relation: str, limit: int | None) -> Subquery:
-    """An annotation for skills: the number of their `user_skills` or `job_skills`, counted up to `limit`."""
-    rows = _model(relation)._default_manager.filter(skill=OuterRef("pk")).values("skill")
-    return _RowCount(rows[:limit], output_field=IntegerField())
+def with_counts(skills: QuerySet[Skill], limit: int | None = None) -> QuerySet[Any]:
+    """Annotates the number of `people` and of `jobs` that have each, up to `limit`."""
+    rows = (table._default_manager.filter(skill=OuterRef("pk")) for table in _tables())
+    people, jobs = (_RowCount(own.values("skill")[:limit]) for own in rows)
+    return skills.annotate(people=people, jobs=jobs)
 
 
 def recent_counts() -> Counter[int]:
     """How many of the latest profiles and jobs have each skill."""
     counts: Counter[int] = Counter()
-    for relation in _RELATIONS:
-        rows = _model(relation)._default_manager
+    for rows in (table._default_manager for table in _tables()):
         latest = rows.aggregate(latest=Max("pk"))["latest"] or 0
-        counts.update(dict(rows.filter(pk__gt=latest - SAMPLE).values_list("skill").annotate(Count("pk"))))
+        recent = rows.filter(pk__gt=latest - SAMPLE)
+        counts.update(dict(recent.values_list("skill").annotate(Count("pk"))))
     return counts
 
 
 def cache_key() -> tuple[int, ...]:
-    """Stays the same for as long as `recent_counts` may be kept."""
-    tables = (_model(relation)._meta.db_table for relation in _RELATIONS)
-    [sizes] = sql.rows("SELECT " + ", ".join(f"(SELECT MAX(id) FROM {t})" for t in tables))
+    """Stays the same while `recent_counts` may be kept. In SQL: every keystroke asks."""
+    latest = (f"(SELECT MAX(id) FROM {table._meta.db_table})" for table in _tables())
+    [sizes] = sql.rows(f"SELECT {', '.join(latest)}")
     magnitudes = (int(math.log((size or 0) + 1, GROWTH)) for size in sizes)
     return int(time.time() // LIFETIME), *magnitudes

@@ -56,19 +56,17 @@ def _set_preferences(records: dict[int, Record]) -> set[int]:
 
 
 def _set_skills(names_by_user: dict[int, list[str]]) -> set[int]:
-    ids = vocabulary.get_or_create((name for names in names_by_user.values() for name in names), trusted=False)
+    every_name = (name for names in names_by_user.values() for name in names)
+    ids = vocabulary.get_or_create(every_name, trusted=False)
     wanted = dict.fromkeys((user, ids[name]) for user, names in names_by_user.items() for name in names)
     query = "SELECT user_id, skill_id, id FROM skills_userskill WHERE user_id IN ({})"
     stored = {(user, skill): pk for user, skill, pk in sql.rows_in(query, names_by_user)}
     dropped = stored.keys() - wanted.keys()
     for chunk in sql.chunks(dropped, 10_000):
         UserSkill.objects.filter(pk__in=[stored[pair] for pair in chunk]).delete()
-    had_skills = {user for user, _ in stored}
     added = [pair for pair in wanted if pair not in stored]
-    _insert(
-        (user, skill, UserSkill.Source.UPDATE if user in had_skills else UserSkill.Source.IMPORT)
-        for user, skill in added
-    )
+    sources = {user: UserSkill.Source.UPDATE for user, _ in stored}
+    _insert((user, pk, sources.get(user, UserSkill.Source.IMPORT)) for user, pk in added)
     _delete_unused({skill for _, skill in dropped})
     return {user for user, _ in (*dropped, *added)}
 
@@ -124,8 +122,9 @@ def _erase(user: User, **signal: Any) -> None:
 
 def _delete_unused(skill_ids: Collection[int]) -> None:
     """A name that was never approved is its users' own text, and goes with the last of them."""
+    never_approved = Q(status=Skill.Status.PENDING) | Q(hidden_while_pending=True)
     for chunk in sql.chunks(skill_ids, 10_000):
-        pending = Skill.objects.filter(Q(status=Skill.Status.PENDING) | Q(hidden_while_pending=True), pk__in=chunk)
+        pending = Skill.objects.filter(never_approved, pk__in=chunk)
         # Locked first, or the deletion would take it from someone who has just added it.
         if locked := list(pending.select_for_update().order_by("pk").values_list("pk", flat=True)):
             pending.filter(pk__in=locked, user_skills=None, job_skills=None).delete()
@@ -139,7 +138,7 @@ def skills_of(user_id: int, *, hidden_too: bool = True) -> dict[int, str]:
 
 
 def profile_row(ref: str) -> tuple[int, str, bool, list[str], list[str], list[int]] | None:
-    """Id, ref, personalise, locations, employment types and skill ids. In SQL, because every job list reads it."""
+    """Id, ref, personalise, locations, employment types and skill ids. In SQL, because every list reads it."""
     skill_ids = sql.spaced("skill_id", "skills_userskill WHERE user_id = u.id ORDER BY id")
     preferences = f"{sql.document('locations')}, {sql.document('employment_types')}"
     query = f"SELECT id, personalise, {preferences}, {skill_ids} FROM accounts_user u WHERE ref = %s"
@@ -147,12 +146,6 @@ def profile_row(ref: str) -> tuple[int, str, bool, list[str], list[str], list[in
         places, types = orjson.loads(places), orjson.loads(types)
         return pk, ref, bool(personalise), places, types, list(map(int, skills.split()))
     return None
-
-
-def skill_ids_of(ref: str) -> list[int]:
-    """Written in SQL because every suggestion for a user runs it."""
-    query = "SELECT skill_id FROM skills_userskill JOIN accounts_user u ON u.id = user_id WHERE ref = %s"
-    return [skill for (skill,) in sql.rows(query, [ref])]
 
 
 def profile_record(user: User) -> Record:

@@ -18,5 +18,5 @@ def search_skills(query: str, limit: int = 10, vocab: Vocabulary | None = None) 
 
 def _build(vocab: Vocabulary) -> SearchIndex:
     counts = popularity.recent_counts()
-    ranked = sorted(vocab.entries.values(), key=lambda entry: (-counts[entry.id], len(entry.name), entry.name))
-    return SearchIndex((name, entry.id) for entry in ranked for name in vocab.names_of(entry))
+    ranked = sorted((-counts[pk], len(name), name, pk) for pk, name, _ in vocab.entries.values())
+    return SearchIndex(vocab.terms(pk for *_, pk in ranked))

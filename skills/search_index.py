@@ -83,8 +83,9 @@ class SearchIndex:
     def _fuzzy_matches(self, typed: list[str]) -> Iterator[int]:
         corrections = [self._corrections(word) for word in typed]
         for typos in (1, 2):
-            meant = [[guess for guess, distance in near.items() if distance <= typos] for near in corrections]
-            yield from self._skills_of(np.logical_and.reduce([self._by_word.starting(*prefixes) for prefixes in meant]))
+            meant = ([word for word in near if near[word] <= typos] for near in corrections)
+            matches = [self._by_word.starting(*prefixes) for prefixes in meant]
+            yield from self._skills_of(np.logical_and.reduce(matches))
 
     def _corrections(self, word: str) -> dict[str, int]:
         """The starts of known words that `word` may have been meant for, with the number of typos in each."""

@@ -1,6 +1,6 @@
 """The vocabulary as each process caches it, and new names joining it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -43,11 +43,11 @@ class Vocabulary:
         ids = {name: self.by_key.get(key) or others.get(key) for name, key in keys.items()}
         return {name: pk for name, pk in ids.items() if pk}
 
-    def names_of(self, entry: Entry) -> list[str]:
-        return [entry.name, *self.aliases.get(entry.id, ())]
-
-    def terms(self) -> list[tuple[str, int]]:
-        return [(name, entry.id) for entry in self.entries.values() for name in self.names_of(entry)]
+    def terms(self, ids: Iterable[int] | None = None) -> Iterator[tuple[str, int]]:
+        """(name or alias, skill id) for those skills or all, each name first."""
+        for pk in self.entries if ids is None else ids:
+            yield self.entries[pk].name, pk
+            yield from ((alias, pk) for alias in self.aliases.get(pk, ()))
 
     @cached_property
     def extractor(self) -> Extractor:

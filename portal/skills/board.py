@@ -78,7 +78,8 @@ class SuggestionBoard:
         # They have read past the rows above the tap. The rest they may yet pick.
         skipped = self._with_unpicked(self.rows[: cell.row], picked)
         shown = {offer.name for row in self.rows for offer in row.offers}
-        offers = [offer for offer in self._offers(picked, skipped, len(shown) + NEXT_ROW) if offer.name not in shown]
+        offers = self._offers(picked, skipped, len(shown) + NEXT_ROW)
+        offers = [offer for offer in offers if offer.name not in shown]
         if offers:
             self.rows.append(Row(name, offers[:NEXT_ROW]))
         return bool(offers)
@@ -89,6 +90,5 @@ class SuggestionBoard:
         return [pk for pk in dict.fromkeys([*self.skipped, *shown]) if pk not in picked][-MAX_SKIPPED:]
 
     def _offers(self, picked: Collection[int], skipped: list[int], limit: int) -> list[Offer]:
-        skipped = [pk for pk in skipped if pk not in picked]
         suggestions = SkillService().suggest(list(picked), skipped, self.title, limit)
         return [Offer(name, reason) for name, _, reason in suggestions]

@@ -10,7 +10,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import trigger_client_event
@@ -57,10 +56,6 @@ def skills_lacking(profile: Profile) -> int:
     return max(int(settings.KINDRED_MIN_SKILLS) - len(profile.skills()), 0)
 
 
-def too_few(lacking: int) -> str:
-    return ngettext("Add %d more skill to go on.", "Add %d more skills to go on.", lacking) % lacking
-
-
 def try_adding(request: HttpRequest, profile: Profile, names: list[str], source: UserSkill.Source) -> bool:
     """Adds the skills, or leaves a message that says why not."""
     try:
@@ -104,39 +99,34 @@ def editor(request: HttpRequest) -> HttpResponse:
 
 
 def _apply(request: HttpRequest, profile: Profile, board: SuggestionBoard, action: EditorForm) -> dict[str, Any]:
-    """Makes the action, and says what the page must redraw: one `place` and perhaps a `new_row`, or all if `dealt`.
+    """Acts, and says what to redraw: one `place` and perhaps a `new_row`, or all if `dealt`.
 
     The keyboard goes to the offer at `focus`, or to the person's own skills if one was `dropped` from there.
     """
     if name := action.of("tap"):
-        return _tap(request, profile, board, name)
+        if not try_adding(request, profile, [name], UserSkill.Source.SUGGESTION):
+            return {"dealt": True}
+        new_row = board.add_row_for(name, _picked(profile))
+        place = board.cell_of(name)
+        return {"place": place, "focus": place, "new_row": new_row}
     if name := action.of("untick") or action.of("drop"):
         profile.remove(name)
         place = board.cell_of(name)
         return {"place": place, "dropped": True} if action.of("drop") else {"place": place, "focus": place}
+    added = ""
     if name := action.of("add"):
         entry = vocabulary.current().find(name)
         before = profile.skills()
         try_adding(request, profile, [entry.name if entry else name], UserSkill.Source.SEARCH)
         added = next((one for one in profile.skills() if one not in before), entry.name if entry else "")
-        board.refill(_picked(profile), first=added)
     elif title := action.of("job_title"):
         board.title, board.skipped = title, []
-        board.refill(_picked(profile))
     elif action.of("others"):
         board.skip_rest(_picked(profile))
-        board.refill(_picked(profile))
     else:
         return {}
+    board.refill(_picked(profile), first=added)
     return {"dealt": True, "focus": (0, 0)}
-
-
-def _tap(request: HttpRequest, profile: Profile, board: SuggestionBoard, name: str) -> dict[str, Any]:
-    if not try_adding(request, profile, [name], UserSkill.Source.SUGGESTION):
-        return {"dealt": True}
-    followed = board.add_row_for(name, _picked(profile))
-    place = board.cell_of(name)
-    return {"place": place, "focus": place, "new_row": followed}
 
 
 def _picked(profile: Profile) -> list[int]:
@@ -146,7 +136,8 @@ def _picked(profile: Profile) -> list[int]:
 def _found(query: str) -> dict[str, Any]:
     if not query:
         return {}
-    return {"q": query, "found": search_skills(query, MAX_RESULTS), "is_known": bool(vocabulary.current().find(query))}
+    is_known = bool(vocabulary.current().find(query))
+    return {"q": query, "found": search_skills(query, MAX_RESULTS), "is_known": is_known}
 
 
 @require_safe

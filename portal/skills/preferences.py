@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 
 from accounts.models import User
@@ -16,7 +17,7 @@ from core.forms import VersionedForm
 from core.records import fields
 from core.records.batch import write
 from portal.jobs.facets import choices, facets
-from portal.skills.editor import skills_lacking, too_few
+from portal.skills.editor import skills_lacking
 from portal.skills.profile import UserProfile
 from portal.visitors import signed_in
 from recommender.serving.jobs import JobService
@@ -62,7 +63,8 @@ class PreferencesForm(VersionedForm, forms.Form):
 def preferences(request: HttpRequest, user: User) -> HttpResponse:
     profile = UserProfile(user)
     if lacking := skills_lacking(profile):
-        messages.warning(request, too_few(lacking))
+        message = ngettext("Add %d more skill to go on.", "Add %d more skills to go on.", lacking)
+        messages.warning(request, message % lacking)
         return redirect("onboarding")
     form = PreferencesForm(user, request.POST if request.method == "POST" else take_draft(request, request.path))
     if "skip" not in request.POST:

@@ -12,7 +12,7 @@ from core.records import fields
 from jobs.models import MAX_LINE
 from recommender.engine.skills.build import MODELS
 from recommender.serving.skills import SkillService
-from skills.profiles import skill_ids_of
+from skills.profiles import profile_row
 
 _NAME = fields.line(fields.MAX_NAME)
 _RESULT = schemas.object_of(name=schemas.TEXT, score=schemas.NUMBER, reason=schemas.TEXT)
@@ -45,7 +45,8 @@ class SuggestedSkills(APIView):
         service = SkillService(params["model"])
         picks, skips = params["skill"], params["skip"]
         ids = service.vocab.ids_of(picks + skips)
-        user_skills = skill_ids_of(params["user"]) if params["user"] else []
+        profile = params["user"] and profile_row(params["user"])
+        user_skills = profile[-1] if profile else []
         suggestions = service.suggest(
             picked=[ids[name] for name in picks if name in ids] + user_skills,
             skipped=[ids[name] for name in skips if name in ids],

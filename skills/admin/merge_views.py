@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.contrib.admin import ModelAdmin
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -15,11 +14,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from skills import popularity
 from skills.admin.forms import ChosenSkills
 from skills.duplicates import Duplicate, DuplicateKind, likely_duplicates
 from skills.merging import merge_skills
 from skills.models import DistinctPair, Skill
+from skills.popularity import recent_counts, with_counts
 from skills.search import search_skills
 
 MAX_MERGED = 100
@@ -43,12 +42,6 @@ def merge_url(skill_ids: Iterable[int], back: str = "") -> str:
     return reverse("admin:skills_skill_merge", query={"skill": list(skill_ids), "back": back})
 
 
-def with_counts(skills: QuerySet[Skill], limit: int | None = None) -> QuerySet[Any]:
-    return skills.annotate(
-        people=popularity.count_of("user_skills", limit), jobs=popularity.count_of("job_skills", limit)
-    )
-
-
 def merge(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
     if not may_merge(request):
         raise PermissionDenied
@@ -69,7 +62,8 @@ def merge(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
         messages.success(request, done)
         return redirect(back_url)
     query = request.GET.get("q", skills[0].name if len(skills) == 1 else "")
-    others = [(entry.name, merge_url([*ids, entry.id], back)) for entry in search_skills(query) if entry.id not in ids]
+    found = [entry for entry in search_skills(query) if entry.id not in ids]
+    others = [(entry.name, merge_url([*ids, entry.id], back)) for entry in found]
     context = {"skills": skills, "query": query, "others": others, "back_url": back_url}
     return _page(admin, request, "merge", _("Merge skills"), **context)
 
@@ -80,7 +74,8 @@ def duplicates(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _keep_apart(admin, request)
     page = Paginator(_open_pairs(), PAIRS_PER_PAGE).get_page(request.GET.get("page"))
-    skills = with_counts(Skill.objects.all()).in_bulk([pk for pair in page for pk in (pair.common, pair.rare)])
+    ids = [pk for pair in page for pk in (pair.common, pair.rare)]
+    skills = with_counts(Skill.objects.all()).in_bulk(ids)
     rows = [
         ([skills[common], skills[rare]], _KINDS[kind], merge_url([common, rare], "duplicates"))
         for common, rare, kind in page
@@ -90,7 +85,7 @@ def duplicates(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
 
 
 def _open_pairs() -> list[Duplicate]:
-    counts = popularity.recent_counts()
+    counts = recent_counts()
     skills = Skill.objects.active().order_by("pk").values_list("name", "pk")
     settled = {frozenset(pair) for pair in DistinctPair.objects.values_list("one", "other")}
     pairs = likely_duplicates(sorted(skills, key=lambda skill: -counts[skill[1]]))

@@ -19,6 +19,7 @@ from skills import editing
 from skills.admin import merge_views
 from skills.admin.forms import SkillForm
 from skills.models import Alias, PendingSkill, Skill
+from skills.popularity import with_counts
 from skills.search import search_skills
 from text.normalise import fold
 
@@ -40,7 +41,7 @@ class _VocabularyAdmin(ModelAdmin):
     return_page = ""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Skill]:
-        return merge_views.with_counts(super().get_queryset(request), MAX_COUNTED + 1)
+        return with_counts(super().get_queryset(request), MAX_COUNTED + 1)
 
     def get_fields(self, request: HttpRequest, obj: Skill | None = None) -> list[str]:
         aliases = "alias_list" if obj and not self.has_change_permission(request) else "alias_names"
@@ -105,12 +106,13 @@ class SkillAdmin(_VocabularyAdmin):
         return super().get_queryset(request).prefetch_related("aliases")
 
     def get_urls(self) -> list[URLPattern]:
-        pages = {"merge": merge_views.merge, "duplicates": merge_views.duplicates}
-        own = [
-            path(f"{name}/", self.admin_site.admin_view(partial(view, self)), name=f"skills_skill_{name}")
-            for name, view in pages.items()
+        merge = self.admin_site.admin_view(partial(merge_views.merge, self))
+        duplicates = self.admin_site.admin_view(partial(merge_views.duplicates, self))
+        return [
+            path("merge/", merge, name="skills_skill_merge"),
+            path("duplicates/", duplicates, name="skills_skill_duplicates"),
+            *super().get_urls(),
         ]
-        return [*own, *super().get_urls()]
 
     @action(description=_("Likely duplicates"), permissions=["view"])
     def show_duplicates(self, request: HttpRequest) -> HttpResponse:

@@ -14,6 +14,8 @@ STOP_WORDS = _words("""
     these they this those through to too under until up upon us very via was we well were what when where which
     while who whom whose why will with within without would yes you your
 """)
+# They add nothing to a name: "Good Communication Skills".
+FILLER_WORDS = STOP_WORDS | _words("ability able excellent experience good knowledge skill strong")
 
 # Names of languages, tools and standards that are more often met as ordinary words.
 EVERYDAY_WORDS = _words("""

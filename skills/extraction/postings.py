@@ -44,4 +44,5 @@ def posting_text(title: str, description: str) -> str:
 def _without_small_print(line: str) -> str:
     if not _SMALL_PRINT.search(line.lower()):
         return line
-    return " ".join(sentence for sentence in _SENTENCE_END.split(line) if not _SMALL_PRINT.search(sentence.lower()))
+    sentences = _SENTENCE_END.split(line)
+    return " ".join(one for one in sentences if not _SMALL_PRINT.search(one.lower()))

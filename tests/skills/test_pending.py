@@ -1,6 +1,7 @@
 from accounts.models import User
 from skills.models import Skill
-from skills.profiles import remove_user_skills
+from skills.profiles import remove_user_skills, skills_of
+from skills.vocabulary import names_by_id
 
 
 def names():
@@ -45,3 +46,14 @@ def test_sending_a_pending_name_as_a_skill_counts_as_an_update_once(api):
     replies = [api.post("skills/", {"name": "busking"}) for _ in range(2)]
 
     assert [(reply["created"], reply["updated"], reply["unchanged"]) for reply in replies] == [(0, 1, 0), (0, 0, 1)]
+
+
+def test_a_pending_name_counts_for_its_user_and_a_hidden_one_does_not(api):
+    api.post("skills/", [{"name": "Active"}, {"name": "Hidden"}])
+    api.post("users/", [{"id": "bob", "skills": ["Active"]}, {"id": "ann", "skills": ["Pending", "Hidden", "Active"]}])
+    Skill.objects.filter(name="Hidden").update(status="hidden")
+    ann = User.objects.get(ref="ann")
+
+    assert list(skills_of(ann.pk).values()) == ["Pending", "Hidden", "Active"]
+    assert list(skills_of(ann.pk, hidden_too=False).values()) == ["Pending", "Active"]
+    assert list(names_by_id(skills_of(ann.pk)).values()) == ["Pending", "Active"]

@@ -38,7 +38,7 @@ class SkillBuild:
     @classmethod
     def fit(cls, data: SkillData, settings: Any) -> "SkillBuild":
         models: list[Any] = [model.fit(data, settings) for model in MODELS.values()]
-        counts = {"profiles": data.profiles.shape[0], "postings": len(data.titles)}
+        counts = {"skills": len(data.ids), "profiles": data.profiles.shape[0], "postings": len(data.titles)}
         return cls(data.ids, PairCounts.of(data.profiles), SkillModels(*models), counts)
 
     def suggest(
@@ -75,7 +75,9 @@ class SkillBuild:
 
     def summary(self) -> dict[str, Any]:
         """A few facts about the build, for the admin."""
-        return {"skills": len(self.ids), **self.counts, **self.models.guided.ranker.report}
+        model = self.models.guided
+        weights = "learned" if model.ranker else "fixed"
+        return {**self.counts, "weights": weights, **model.validation}
 
     def _columns(self, skill_ids: set[int]) -> Ints:
         columns = rows_of(self.ids, sorted(skill_ids))

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
 from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.config import setting
 from recommender.engine.skills.cold_start import ColdStartConfig, cold_start_order
 from recommender.engine.skills.content import ContentConfig, ContentMatcher
 from recommender.engine.skills.data import ScoredSkill, SkillData, SkillModel, SkillQuery, SkillReason
-from recommender.engine.skills.holdout import distinct_rows, hold_out, sample
+from recommender.engine.skills.holdout import distinct_rows, sample
 from recommender.engine.skills.neighbours import NeighboursConfig
-from recommender.engine.skills.ranker import SkillRanker, SkillRankerConfig
+from recommender.engine.skills.ranker import Mlp, SkillRankerConfig, train_ranker
 from recommender.engine.skills.retriever import RetrieverConfig, SkillCandidates, SkillRetriever
 
 # Skills without evidence are ordered by scores too small to outrank any with it.
@@ -42,7 +42,8 @@ class Guided(SkillModel):
     }
 
     retriever: SkillRetriever
-    ranker: SkillRanker
+    ranker: Mlp | None  # None where the fixed weights serve
+    validation: dict[str, Any]
     content: ContentMatcher
     cold_start: Ints
 
@@ -55,11 +56,12 @@ class Guided(SkillModel):
         retriever = SkillRetriever.fit(baskets, is_profile, settings)
         content = ContentMatcher.fit(data, settings.neighbours.max_baskets)
         cold_start = cold_start_order(retriever, content.categories, settings.cold_start)
-        return cls(retriever, _fit_ranker(baskets, is_profile, settings), content, cold_start)
+        ranker, validation = train_ranker(baskets, is_profile, settings)
+        return cls(retriever, ranker, validation, content, cold_start)
 
     def suggest(self, query: SkillQuery, settings: Any) -> list[ScoredSkill]:
         """`query.limit` skills whenever that many are eligible."""
-        retriever, network = self.retriever, self.ranker.network
+        retriever, network = self.retriever, self.ranker
         picked, skipped = retriever.usable(query.picked), retriever.usable(query.skipped)
         candidates = retriever.retrieve(picked, skipped, query.eligible)
         scores = _FILLER * retriever.popularity
@@ -104,16 +106,6 @@ class Guided(SkillModel):
                 yield SkillReason.SIMILAR_BASKETS, None
             else:
                 yield SkillReason.POPULAR if frequency[skill] >= often else SkillReason.OTHER, None
-
-
-def _fit_ranker(baskets: csr_array, is_profile: Mask, settings: Any) -> SkillRanker:
-    """Trains on profiles where there are enough, since it is users who will be served."""
-    for among in is_profile, True:
-        rows, held_out = hold_out(baskets, settings.ranker.max_hold_out, among)
-        if len(held_out) >= settings.ranker.min_hold_out:
-            retriever = SkillRetriever.fit(baskets[rows], is_profile[rows], settings)
-            return SkillRanker.fit(retriever, held_out, settings.ranker)
-    return SkillRanker()
 
 
 def _diversify(

@@ -1,16 +1,18 @@
 """A pointwise ranker: a multilayer perceptron, trained on simulated onboarding."""
 
 from dataclasses import dataclass
+from itertools import chain
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import expit
 
 from recommender.engine.arrays import Floats, Mask, top
 from recommender.engine.config import setting
 from recommender.engine.metrics import score_list
-from recommender.engine.skills.holdout import simulate_onboarding
+from recommender.engine.skills.holdout import hold_out, simulate_onboarding
 from recommender.engine.skills.retriever import SkillRetriever
 
 _VALIDATION_SHARE = 0.2
@@ -84,30 +86,29 @@ class Mlp:
         return expit(activations @ self.output + self.output_bias)
 
 
-@dataclass(frozen=True)
-class SkillRanker:
-    network: Mlp | None = None  # None where the fixed weights serve
-    learned_ndcg: float | None = None  # both on the validation groups
-    fixed_ndcg: float | None = None
+def train_ranker(baskets: csr_array, is_profile: Mask, settings: Any) -> tuple[Mlp | None, dict[str, Any]]:
+    """The network if it beats the fixed weights on validation groups, and a report."""
+    config = settings.ranker
+    sessions = _sessions(baskets, is_profile, settings)
+    split, k = int(len(sessions) * _VALIDATION_SHARE), config.round_size
+    training = list(chain(*sessions[split:]))
+    validation = [group for group in chain(*sessions[:split]) if group.labels.any()]
+    if not validation or not any(group.labels.any() for group in training):
+        return None, {"learned_ndcg": None, "fixed_ndcg": None}
+    network = Mlp.fit(training, config)
+    learned = fmean(group.ndcg(network.predict(group.features), k) for group in validation)
+    fixed = fmean(group.ndcg(group.estimate, k) for group in validation)
+    return network if learned > fixed else None, {"learned_ndcg": learned, "fixed_ndcg": fixed}
 
-    @classmethod
-    def fit(cls, retriever: SkillRetriever, baskets: list[list[int]], config: SkillRankerConfig) -> "SkillRanker":
-        """The retriever has not seen these baskets."""
-        split, k = int(len(baskets) * _VALIDATION_SHARE), config.round_size
-        sessions = [_simulate(retriever, basket, config) for basket in baskets]
-        training = [group for groups in sessions[split:] for group in groups]
-        validation = [group for groups in sessions[:split] for group in groups if group.labels.any()]
-        if not validation or not any(group.labels.any() for group in training):
-            return cls()
-        network = Mlp.fit(training, config)
-        learned = fmean(group.ndcg(network.predict(group.features), k) for group in validation)
-        fixed = fmean(group.ndcg(group.estimate, k) for group in validation)
-        return cls(network if learned > fixed else None, learned, fixed)
 
-    @property
-    def report(self) -> dict[str, Any]:
-        weights = "learned" if self.network else "fixed"
-        return {"weights": weights, "learned_ndcg": self.learned_ndcg, "fixed_ndcg": self.fixed_ndcg}
+def _sessions(baskets: csr_array, is_profile: Mask, settings: Any) -> list[list[Group]]:
+    """Of held-out profiles where there are enough, since it is users who will be served."""
+    for among in is_profile, True:
+        rows, held_out = hold_out(baskets, settings.ranker.max_hold_out, among)
+        if len(held_out) >= settings.ranker.min_hold_out:
+            retriever = SkillRetriever.fit(baskets[rows], is_profile[rows], settings)
+            return [_simulate(retriever, basket, settings.ranker) for basket in held_out]
+    return []
 
 
 def _simulate(retriever: SkillRetriever, basket: list[int], config: SkillRankerConfig) -> list[Group]:
