@@ -142,15 +142,18 @@ class CandidateVectors:
         others = Entries(owners, *map(np.concatenate, zip(*vectors, strict=True)))
         if jobs is not None:
             others = joined([others, jobs._replace(owners=jobs.owners + len(vectors))])
+        count = len(vectors) + job_count
+        if not len(others.columns):  # as for a stranger
+            return np.zeros((count, *self._shape), np.float32)
         # A dense table of only the terms that the others have. Slot 0 is for the rest.
         terms, places = distinct(others.columns)
         slots = np.zeros(TERMS, np.min_scalar_type(len(terms)))
         slots[terms] = np.arange(1, len(terms) + 1)
-        table = np.zeros((len(terms) + 1, len(vectors) + job_count), np.float32)
+        table = np.zeros((len(terms) + 1, count), np.float32)
         table[places + 1, others.owners] = others.values
         cells = self._cells, slots.take(self._terms)
         products = coo_array((self._weights, cells), (self._size, len(table))) @ table
-        return np.ascontiguousarray(products.T).reshape(table.shape[1], *self._shape)
+        return np.ascontiguousarray(products.T).reshape(count, *self._shape)
 
     def field_means(self, by_term: Floats) -> Floats:
         """A value's weighted mean over each job's terms: (fields, candidates)."""
