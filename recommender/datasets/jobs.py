@@ -1,23 +1,30 @@
 """Jobs and events as the engine takes them, for a build and for a request alike."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import cache
+from itertools import islice
 
 import numpy as np
+from django.db.models import Case, FloatField, Q, When
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from scipy.sparse import csr_array
 
+from accounts.models import User
 from core.db import sql
+from core.db.arrays import read_columns
 from core.records.markup import plain_text
 from jobs.filters import JobFilters
-from jobs.models import posted_by
-from jobs.rows import job_rows, job_skill_rows
+from jobs.models import Job, posted_by
+from jobs.rows import events_since, job_rows, job_skill_rows, searches_since
 from recommender.engine.arrays import Ints
-from recommender.engine.jobs.data import EventKind, Filters, JobTable
+from recommender.engine.jobs.data import EventKind, Events, Filters, JobData, JobTable, Searches, UserSkills
+from skills.models import Skill, UserSkill
 
 KIND_CODES = {kind.name.lower(): kind.value for kind in EventKind}
-# What an advert is about is said early; the rest would only take memory.
-DESCRIPTION_READ = 10_000
+_MAX_DESCRIPTION = 10_000  # what an advert is about is said early
+_MAX_CLOSED_JOBS = 200_000  # bounds a build's memory; the latest are kept
 _BLOCK = 5_000
 _NEVER = 2e11
 
@@ -30,23 +37,84 @@ def preferences_of(locations: Sequence[str], employment_types: Sequence[str]) ->
     return engine_filters(JobFilters.of(location=locations, employment_type=employment_types))
 
 
-def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable:
-    """The models know only the past and present, so a job that is scheduled is given as having closed by `now`."""
-    now = now or timezone.now()
-    rows, links = [], [np.empty((0, 4), np.int64)]
-    for block in sql.chunks(sorted(job_ids), _BLOCK):
-        rows += [(*row[:-1], plain_text(row[-1])[:DESCRIPTION_READ]) for row in job_rows(block)]
-        links.append(job_skill_rows(block))
-    ids, titles, companies, places, kinds, salaries, adverts, posted_at, ends_at, descriptions = (
-        [row[column] for row in rows] for column in range(10)
+def job_data(days: int) -> JobData:
+    """What a build learns from, with the events of the last `days`."""
+    now = timezone.now()
+    since = now - timedelta(days=days)
+    opted_out = list(User.objects.filter(personalise=False).values_list("pk", flat=True))
+    skill_names = dict(Skill.objects.not_hidden().values_list("pk", "name"))
+    serials, *numbers, times = events_since(since, KIND_CODES)
+    users, jobs, kinds = (column.astype(np.int64) for column in numbers)
+    job_ids = _job_ids(now, since, named=set(np.unique(jobs).tolist()))
+    kept = np.flatnonzero(np.isin(jobs, job_ids) & ~np.isin(users, opted_out))
+    order = kept[np.lexsort((serials[kept], times[kept]))]
+    times = np.minimum(times[order], now.timestamp())  # a sender's clock may run ahead
+    return JobData(
+        now=now.timestamp(),
+        jobs=job_table(job_ids, now),
+        events=Events(users[order], jobs[order], kinds[order].astype(np.int8), times),
+        searches=_searches(since, set(opted_out)),
+        user_skills=_user_skills(opted_out, list(skill_names)),
+        preferences=_preferences(),
+        skill_names=skill_names,
     )
-    job_column, ends, all_links = np.array(ids, np.int64), np.array(ends_at, float), np.concatenate(links)
-    posted = np.array(posted_at, float)
+
+
+def _job_ids(now: datetime, since: datetime, named: set[int]) -> list[int]:
+    ended = Job.objects.ended(now).annotate(is_recent=Q(ends_at__gt=since))
+    rows = ended.order_by("-ends_at").values_list("pk", "is_recent").iterator()
+    closed = (pk for pk, is_recent in rows if is_recent or pk in named)
+    # A scheduled job joins the overlay in its time. One that was put off has a history.
+    put_off = named.intersection(Job.objects.scheduled(now).ids())
+    return [*Job.objects.open(now).ids(), *put_off, *islice(closed, _MAX_CLOSED_JOBS)]
+
+
+def _searches(since: datetime, opted_out: set[int]) -> Searches:
+    rows = [row for row in searches_since(since) if row[0] not in opted_out]
+    users, texts, times = zip(*rows, strict=True) if rows else ((), (), ())
+    return Searches(np.array(users, np.int64), list(texts), np.array(times, float))
+
+
+def _user_skills(opted_out: list[int], not_hidden: list[int]) -> UserSkills:
+    # An imported profile is as old as the history that came with it, not as the import.
+    added_at = RawSQL(sql.epoch("added_at"), [], FloatField())
+    since = Case(When(source=UserSkill.Source.IMPORT, then=0.0), default=added_at)
+    table = read_columns(UserSkill.objects.annotate(since=since), "user_id", "skill_id", "since")
+    users, skills = table[:2].astype(np.int64)
+    kept = np.flatnonzero(~np.isin(users, opted_out) & np.isin(skills, not_hidden))
+    order = kept[np.argsort(users[kept] << 32 | skills[kept], kind="stable")]
+    return UserSkills(users[order], skills[order], table[2, order])
+
+
+def _preferences() -> dict[int, Filters]:
+    users = User.objects.filter(personalise=True).exclude(locations=[], employment_types=[])
+    rows = users.values_list("pk", "locations", "employment_types").iterator()
+    shared = cache(preferences_of)  # most users prefer what others do
+    return {pk: shared(tuple(places), tuple(types)) for pk, places, types in rows}
+
+
+def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable:
+    """The models know only the past and present, so a scheduled job is given as closed."""
+    now = now or timezone.now()
+    rows, skills = [], [np.empty((0, 4), np.int64)]
+    for block in sql.chunks(sorted(job_ids), _BLOCK):
+        rows += [(*row, plain_text(html)[:_MAX_DESCRIPTION]) for *row, html in job_rows(block)]
+        skills.append(job_skill_rows(block))
+    columns = ([row[column] for row in rows] for column in range(10))
+    pks, titles, companies, places, kinds, salaries, adverts, *dates, descriptions = columns
+    ids, (posted_at, ends_at) = np.array(pks, np.int64), np.array(dates, float)
     # SQLite gives times to the nearest millisecond.
-    is_scheduled = posted > posted_by(now).timestamp() + 0.001
-    ends[is_scheduled] = np.minimum(ends[is_scheduled], now.timestamp())
+    is_scheduled = posted_at > posted_by(now).timestamp() + 0.001
+    ends_at[is_scheduled] = np.minimum(ends_at[is_scheduled], now.timestamp())
+    owners, skill_ids, tagged, mentions = np.concatenate(skills).T
+
+    def by_job(values: Ints) -> csr_array:
+        kept, shape = values > 0, (len(ids), int(skill_ids.max(initial=0)) + 1)
+        cells = ids.searchsorted(owners[kept]).astype(np.int32), skill_ids[kept].astype(np.int32)
+        return csr_array((values[kept].astype(np.float32), cells), shape)
+
     return JobTable(
-        ids=job_column,
+        ids=ids,
         titles=titles,
         companies=companies,
         descriptions=descriptions,
@@ -54,14 +122,8 @@ def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable
         kinds=kinds,
         salaries=np.array(salaries, float),
         adverts=np.array(adverts, np.int64),
-        posted_at=np.minimum(posted, now.timestamp()),
-        closes_at=np.where(ends > _NEVER, np.inf, ends),
-        tags=_by_job(job_column, all_links, all_links[:, 2]),
-        mentions=_by_job(job_column, all_links, all_links[:, 3]),
+        posted_at=np.minimum(posted_at, now.timestamp()),
+        closes_at=np.where(ends_at > _NEVER, np.inf, ends_at),
+        tags=by_job(tagged),
+        mentions=by_job(mentions),
     )
-
-
-def _by_job(ids: Ints, links: Ints, values: Ints) -> csr_array:
-    kept = values > 0
-    cells = np.searchsorted(ids, links[kept, 0]).astype(np.int32), links[kept, 1].astype(np.int32)
-    return csr_array((values[kept].astype(np.float32), cells), shape=(len(ids), int(links[:, 1].max(initial=0)) + 1))

@@ -19,11 +19,11 @@ from core import revisions
 from core.records import days
 from jobs.feed import JOB_FEED
 from jobs.models import Event, Job
-from recommender.engine.jobs.build import MODELS, JobSettings
+from recommender.datasets.jobs import job_data
+from recommender.engine.jobs.build import MODELS
 from recommender.serving import job_overlay
 from recommender.serving.jobs import JobService
 from recommender.serving.users import Requester
-from recommender.training.jobs import read_data
 from recommender.training.rebuild import rebuild
 from skills.profiles import skills_of
 from tests.support.api import ago
@@ -195,7 +195,7 @@ def test_a_build_learns_from_a_job_that_was_put_off_but_not_from_one_that_is_to_
     api.post("jobs/", [{"id": ref, "title": ref, "posted_at": "2999-01-01"} for ref in ("put off", "to come")])
     api.post("events/", {"user": "ann", "kind": "apply", "job": "put off", "at": ago(days=3)})
 
-    data = read_data(JobSettings())
+    data = job_data(730)
 
     assert (data.jobs.titles, len(data.events.at)) == (["put off"], 1)
     assert data.jobs.closes_at[0] <= data.now

@@ -22,25 +22,19 @@ from recommender.engine.stored import BrokenBuild
 
 MODELS = ("ranker", "hybrid", *BASELINES)
 DEFAULT_MODEL = "ranker"
+# Each baseline has a group of settings, under its name.
+_groups = [(name, model.Config, model.Config()) for name, model in BASELINES.items()]
+_BaselineSettings: Any = make_dataclass("_BaselineSettings", _groups, frozen=True)
 
 
 @dataclass(frozen=True)
-class _CommonSettings(RankerSettings):
+class JobSettings(_BaselineSettings, RankerSettings):
     similar: SimilarConfig = field(default_factory=SimilarConfig)
     crawlers: CrawlersConfig = field(default_factory=CrawlersConfig)
     terms: TermsConfig = field(default_factory=TermsConfig)
     lists: RerankConfig = field(default_factory=RerankConfig)
     match: MatchConfig = field(default_factory=MatchConfig)
     hybrid: HybridConfig = field(default_factory=HybridConfig)
-
-
-_groups = [(name, model.Config, model.Config()) for name, model in BASELINES.items()]
-_BaselineSettings: Any = make_dataclass("_BaselineSettings", _groups, frozen=True)
-
-
-@dataclass(frozen=True)
-class JobSettings(_BaselineSettings, _CommonSettings):
-    """The common groups, and a group for each baseline, under its name."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from recommender.engine.jobs.data import Absence, JobTable, ListRequest, Recomme
 from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.query import Query, ScoredRow
-from recommender.engine.jobs.ranking.scorer import HISTORY_ONLY, rank
+from recommender.engine.jobs.ranking.rank import rank
+from recommender.engine.jobs.ranking.scorer import HISTORY_ONLY
 from recommender.engine.jobs.rerank import first_page, rerank
 from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve
 from recommender.engine.jobs.similar import similar_jobs

@@ -16,6 +16,7 @@ from core import leases
 from core.models import Lease
 from recommender.builds import files, live
 from recommender.builds.models import Build, Evaluation, Recommender
+from recommender.datasets.jobs import job_data
 from recommender.engine.jobs.build import JobBuild
 from recommender.engine.stored import BrokenBuild
 from recommender.serving.jobs import jobs_for
@@ -158,7 +159,7 @@ def test_behaviour_of_a_user_who_opted_out_stays_out_of_training(board):
     board.post("events/", {"user": "u0", "kind": "search", "query": "private"})
     board.post("users/", {"id": "u0", "skills": ["Dish 0"], "location": ["York"], "personalise": False})
 
-    data = job_training.read_data(live.live("jobs").settings)
+    data = job_data(730)
 
     assert (len(data.events.at), data.searches.texts, len(data.user_skills.users), data.preferences) == (66, [], 0, {})
 

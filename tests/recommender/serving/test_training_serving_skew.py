@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from accounts.models import User
+from recommender.datasets.jobs import job_data
 from recommender.engine.jobs.build import JobSettings
 from recommender.engine.jobs.data import ListRequest
 from recommender.engine.jobs.features.blocks import Features
@@ -61,7 +62,7 @@ def test_training_and_serving_give_the_same_features_for_the_same_moment(api, st
     served = [features_of(user, build.segment, build.ranker.graph) for user in (requested, exported)]
 
     post_story(api, "ann", ["apply welder/0", "search developer", "dismiss chef/3"], -1)
-    data = training.read_data(SETTINGS)
+    data = job_data(730)
     segment = Segment.of(data.jobs, data.now, SETTINGS.terms, data.events).as_of(moment)
     graph = Graph.of(InteractionLog.of(data, SETTINGS.crawlers), segment, moment, data.user_skills, SETTINGS.low_rank)
     replayed = features_of(PastUsers(data, 100).at(ann.id, moment), segment, graph)

@@ -35,7 +35,6 @@ class ViewsModel:
     rows: Ints  # the jobs that the training users viewed, ascending
     factors: Floats  # (rows, rank)
     viewers: Ints  # of each of those jobs
-    user_count: int
     fitted: ViewsConfig
 
     @classmethod
@@ -45,7 +44,7 @@ class ViewsModel:
         viewed = viewed[(config.min_views <= counts) & (counts <= config.max_views)]
         rows, viewers = np.unique(viewed.indices, return_counts=True)
         factors = _factors(viewed[:, rows], config.factors)
-        return cls(rows.astype(np.intp), factors, viewers, viewed.shape[0], config)
+        return cls(rows.astype(np.intp), factors, viewers, config)
 
     def rank(self, query: Query, config: ViewsConfig) -> Iterator[ScoredRow]:
         viewed = query.recent_jobs(EventKind.VIEW, self.fitted.days)

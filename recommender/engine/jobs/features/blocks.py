@@ -5,10 +5,16 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, ascending
 from recommender.engine.jobs.data import DAY, EventKind, Filters
 from recommender.engine.jobs.features.matrix import FeatureMatrix, block, by_field, formatted, stack
-from recommender.engine.jobs.features.similarity import WEEK, Similarity
+from recommender.engine.jobs.index.terms import Field
+from recommender.engine.jobs.index.vectors import CandidateVectors, QueryVector
+from recommender.engine.jobs.retrieval.history import JOB_FIELDS
 from recommender.engine.jobs.retrieval.retriever import Evidence
+from recommender.engine.jobs.retrieval.searches import SEARCH_FIELDS
+from recommender.engine.jobs.retrieval.skills import OCCUPATION_FIELDS, SKILL_FIELDS
 from recommender.engine.ragged import relative
 
+_WEEK = 7.0
+_FAIR_MATCH = 0.1  # where no job fits a search even this well, the best gains little
 _WALK_SCALE = 10  # brings a walk's usual scores to where their logarithm bends
 
 
@@ -17,16 +23,16 @@ class Features:
 
     def __init__(self, evidence: Evidence, rows: Ints) -> None:
         self.evidence, self.rows = evidence, rows
-        query, graph = evidence.query, evidence.graph
-        self.similarity = Similarity(evidence, rows)
+        self._query, self._history, graph = evidence.query, evidence.history, evidence.graph
+        self._compare()
         self.walk = evidence.walks.first.at(rows)
         self.peers = evidence.walks.peers.at(rows)
-        self._seconds_old = query.now - query.index.columns.posted_at[rows]
+        self._seconds_old = self._query.now - self._query.index.columns.posted_at[rows]
         self._ages = np.maximum(0, self._seconds_old) / DAY
         self._counts = graph.popularity.of(rows)
 
         als = block("als.{}", score=graph.als.scores(evidence.history.rows, rows))
-        cosines = stack(self.similarity.cosines(), als)
+        cosines = stack(self._cosines(), als)
         walks = stack(
             block("walk.{}", **self.walk._asdict()),
             block("second_walk.{}", **evidence.walks.second.at(rows)._asdict()),
@@ -38,16 +44,71 @@ class Features:
             # "/best" is a feature as a share of the best candidate's.
             FeatureMatrix(formatted("{}/best", cosines.names), relative(cosines.values)),
             FeatureMatrix(formatted("{}/best", walks.names), np.sqrt(relative(walks.values))),
-            self.similarity.stated(),
+            self._stated(),
             self._preferences(),
             self._popularity(),
             self._job(),
-            by_field("term_popularity.{}", self.similarity.vectors.field_means(graph.popularity.by_term)),
+            by_field("term_popularity.{}", self.vectors.field_means(graph.popularity.by_term)),
             *self._habits(),
         )
 
+    def _compare(self) -> None:
+        """Finds the TF-IDF cosines with each kind of evidence, field by field."""
+        evidence, history = self.evidence, self._history
+        vectors = {
+            "all": QueryVector.centroid(history.vectors, np.ones(len(history.rows))),
+            "recent": history.recent,
+            "walk": evidence.walks.centroid,
+            "skills": evidence.skills.vector,
+            "occupation": evidence.skills.occupation,
+            "search": evidence.searches.vector,
+            "dismissed": history.dismissed,
+        }
+        self.vectors = CandidateVectors(self._query.index.terms, self.rows)
+        cosines = self.vectors.cosines(list(vectors.values()), history.vectors, len(history.rows))
+        self._to = dict(zip(vectors, cosines, strict=False))  # (fields, candidates)
+        self.to_job_fields = cosines[len(vectors) :]  # (history, fields, candidates)
+        self.to_jobs = JOB_FIELDS @ self.to_job_fields  # (history, candidates)
+        self.to_occupation = OCCUPATION_FIELDS @ self._to["occupation"]
+        self._to_skills = SKILL_FIELDS @ self._to["skills"]
+
+    def _cosines(self) -> FeatureMatrix:
+        weights, jobs = self._history.weights.astype(np.float32), self.to_jobs
+        weighted_fields = self.to_job_fields * weights[:, None, None]
+        weeks_ago = self._history.days_ago[:, None] / _WEEK
+        history = block(
+            "history.{}",
+            max=jobs.max(axis=0, initial=0),
+            closest=(jobs * weights[:, None]).max(axis=0, initial=0),
+            last=jobs[:1].sum(axis=0),
+            rms=np.sqrt(weights @ jobs**2 / max(1, weights.sum())),
+            this_week=(jobs / (1 + weeks_ago)).max(axis=0, initial=0),
+        )
+        shared = self._to["skills"][Field.SKILLS]
+        return stack(
+            by_field("history.all_{}", self._to["all"]),
+            by_field("history.recent_{}", self._to["recent"]),
+            by_field("history.closest_{}", weighted_fields.max(axis=0, initial=0)),
+            history,
+            by_field("walk.centroid_{}", self._to["walk"]),
+            block("skills.{}", shared=shared, named=self._to_skills, occupation=self.to_occupation),
+        )
+
+    def _stated(self) -> FeatureMatrix:
+        """To what the user has said. Skills count most while there is little history."""
+        skills = relative(self._to_skills) + relative(self.to_occupation)
+        search = SEARCH_FIELDS @ self._to["search"]
+        searched_at = self._query.user.searches.at.max(initial=0)
+        weeks_ago = max(0, self._query.now - searched_at) / DAY / _WEEK
+        features = {
+            "skills.cold_start": skills / (1 + len(self._history.rows)),
+            "search.match": search / search.max(initial=_FAIR_MATCH) / (1 + weeks_ago),
+            "dismissed.similarity": JOB_FIELDS @ self._to["dismissed"],
+        }
+        return block("{}", **features)
+
     def _preferences(self) -> FeatureMatrix:
-        index, preferred = self.evidence.query.index, self.evidence.query.user.preferences
+        index, preferred = self._query.index, self._query.user.preferences
         parts = {"place": Filters(preferred.places), "kind": preferred._replace(places=())}
         met = {name: index.passes(self.rows, part) * float(any(part)) for name, part in parts.items()}
         return block("preferences.{}", **met)
@@ -69,14 +130,14 @@ class Features:
             freshness=np.log(self.evidence.graph.popularity.freshness(self._seconds_old)),
             age=np.log1p(self._ages),
             today=np.exp(-self._ages),
-            this_week=np.exp(-self._ages / WEEK),
+            this_week=np.exp(-self._ages / _WEEK),
             age_rank=np.log1p(np.sort(self._ages).searchsorted(self._ages)),
-            skills=np.log1p(self.evidence.query.index.columns.skill_counts[self.rows]),
+            skills=np.log1p(self._query.index.columns.skill_counts[self.rows]),
         )
 
     def _habits(self) -> tuple[FeatureMatrix, FeatureMatrix]:
         """How far each candidate is from the user's usual job, and the user's own figures."""
-        query, history, ages = self.evidence.query, self.evidence.history, self._ages
+        query, history, ages = self._query, self._history, self._ages
         columns, own, days_ago = query.index.columns, history.rows, history.days_ago
         own_ages = (query.now - columns.posted_at[own]) / DAY
         own_popularity = self.evidence.graph.popularity.of(own)["users_ever"]
@@ -99,7 +160,7 @@ class Features:
             skills=np.log1p(len(query.skills)),
             jobs=np.log1p(len(query.seen)),
             days_idle=np.log1p(days_ago[0] if len(own) else 0),
-            recent_jobs=np.log1p(np.count_nonzero(days_ago < 2 * WEEK)),
+            recent_jobs=np.log1p(np.count_nonzero(days_ago < 2 * _WEEK)),
             applied=applied / max(1, len(query.seen)),
             usual_popularity=usual_popularity,
             usual_age=usual_age,

@@ -1,19 +1,13 @@
-"""Ranks candidates by a linear model plus gradient-boosted trees."""
+"""Scores candidates by a linear model plus gradient-boosted trees."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import repeat
 
 import numpy as np
 
 from recommender.engine.arrays import Floats
-from recommender.engine.jobs.baselines.popular import PopularConfig
-from recommender.engine.jobs.baselines.registry import Baselines
-from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.features.matrix import FeatureMatrix
-from recommender.engine.jobs.query import ScoredRow
 from recommender.engine.jobs.ranking.boosting import Forest
-from recommender.engine.jobs.ranking.reasons import Explainer
 from recommender.engine.stored import BrokenBuild
 
 # In log odds. They serve a site with too little history, and learning starts from them.
@@ -69,16 +63,3 @@ class Scorer:
 
 FIXED = Scorer(_FIXED_WEIGHTS)
 HISTORY_ONLY = Scorer({name: weight for name, weight in _FIXED_WEIGHTS.items() if name.startswith("history.")})
-
-
-def rank(features: Features, scorer: Scorer, baselines: Baselines, popular: PopularConfig) -> Iterator[ScoredRow]:
-    """The candidates, best first, each with its softmax probability and its reason."""
-    scores = scorer.scores(features.matrix)
-    odds = np.exp(scores - scores.max(initial=-np.inf))
-    probabilities = odds / odds.sum()
-    weights = scorer.weights_for(features.matrix.names)
-    explainer = Explainer(features, weights, baselines, popular)
-    for place in np.argsort(-scores, kind="stable").tolist():
-        reason, like, search = explainer.explain(place)
-        row, score = features.rows.item(place), probabilities.item(place)
-        yield ScoredRow(row, score, reason, "ranker", like, search)

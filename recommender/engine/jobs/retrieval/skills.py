@@ -10,7 +10,7 @@ from recommender.engine.config import setting
 from recommender.engine.jobs.data import JobTable
 from recommender.engine.jobs.index.jobs import Segment
 from recommender.engine.jobs.index.terms import FIELD_WIDTH, field_weights, phrase_terms, skill_terms
-from recommender.engine.jobs.index.vectors import EMPTY, Hits
+from recommender.engine.jobs.index.vectors import EMPTY
 from recommender.engine.jobs.query import Query
 from recommender.engine.ragged import first_of_each, relative, totals, weighted_sum
 from recommender.engine.top_n import top_of_product
@@ -60,11 +60,6 @@ class Occupations:
         smoothed = top_of_product(csr_array(neighbours), csr_array(lifts), _MAX_SKILLS)
         return cls(rows, smoothed.log1p().T.tocsr())
 
-    def hits(self, skills: Ints) -> Hits:
-        known = skills[skills < self.log_lifts.shape[0]]
-        sampled, scores = weighted_sum(self.log_lifts, known, np.ones(len(known)))
-        return self.rows.take(sampled), scores
-
 
 class SkillSource:
     """`occupation` is the centroid of the best matches (pseudo-relevance feedback)."""
@@ -75,7 +70,9 @@ class SkillSource:
         self.hits = query.index.terms.search(self.vector, SKILL_FIELDS, budget)
         self.occupation = EMPTY
         if len(query.skills):
-            (sampled, odds), (direct, cosines) = occupations.hits(query.skills), self.hits
+            known = query.skills[query.skills < occupations.log_lifts.shape[0]]
+            sampled, odds = weighted_sum(occupations.log_lifts, known, np.ones(len(known)))
+            sampled, (direct, cosines) = occupations.rows.take(sampled), self.hits
             weights = np.concatenate([relative(odds), _DIRECT_WEIGHT * relative(cosines)])
             rows, scores = totals(np.concatenate([sampled, direct]), weights)
             best = top(scores, feedback_jobs)

@@ -5,12 +5,10 @@ from collections import Counter
 
 import pytest
 
-from recommender.engine.jobs.build import JobBuild
 from recommender.engine.jobs.data import EventKind, Reason
 from recommender.engine.jobs.user import UserContext
 from tests.recommender.engine.jobs.boards import (
     NURSING,
-    SETTINGS,
     Board,
     Job,
     ask,
@@ -58,7 +56,7 @@ def test_views_leaves_out_people_with_too_few_or_too_many_views_but_hybrid_serve
     board.jobs += [Job(100, "Dentist (General)"), *(Job(job) for job in range(101, 152))]
     board.did(98, EventKind.VIEW, [100]).did(99, EventKind.VIEW, range(101, 152))
     recommender = board.recommender()
-    assert JobBuild.fit(board.data(), SETTINGS).baselines.views.user_count == 40
+    assert recommender.build.baselines.views.viewers.sum() == 40 * 9
     for user in (98, 99):
         assert ask(recommender, "views", board.user(user)) == []
         assert len(ask(recommender, "hybrid", board.user(user))) == 10

@@ -1,5 +1,6 @@
-"""A job's reason: the evidence that adds most to its linear score, if it is true of it."""
+"""Orders the candidates by score, and gives each a reason."""
 
+from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from recommender.engine.jobs.baselines.registry import Baselines
 from recommender.engine.jobs.data import EventKind, Reason
 from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.index.terms import Field
-from recommender.engine.jobs.query import MIN_SUPPORT
+from recommender.engine.jobs.query import MIN_SUPPORT, ScoredRow
+from recommender.engine.jobs.ranking.scorer import Scorer
 from recommender.engine.ragged import places_of
 
 # The least cosine that is worth a claim: with a job, an occupation and a search.
@@ -23,6 +25,18 @@ _LIKE: dict[int, Reason] = {
     EventKind.SAVE: Reason.LIKE_SAVED,
     EventKind.APPLY: Reason.LIKE_APPLIED,
 }
+
+
+def rank(features: Features, scorer: Scorer, baselines: Baselines, popular: PopularConfig) -> Iterator[ScoredRow]:
+    """The candidates, best first, each with its softmax probability as its score."""
+    scores = scorer.scores(features.matrix)
+    odds = np.exp(scores - scores.max(initial=-np.inf))
+    probabilities = odds / odds.sum()
+    explainer, query = _Explainer(features, scorer, baselines), features.evidence.query
+    for place in np.argsort(-scores, kind="stable").tolist():
+        row, personal = features.rows.item(place), explainer.explain(place)
+        reason, like, search = personal or Explanation(baselines.popular.reason(row, query, popular))
+        yield ScoredRow(row, probabilities.item(place), reason, "ranker", like, search)
 
 
 class Explanation(NamedTuple):
@@ -37,29 +51,29 @@ def _membership(groups: tuple[tuple[str, ...], ...], names: tuple[str, ...]) -> 
     return np.array([[name.startswith(group) for name in names] for group in groups], np.float32)
 
 
-class Explainer:
-    """A `place` is a position among the candidates."""
+class _Explainer:
+    """Finds the evidence that adds most to the linear score, of that which is true."""
 
-    def __init__(self, features: Features, weights: Floats, baselines: Baselines, popular: PopularConfig) -> None:
-        self._features, self._baselines, self._popular = features, baselines, popular
+    def __init__(self, features: Features, scorer: Scorer, baselines: Baselines) -> None:
+        self._features, self._matrix, self._baselines = features, features.matrix, baselines
         self._evidence, self._query = features.evidence, features.evidence.query
-        self._similarity, self._matrix = features.similarity, features.matrix
-        membership = _membership(tuple(self._BY_PREFIXES), features.matrix.names)
-        self._contributions = (membership * weights) @ features.matrix.values
+        names, values = features.matrix
+        weights = _membership(tuple(self._BY_PREFIXES), names) * scorer.weights_for(names)
+        self._contributions = weights @ values
 
-    def explain(self, place: int) -> Explanation:
-        groups = zip(self._contributions[:, place].tolist(), self._BY_PREFIXES.values(), strict=True)
+    def explain(self, place: int) -> Explanation | None:
+        contributions = self._contributions[:, place].tolist()
+        groups = zip(contributions, self._BY_PREFIXES.values(), strict=True)
         for contribution, explain in sorted(groups, key=lambda group: -group[0]):
             if contribution > 0 and (explanation := explain(self, place)):
                 return explanation
-        row = self._features.rows.item(place)
-        return Explanation(self._baselines.popular.reason(row, self._query, self._popular))
+        return None
 
     def _history(self, place: int) -> Explanation | None:
         closest = self._closest.item(place)
-        if self._similarity.to_jobs.item(closest, place) < _ALIKE:
+        if self._features.to_jobs.item(closest, place) < _ALIKE:
             return None
-        cosines = self._similarity.to_job_fields[closest, :, place].tolist()
+        cosines = self._features.to_job_fields[closest, :, place].tolist()
         row = self._query.seen.item(closest)
         if max(cosines[field] for field in _WORK_FIELDS) >= _RELATED:
             return Explanation(_LIKE[self._query.seen_kinds.item(closest)], row)
@@ -70,13 +84,13 @@ class Explainer:
     @cached_property
     def _closest(self) -> Ints:
         """For each candidate, the job of the history that speaks most for it."""
-        cosines, weights = self._similarity.to_jobs, self._evidence.history.weights
+        cosines, weights = self._features.to_jobs, self._evidence.history.weights
         return ((cosines >= _ALIKE) * cosines**2 * np.sqrt(weights)[:, None]).argmax(axis=0)
 
     def _skills(self, place: int) -> Explanation | None:
         if self._matrix.of("skills.shared")[place] > 0:
             return Explanation(Reason.SKILLS)
-        is_related = self._similarity.to_occupation[place] >= _RELATED
+        is_related = self._features.to_occupation[place] >= _RELATED
         return Explanation(Reason.RELATED_SKILLS) if is_related else None
 
     def _neighbours(self, place: int) -> Explanation | None:
@@ -104,7 +118,7 @@ class Explainer:
         """(searches, candidates): the cosine in the field that matches best."""
         index, phrases = self._query.index, self._evidence.searches.phrases
         vectors = [index.text_vector([phrase], np.ones(1)) for phrase in phrases]
-        return self._similarity.vectors.cosines(vectors).max(axis=1)
+        return self._features.vectors.cosines(vectors).max(axis=1)
 
     def _preferences(self, place: int) -> Explanation | None:
         met = self._matrix.of("preferences.place")[place] or self._matrix.of("preferences.kind")[place]
