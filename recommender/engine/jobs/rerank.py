@@ -30,7 +30,7 @@ class RerankConfig:
 
 
 def rerank(ranked: Iterable[ScoredRow], query: Query, config: RerankConfig) -> Iterator[ScoredRow]:
-    """Each rule is one step, and reads no further than it must. The last has the last word."""
+    """A rule is a step from one lazy ranking to another. A later one prevails."""
     ranked = _without_reposts(ranked, query)
     ranked = _seen_last(ranked, query)
     return _diversified(ranked, query, config)

@@ -95,7 +95,7 @@ class Features:
         )
 
     def _stated(self) -> FeatureMatrix:
-        """To what the user has said. Skills count most while there is little history."""
+        """Similarity to what the user has said. Skills count most in a cold start."""
         skills = relative(self._to_skills) + relative(self.to_occupation)
         search = SEARCH_FIELDS @ self._to["search"]
         searched_at = self._query.user.searches.at.max(initial=0)

@@ -105,7 +105,8 @@ def _edges(values: Floats) -> Floats:
     if len(distinct) < _BINS:
         return distinct
     ends = np.minimum(counts, counts.sum() // (_BINS - 1)).cumsum()
-    return np.unique(distinct[ends.searchsorted(np.arange(_BINS - 1) * ends[-1] // (_BINS - 1), "right")])
+    quantiles = np.arange(_BINS - 1) * ends[-1] // (_BINS - 1)
+    return np.unique(distinct[ends.searchsorted(quantiles, "right")])
 
 
 def _sample(gradients: Floats, hessians: Floats, count: int, rng: np.random.Generator) -> tuple[Ints, Floats]:

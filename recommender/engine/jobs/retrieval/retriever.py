@@ -41,7 +41,10 @@ class Retriever:
 
 
 class Evidence:
-    """What each source makes of a query. Features and reasons read it too."""
+    """What each source makes of a query, for retrieval, features and reasons alike.
+
+    A new kind of evidence is a file here, a line in `personal_hits`, and its features.
+    """
 
     def __init__(self, query: Query, graph: Graph, retriever: Retriever) -> None:
         self.query, self.graph, self.retriever = query, graph, retriever
