@@ -15,7 +15,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.experiments import statistics
-from recommender.experiments.statistics import Sample, Split
+from recommender.experiments.statistics import Sample, SampleRatio
 
 DAYS = 30
 DAYS_BEFORE = 28
@@ -59,28 +59,28 @@ SCENARIOS = (
 )
 
 
-def _rates(scenario: Scenario, chance: np.random.Generator) -> Floats:
+def _rates(scenario: Scenario, rng: np.random.Generator) -> Floats:
     """Applications a day. The keenest 1% make about a fifth of them, or more with the Pareto tail."""
     if scenario.tail == "pareto":
-        return DAILY_APPLICATIONS * 0.5 * chance.pareto(1.5, scenario.users)
-    return DAILY_APPLICATIONS * chance.lognormal(-(1.5**2) / 2, 1.5, scenario.users)
+        return DAILY_APPLICATIONS * 0.5 * rng.pareto(1.5, scenario.users)
+    return DAILY_APPLICATIONS * rng.lognormal(-(1.5**2) / 2, 1.5, scenario.users)
 
 
-def _readings(scenario: Scenario, chance: np.random.Generator) -> Iterator[list[Sample]]:
+def _readings(scenario: Scenario, rng: np.random.Generator) -> Iterator[list[Sample]]:
     users, weights = scenario.users, np.array(scenario.weights)
-    rates = _rates(scenario, chance)
-    arms = chance.choice(len(weights), users, p=weights / weights.sum())
+    rates = _rates(scenario, rng)
+    arms = rng.choice(len(weights), users, p=weights / weights.sum())
     # Half were hunting already, and come back within days. The others arrive new, through the month.
-    known = chance.random(users) < 0.5
-    joined = np.where(known, chance.geometric(0.25, users) - 1, chance.integers(DAYS, size=users))
-    left = joined + chance.exponential(SPELL_DAYS, users)
-    days_before = known * np.minimum(DAYS_BEFORE, chance.exponential(SPELL_DAYS, users)) * scenario.history
-    before = chance.poisson(rates * days_before * chance.gamma(4, 1 / 4, users))
+    known = rng.random(users) < 0.5
+    joined = np.where(known, rng.geometric(0.25, users) - 1, rng.integers(DAYS, size=users))
+    left = joined + rng.exponential(SPELL_DAYS, users)
+    days_before = known * np.minimum(DAYS_BEFORE, rng.exponential(SPELL_DAYS, users)) * scenario.history
+    before = rng.poisson(rates * days_before * rng.gamma(4, 1 / 4, users))
     rates = rates * np.where(arms == len(weights) - 1, 1 + scenario.lift, 1)
     after: Ints = np.zeros(users, np.int64)
     for day in range(DAYS):
         hunting = np.flatnonzero((joined <= day) & (day < left))
-        after[hunting] += chance.poisson(rates[hunting] * chance.exponential(size=len(hunting)))
+        after[hunting] += rng.poisson(rates[hunting] * rng.exponential(size=len(hunting)))
         members = [np.flatnonzero((arms == arm) & (joined <= day)) for arm in range(len(weights))]
         yield [Sample.of(len(rows), after[rows], before[rows]) for rows in members]
 
@@ -88,30 +88,33 @@ def _readings(scenario: Scenario, chance: np.random.Generator) -> Iterator[list[
 def _naive(control: Sample, arm: Sample) -> bool:
     if not control.users or not arm.users:
         return False
-    error = math.sqrt(sum(sample.spread()[0] / sample.users for sample in (control, arm)))
+    error = math.sqrt(sum(sample.moments()[0] / sample.users for sample in (control, arm)))
     return abs(arm.after / arm.users - control.after / control.users) > 1.96 * error
 
 
-def trial(scenario: Scenario, chance: np.random.Generator) -> Outcome:
+def trial(scenario: Scenario, rng: np.random.Generator) -> Outcome:
     truths = [0.0] * (len(scenario.weights) - 2) + [scenario.lift]
     named = missed = alarm = naive = False
     first = math.inf
-    for day, (control, *others) in enumerate(_readings(scenario, chance), 1):
+    for day, (control, *others) in enumerate(_readings(scenario, rng), 1):
         lifts = [statistics.compare(control, other, len(others)) for other in others]
         named |= any(lift.better or lift.worse for lift in lifts)
         if statistics.winner(lifts) == (len(others) if scenario.lift > 0 else 0):
             first = min(first, day)
         for lift, truth in zip(lifts, truths, strict=True):
             missed |= truth < lift.low or (lift.high is not None and truth > lift.high)
-        alarm |= statistics.check_split([s.users for s in (control, *others)], scenario.weights) == Split.ALARM
+        alarm |= (
+            statistics.check_sample_ratio([s.users for s in (control, *others)], scenario.weights)
+            == SampleRatio.MISMATCH
+        )
         naive |= _naive(control, others[-1])
     return Outcome(named, math.isfinite(first), first, not missed, alarm, naive)
 
 
 def run(scenario: Scenario, trials: int, seed: int = 0) -> Outcome:
     """The share of the trials for each outcome, and the median day on which the effect was found."""
-    chance = np.random.default_rng(seed)
-    outcomes = np.array([trial(scenario, chance) for _ in range(trials)])
+    rng = np.random.default_rng(seed)
+    outcomes = np.array([trial(scenario, rng) for _ in range(trials)])
     return Outcome(*outcomes.mean(axis=0))._replace(day=float(np.median(outcomes[:, 2])))
 
 

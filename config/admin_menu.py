@@ -58,27 +58,29 @@ _MENU = {
 }
 
 
-def _shows(item: Item, request: HttpRequest) -> bool:
-    switched_on = not item.feature or item.feature in settings.KINDRED_FEATURES
-    return switched_on and (not item.permissions or any(map(request.user.has_perm, item.permissions)))
+def _is_visible(item: Item, request: HttpRequest) -> bool:
+    if item.feature and item.feature not in settings.KINDRED_FEATURES:
+        return False
+    return not item.permissions or any(map(request.user.has_perm, item.permissions))
 
 
 def navigation(request: HttpRequest) -> list[dict[str, Any]]:
-    groups = {title: [item for item in items if _shows(item, request)] for title, items in _MENU.items()}
-    return [
-        {
-            "title": title,
-            "items": [
-                {"title": item.title, "icon": item.icon, "link": reverse(f"admin:{item.page}")} for item in items
-            ],
-        }
-        for title, items in groups.items()
-        if items
-    ]
+    groups = []
+    for title, items in _MENU.items():
+        links = [
+            {"title": item.title, "icon": item.icon, "link": reverse(f"admin:{item.page}")}
+            for item in items
+            if _is_visible(item, request)
+        ]
+        if links:
+            groups.append({"title": title, "items": links})
+    return groups
 
 
-def hide_switched_off(site: Any) -> None:
-    """Takes the pages of a feature that is off out of the admin. Call it before the admin's URLs are read."""
-    apps = {"jobs": ("jobs", "skills", "experiments"), "projects": ("projects",)}
-    hidden = {app for feature, labels in apps.items() if feature not in settings.KINDRED_FEATURES for app in labels}
-    site.unregister([model for model in site._registry if model._meta.app_label in hidden])
+def hide_disabled_features(site: Any) -> None:
+    """Unregisters their models. Call it before the admin's URLs are read."""
+    features = {"jobs": "jobs", "skills": "jobs", "experiments": "jobs", "projects": "projects"}
+    for model in list(site._registry):
+        feature = features.get(model._meta.app_label)
+        if feature and feature not in settings.KINDRED_FEATURES:
+            site.unregister(model)

@@ -9,9 +9,8 @@ class RouteInsteadOfPath(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         if record.name == "django.request":
             request = getattr(record, "request", None)
-            route = getattr(getattr(request, "resolver_match", None), "route", "(no route)")
-            record.msg, record.args = (
-                "%s %s answered %s",
-                (getattr(request, "method", ""), route, getattr(record, "status_code", "")),
-            )
+            match = getattr(request, "resolver_match", None)
+            route = match.route if match else "(no route)"
+            record.msg = "%s %s answered %s"
+            record.args = getattr(request, "method", ""), route, getattr(record, "status_code", "")
         return True

@@ -3,12 +3,12 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
-from config.admin_menu import hide_switched_off
+from config.admin_menu import hide_disabled_features
 from core.api.errors import NoSuchEndpoint
 from ops.metrics import Metrics
 
 admin.autodiscover()
-hide_switched_off(admin.site)
+hide_disabled_features(admin.site)
 
 api: list[URLPattern | URLResolver] = [path("", include("skills.users_api"))]
 if "jobs" in settings.KINDRED_FEATURES:

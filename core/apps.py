@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
 
@@ -7,4 +5,4 @@ class CoreConfig(AppConfig):
     name = "core"
 
     def ready(self) -> None:
-        import_module("core.account_mail")  # registers its outbox
+        from core import account_mail  # noqa: F401  (registers its outbox)

@@ -19,7 +19,7 @@ def last_seen() -> datetime | None:
     """A worker that is deep in a long task shows life by renewing its lease."""
     swept = Heartbeat.objects.aggregate(at=Max("at"))["at"]
     until = Lease.objects.aggregate(at=Max("until"))["at"]
-    return max(swept, until - leases.TERM) if swept and until else swept
+    return max(swept, until - leases.TTL) if swept and until else swept
 
 
 def is_silent() -> bool:

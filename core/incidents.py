@@ -1,4 +1,4 @@
-"""Faults that Kindred got over by itself, kept for a day so that the dashboard can tell of them."""
+"""Failures that Kindred recovered from, kept for a day for the dashboard."""
 
 import logging
 import socket
@@ -11,14 +11,14 @@ from core.models import Incident
 
 logger = logging.getLogger(__name__)
 
-KEPT_FOR = timedelta(days=1)
+RETENTION = timedelta(days=1)
 
 
 def record(kind: Incident.Kind, subject: str, detail: str) -> None:
     logger.error("%s %s", kind.label % {"subject": subject}, detail)
-    Incident.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+    Incident.objects.filter(at__lt=timezone.now() - RETENTION).delete()
     Incident.objects.create(kind=kind, subject=subject, detail=detail, host=socket.gethostname())
 
 
 def recent() -> QuerySet[Incident]:
-    return Incident.objects.filter(at__gte=timezone.now() - KEPT_FOR)
+    return Incident.objects.filter(at__gte=timezone.now() - RETENTION)

@@ -1,4 +1,4 @@
-"""Keeps two processes, on any hosts, from doing the same work at once."""
+"""Leases: locks with an expiry, which keep processes on any host from the same work."""
 
 import contextlib
 import os
@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from core.models import Lease
 
-TERM = timedelta(seconds=60)
+TTL = timedelta(seconds=60)
 RENEW_EVERY_SECONDS = 10
 
 
@@ -33,15 +33,15 @@ class Claim:
         return Lease.objects.filter(name=self.name, holder=self.holder)
 
     def renew(self) -> bool:
-        """False if it lapsed and another took it. Call it in the transaction that publishes the work."""
-        return bool(self._row().update(until=timezone.now() + TERM))
+        """False if it expired and another took it. Call it in the transaction that publishes the work."""
+        return bool(self._row().update(until=timezone.now() + TTL))
 
     def release(self) -> None:
         self._row().delete()
 
 
-def _stands(lease: Lease) -> bool:
-    """On the holder's own host, its death is known without waiting for the term to end."""
+def _is_active(lease: Lease) -> bool:
+    """On the holder's own host, its death is known without waiting for the lease to expire."""
     if lease.until <= timezone.now():
         return False
     host, pid, _ = lease.holder.rsplit(" ", 2)
@@ -56,17 +56,18 @@ def _stands(lease: Lease) -> bool:
 
 
 @contextlib.contextmanager
-def holding(name: str) -> Iterator[Claim]:
+def acquire(name: str) -> Iterator[Claim]:
     """Holds the lease for the block, however long that takes. Raises `Busy` if another does."""
     claim = Claim(name, f"{socket.gethostname()} {os.getpid()} {secrets.token_hex(8)}")
-    terms = {"holder": claim.holder, "until": timezone.now() + TERM}
+    values = {"holder": claim.holder, "until": timezone.now() + TTL}
     with transaction.atomic():
-        lease, created = Lease.objects.select_for_update().get_or_create(name=name, defaults=terms)
-        if not created and _stands(lease):
+        locked = Lease.objects.select_for_update()
+        lease, created = locked.get_or_create(name=name, defaults=values)
+        if not created and _is_active(lease):
             raise Busy(name)
-        Lease.objects.filter(name=name).update(**terms)
+        Lease.objects.filter(name=name).update(**values)
     done = threading.Event()
-    threading.Thread(target=_keep, args=(claim, done), daemon=True).start()
+    threading.Thread(target=_keep_alive, args=(claim, done), daemon=True).start()
     try:
         yield claim
     finally:
@@ -75,7 +76,7 @@ def holding(name: str) -> Iterator[Claim]:
             claim.release()
 
 
-def _keep(claim: Claim, done: threading.Event) -> None:
+def _keep_alive(claim: Claim, done: threading.Event) -> None:
     while not done.wait(RENEW_EVERY_SECONDS):
         with contextlib.suppress(DatabaseError):
             claim.renew()

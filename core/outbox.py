@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 Entry = TypeVar("Entry", bound=OutboxEntry)
 
 # The wait doubles after each attempt, so a mail is given up after about a day and a half.
-FIRST_WAIT = timedelta(minutes=2)
+FIRST_BACKOFF = timedelta(minutes=2)
 MAX_ATTEMPTS = 11
 # A backlog is sent in turns, so that the worker's other tasks and the other outboxes get theirs.
 SECONDS_PER_TURN = 5
@@ -70,10 +70,13 @@ def wake_sender_if_due() -> None:
         wake_sender()
 
 
-def latest_fault() -> str:
+def latest_error() -> str:
     """Why some pending mail has not gone yet, or nothing."""
-    failing = (outbox.entries.exclude(due_at=None).exclude(fault="") for outbox in _outboxes)
-    return next((entry.fault for entries in failing for entry in entries.order_by("-due_at")[:1]), "")
+    for outbox in _outboxes:
+        failing = outbox.entries.exclude(due_at=None).exclude(fault="")
+        if entry := failing.order_by("due_at").last():
+            return str(entry.fault)
+    return ""
 
 
 def message_id(key: UUID) -> dict[str, str]:
@@ -95,7 +98,7 @@ def _claimed(outbox: Outbox[Entry]) -> Iterator[Entry]:
     """Each one's next attempt is put off before this one: two workers cannot both send, and a killed one is retried."""
     deadline = time.monotonic() + SECONDS_PER_TURN
     while time.monotonic() < deadline and (entry := outbox.due().first()):
-        retry_at = timezone.now() + FIRST_WAIT * 2**entry.attempts
+        retry_at = timezone.now() + FIRST_BACKOFF * 2**entry.attempts
         if outbox.due().filter(pk=entry.pk).update(attempts=F("attempts") + 1, due_at=retry_at):
             yield entry
 

@@ -25,7 +25,7 @@ from jobs.models import Event, Job
 from recommender.engine.arrays import Floats
 from recommender.engine.jobs.baselines.hybrid import PARTS
 from recommender.experiments import lifecycle, rollup
-from recommender.experiments.assignment import draw
+from recommender.experiments.assignment import bucket
 from recommender.experiments.models import Arm, Enrolment, Experiment, Impression
 from recommender.experiments.onboarding import SKILL_SOURCES
 from skills.models import UserSkill
@@ -82,7 +82,7 @@ def _read_daily(experiment: Experiment, days: int) -> None:
 def _arm_of(user: User, at: datetime, arms: dict[Experiment, list[Arm]]) -> Arm | None:
     for experiment, choices in arms.items():
         if experiment.created_at <= at:
-            return choices[draw(experiment.salt, user.ref, [arm.weight for arm in choices])]
+            return choices[bucket(experiment.salt, user.ref, [arm.weight for arm in choices])]
     return None
 
 

@@ -58,7 +58,7 @@ def sweep() -> None:
 def load_next() -> None:
     # An upload that looks as if it is running, once this lease is had, lost its worker.
     with suppress(leases.Busy):
-        with leases.holding("uploads") as claim:
+        with leases.acquire("uploads") as claim:
             if upload := Upload.objects.unfinished().order_by("pk").first():
                 _Attempt(upload, claim).run()
             _remove_loaded_files()

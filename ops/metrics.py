@@ -4,6 +4,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
@@ -18,7 +19,7 @@ from core import heartbeat
 from jobs.models import Event, Job
 from ops.health import View
 from recommender.builds.kinds import enabled_recommenders
-from recommender.builds.models import Build, Recommender
+from recommender.builds.models import Recommender
 
 _SECONDS = Histogram(
     "kindred_request_seconds",
@@ -29,13 +30,13 @@ _SECONDS = Histogram(
 )
 # `serve` sets it, so that every worker's requests are counted.
 _SHARED_FOLDER = os.environ.get("PROMETHEUS_MULTIPROC_DIR")
-_LEAST_FREE_BYTES = 2**20
+_MIN_FREE_BYTES = 2**20
 
 
 def _has_room() -> bool:
     """A new series grows a mapped file, and on a full disk that kills the process."""
     try:
-        return not _SHARED_FOLDER or shutil.disk_usage(_SHARED_FOLDER).free > _LEAST_FREE_BYTES
+        return not _SHARED_FOLDER or shutil.disk_usage(_SHARED_FOLDER).free > _MIN_FREE_BYTES
     except OSError:
         return False
 
@@ -46,7 +47,8 @@ def time_requests(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         started = time.perf_counter()
         response = get_response(request)
-        labels = request.resolver_match.route if request.resolver_match else "other", response.status_code
+        match = request.resolver_match
+        labels = match.route if match else "other", response.status_code
         if labels not in series and _has_room():
             series[labels] = _SECONDS.labels(*labels)
         if labels in series:
@@ -56,25 +58,22 @@ def time_requests(get_response: View) -> View:
     return middleware
 
 
-class _State(Collector):
+class _DatabaseCollector(Collector):
     def collect(self) -> Iterator[Metric]:
-        built = GaugeMetricFamily(
-            "kindred_live_build_timestamp_seconds", "When the live build was made.", labels=["recommender"]
-        )
-        faulty = GaugeMetricFamily(
-            "kindred_build_faulty", "1 if the last build failed or cannot be read.", labels=["recommender"]
-        )
+        gauge = partial(GaugeMetricFamily, labels=["recommender"])
+        built = gauge("kindred_live_build_timestamp_seconds", "When the live build was made.")
+        faulty = gauge("kindred_build_faulty", "1 if the last build failed or cannot be read.")
         for name in enabled_recommenders():
-            live = Recommender.named(name).live
-            last = Build.objects.filter(recommender=name, variant="").exclude(finished_at=None).order_by("-pk").first()
+            recommender = Recommender.named(name)
+            live = recommender.live
+            last = recommender.builds().exclude(finished_at=None).first()
             built.add_metric([name], live.finished_at.timestamp() if live and live.finished_at else 0)
             faulty.add_metric([name], any(build and build.error for build in (live, last)))
         yield from (built, faulty)
-        times = {"worker": heartbeat.last_seen(), "event": Event.objects.aggregate(at=Max("at"))["at"]}
-        for name, at in times.items():
-            yield GaugeMetricFamily(
-                f"kindred_last_{name}_timestamp_seconds", f"When the last {name} was seen.", at.timestamp() if at else 0
-            )
+        last_event = Event.objects.aggregate(at=Max("at"))["at"]
+        for name, at in (("worker", heartbeat.last_seen()), ("event", last_event)):
+            metric = f"kindred_last_{name}_timestamp_seconds"
+            yield GaugeMetricFamily(metric, f"When the last {name} was seen.", at.timestamp() if at else 0)
         yield GaugeMetricFamily("kindred_open_jobs", "Jobs that are open.", Job.objects.open().count())
 
 
@@ -83,7 +82,7 @@ class Metrics(APIView):
 
     def get(self, request: Request) -> HttpResponse:
         registry = CollectorRegistry()
-        registry.register(_State())
+        registry.register(_DatabaseCollector())
         if _SHARED_FOLDER:
             MultiProcessCollector(registry)
         else:

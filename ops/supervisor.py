@@ -26,8 +26,8 @@ from recommender.serving.parallel import WORKER_ENVIRONMENT
 PARTS = ("web", "worker", "scheduler")
 # A task that is cut off is pending again, so a stop need not wait for a long one.
 GRACE_SECONDS = 8
-# The pause before a restart doubles each time, until the process has stayed up for a while.
-FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS, STABLE_SECONDS = 1, 30, 60
+# Restarts back off exponentially, until the process has stayed up for a while.
+MIN_BACKOFF_SECONDS, MAX_BACKOFF_SECONDS, STABLE_SECONDS = 1, 30, 60
 # How long the processes of a server that was just killed may take to let go of its port.
 PORT_SECONDS = 3
 
@@ -39,7 +39,7 @@ class _Child:
 
     def __init__(self, name: str, arguments: Sequence[str], environment: dict[str, str]) -> None:
         self.name, self._arguments, self._environment = name, arguments, environment
-        self._pause = FIRST_PAUSE_SECONDS
+        self._backoff = MIN_BACKOFF_SECONDS
         self._start()
 
     def _start(self) -> None:
@@ -53,26 +53,26 @@ class _Child:
         if self.process.poll() is None:
             return
         if self._restart_at is None:
-            self._put_off_restart(_ending(self.process.returncode))
+            self._schedule_restart(_describe_exit(self.process.returncode))
         elif time.monotonic() >= self._restart_at:
             try:
                 self._start()
             except OSError as error:  # such as no memory for another process
                 self._started_at = time.monotonic()
-                self._put_off_restart(f"It could not be started: {error}.")
+                self._schedule_restart(f"It could not be started: {error}.")
 
-    def _put_off_restart(self, cause: str) -> None:
+    def _schedule_restart(self, cause: str) -> None:
         now = time.monotonic()
         if now - self._started_at > STABLE_SECONDS:
-            self._pause = FIRST_PAUSE_SECONDS
-        self._restart_at = now + self._pause
-        detail = f"{cause} The pause before its restart was {self._pause} s."
-        self._pause = min(2 * self._pause, LONGEST_PAUSE_SECONDS)
+            self._backoff = MIN_BACKOFF_SECONDS
+        self._restart_at = now + self._backoff
+        detail = f"{cause} The pause before its restart was {self._backoff} s."
+        self._backoff = min(2 * self._backoff, MAX_BACKOFF_SECONDS)
         # In a thread, since the database may be the very thing that hangs.
         threading.Thread(target=_record_restart, args=(self.name, detail), daemon=True).start()
 
 
-def _ending(status: int) -> str:
+def _describe_exit(status: int) -> str:
     return f"It was killed by signal {-status}." if status < 0 else f"It ended with status {status}."
 
 
@@ -84,7 +84,7 @@ def _record_restart(name: str, detail: str) -> None:
 def _web_arguments(host: str, port: int) -> list[str]:
     return [
         *("granian", "config.wsgi:application", "--interface", "wsgi", "--no-ws", "--http", "1"),
-        *("--host", _numeric(host), "--port", str(port), "--log-level", "warning"),
+        *("--host", _ip_address(host), "--port", str(port), "--log-level", "warning"),
         *("--workers", str(settings.KINDRED_WEB_WORKERS), "--blocking-threads", str(settings.KINDRED_WEB_THREADS)),
         *("--respawn-failed-workers", "--workers-kill-timeout", "5"),
     ]
@@ -120,7 +120,7 @@ def _metrics_folder(host: str, port: int) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _numeric(host: str) -> str:
+def _ip_address(host: str) -> str:
     """The web server takes no names."""
     return str(socket.getaddrinfo(host, None, _family(host))[0][4][0])
 
@@ -134,7 +134,7 @@ def require_free_port(host: str, port: int) -> None:
     deadline = time.monotonic() + PORT_SECONDS
     while True:
         try:
-            socket.create_server((_numeric(host), port), family=_family(host)).close()
+            socket.create_server((_ip_address(host), port), family=_family(host)).close()
             return
         except (OSError, OverflowError) as error:
             is_taken = isinstance(error, OSError) and error.errno == errno.EADDRINUSE

@@ -33,20 +33,20 @@ def rebuild_if_pending(name: str) -> None:
 @shared_task
 def evaluate(name: str) -> None:
     if name in enabled_recommenders():
-        with contextlib.suppress(leases.Busy), leases.holding(f"evaluate {name}"):
+        with contextlib.suppress(leases.Busy), leases.acquire(f"evaluate {name}"):
             run_evaluation(name)
 
 
 @shared_task
 def check_stored_builds() -> None:
-    with contextlib.suppress(leases.Busy), leases.holding("check stored builds"):
+    with contextlib.suppress(leases.Busy), leases.acquire("check stored builds"):
         for name in enabled_recommenders():
-            damage.mend_stored_copy(name)
+            damage.repair_stored_copy(name)
 
 
 @shared_task
 def measure_lists() -> None:
-    # A backlog is taken in turns, so that a lone worker still gets to its other tasks.
+    # The time limit lets a lone worker get to its other tasks during a backlog.
     rollup.roll_up(seconds=30)
     lifecycle.read_if_due()
 

@@ -5,6 +5,7 @@ from typing import Any, cast
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
 from django.urls import URLPattern
 from django.utils.translation import gettext as _
 from unfold import admin
@@ -26,6 +27,9 @@ class ModelAdmin(admin.ModelAdmin):
             if url.name in (f"{prefix}_add", f"{prefix}_change"):
                 keeps_draft(url.callback)
         return urls
+
+    def render_page(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+        return TemplateResponse(request, template, self.admin_site.each_context(request) | context)
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method == "GET" and (key := request.GET.get("_key")) and (added := cache.get(digest(request, key))):

@@ -1,6 +1,6 @@
 """What is wrong with the instance, in plain words, for the top of the dashboard."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -18,17 +18,17 @@ from jobs.models import Event, Job
 from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Build, Recommender
 from recommender.experiments.attribution import WINDOW
-from recommender.experiments.figures import funnels, total
+from recommender.experiments.figures import total
 from recommender.experiments.models import DailyFigure, Experiment
 from recommender.experiments.report import Report
-from recommender.experiments.statistics import Split
+from recommender.experiments.statistics import SampleRatio
 from skills.models import Skill
 
 # A site that sends its events once a night is quiet for a day at a time.
-EVENT_SILENCE = timedelta(hours=36)
+EVENT_TIMEOUT = timedelta(hours=36)
 # So many recommendations without one view are not chance.
-SHOWN_IN_VAIN = 5000
-STOPPED_ARM_NEWS = timedelta(days=7)
+MIN_UNCREDITED = 5000
+STOPPED_ARM_PERIOD = timedelta(days=7)
 
 
 class Alert(NamedTuple):
@@ -60,15 +60,14 @@ def _incidents() -> Iterator[Alert]:
 
 
 def _mail() -> Iterator[Alert]:
-    if fault := outbox.latest_fault():
+    if error := outbox.latest_error():
         detail = _("It will be tried again. Check EMAIL_URL and the mail server. The last attempt gave: %s")
-        yield Alert(_("Mail is not going out."), detail % fault)
+        yield Alert(_("Mail is not going out."), detail % error)
 
 
 def _builds() -> Iterator[Alert]:
     for site in Recommender.objects.filter(name__in=enabled_recommenders()).select_related("live").order_by("name"):
-        ended = Build.objects.filter(recommender=site.name, variant="").exclude(status=Build.Status.RUNNING)
-        latest = ended.order_by("pk").last()
+        latest = site.builds().exclude(status=Build.Status.RUNNING).first()
         if latest and latest.status == Build.Status.FAILED:
             yield Alert(_("The last %s build failed.") % site.name, latest.error)
         if site.live and site.live.error:
@@ -83,14 +82,14 @@ def _events() -> Iterator[Alert]:
     detail = _("The job models learn from views and applications. Check what sends them.")
     if latest is None:
         yield Alert(_("No events have arrived yet."), detail)
-    elif latest < now - EVENT_SILENCE:
+    elif latest < now - EVENT_TIMEOUT:
         yield Alert(_("Events have stopped: the latest is %s old.") % timesince(latest), detail)
 
 
 def _credits() -> Iterator[Alert]:
     recent = DailyFigure.objects.filter(day__gte=timezone.localdate() - WINDOW, kind="personal")
-    funnel = total(funnels(recent, "kind").values())
-    if funnel.shown >= SHOWN_IN_VAIN and not funnel.views and not funnel.applications:
+    funnel = total(recent)
+    if funnel.shown >= MIN_UNCREDITED and not funnel.views and not funnel.applications:
         detail = _("Send each view and application with the “list” id that came with the recommendation.")
         yield Alert(_("Lists are shown, but no event names one."), detail)
 
@@ -101,43 +100,36 @@ def _jobs() -> Iterator[Alert]:
 
 
 def _vocabulary() -> Iterator[Alert]:
-    if not Skill.objects.filter(status=Skill.Status.ACTIVE).exists():
+    if not Skill.objects.active().exists():
         detail = _("No skill can be suggested or found in a job. Run “kindred ingest skills --starter”.")
         yield Alert(_("The vocabulary is empty."), detail)
 
 
 def _experiments() -> Iterator[Alert]:
-    since = timezone.now() - STOPPED_ARM_NEWS
+    since = timezone.now() - STOPPED_ARM_PERIOD
     for experiment in Experiment.objects.running() | Experiment.objects.filter(ended_at__gt=since):
-        report, url = Report.of(experiment), reverse("admin:experiments_experiment_report", args=[experiment.pk])
+        report = Report.of(experiment)
+        url = reverse("admin:experiments_experiment_report", args=[experiment.pk])
         running = experiment.status == Experiment.Status.RUNNING
-        if running and report.split == Split.ALARM:
+        if running and report.sample_ratio == SampleRatio.MISMATCH:
             yield Alert(_("The experiment “%s” is unsound.") % experiment, report.headline, url)
-        for arm in (standing.arm for standing in report.standings):
+        for arm in (result.arm for result in report.results):
             if arm.stopped_at and arm.stopped_at > since:
                 yield Alert(_("The arm “%s” was stopped.") % arm, _("It was clearly hurting applications."), url)
             elif running and arm.error and not arm.stopped_at:
                 yield Alert(_("The arm “%s” is on an old build: its last one failed.") % arm, arm.error, url)
 
 
-# Each with the permission that it takes to see it, and whether it is only for a site with jobs.
-_CHECKS: tuple[tuple[Callable[[], Iterator[Alert]], str, bool], ...] = (
-    (_worker, "builds.view_build", False),
-    (_incidents, "builds.view_build", False),
-    (_mail, "builds.view_build", False),
-    (_builds, "builds.view_build", False),
-    (_vocabulary, "skills.view_skill", True),
-    (_jobs, "jobs.view_job", True),
-    (_events, "jobs.view_event", True),
-    (_credits, "experiments.view_dailyfigure", True),
-    (_experiments, "experiments.view_experiment", True),
-)
-
-
 def alerts_for(request: HttpRequest) -> list[Alert]:
-    return [
-        alert
-        for check, permission, needs_jobs in _CHECKS
-        if request.user.has_perm(permission) and (not needs_jobs or "jobs" in enabled_recommenders())
-        for alert in check()
-    ]
+    """Those about what the member of staff has permission to view."""
+    checks = {"builds.view_build": [_worker, _incidents, _mail, _builds]}
+    if "jobs" in enabled_recommenders():
+        checks |= {
+            "skills.view_skill": [_vocabulary],
+            "jobs.view_job": [_jobs],
+            "jobs.view_event": [_events],
+            "experiments.view_dailyfigure": [_credits],
+            "experiments.view_experiment": [_experiments],
+        }
+    permitted = filter(request.user.has_perm, checks)
+    return [alert for name in permitted for check in checks[name] for alert in check()]

@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 
 from ops.admin.alerts import alerts_for
 from recommender.admin import results
-from recommender.admin.figures import NOTHING, Cell, Table, chart, count, line, percent, share_cell
+from recommender.admin.figures import NO_VALUE, Cell, Table, chart, count, line, percent, share_cell
 from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Evaluation, Recommender
-from recommender.experiments.figures import funnels, total
+from recommender.experiments.figures import total
 from recommender.experiments.models import DailyFigure, Experiment, RollupState
 from recommender.experiments.onboarding import onboarding_since
 from recommender.experiments.report import Report
@@ -28,7 +28,7 @@ _ONBOARDING_BOUNDS = (30, 60, 120, 300)  # seconds
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     """Unfold's `DASHBOARD_CALLBACK`. A member of staff gets the parts that they have permission to view."""
     may, has_jobs = request.user.has_perm, "jobs" in enabled_recommenders()
-    context |= {"title": _("Dashboard"), "alerts": alerts_for(request), "period": results.USUAL_PERIOD}
+    context |= {"title": _("Dashboard"), "alerts": alerts_for(request), "period": results.DEFAULT_PERIOD}
     if has_jobs and may("experiments.view_dailyfigure"):
         context["results"] = _results()
         if "pages" in settings.KINDRED_FEATURES:
@@ -41,27 +41,28 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 
 
 def _results() -> dict[str, Any]:
-    days, ledger = results.last_days(results.USUAL_PERIOD), RollupState.current()
+    days, state = results.last_days(results.DEFAULT_PERIOD), RollupState.current()
     figures = DailyFigure.objects.filter(day__gte=days[0])
-    whole = total(funnels(figures, "kind").values())
     names = _("Recommendations shown"), _("Viewed"), _("Applied for"), _("Hired")
     return {
-        "counted_at": ledger.counted_at,
-        "totals": dict(zip(names, map(count, whole), strict=True)),
+        "counted_at": state.counted_at,
+        "totals": dict(zip(names, map(count, total(figures)), strict=True)),
         "by_model": results.by_model(figures),
         "charts": results.daily_charts(figures, days),
-        "coverage": _coverage(ledger.coverage),
+        "coverage": _coverage(state.coverage),
     }
 
 
 def _coverage(coverage: dict[str, Any]) -> Table:
-    reaches = {_("All lists"): coverage, **coverage["models"]} if coverage else {}
-    rows = [[Cell(name), share_cell(*reach["users"]), share_cell(*reach["jobs"])] for name, reach in reaches.items()]
+    by_model = {_("All lists"): coverage, **coverage["models"]} if coverage else {}
+    rows = [
+        [Cell(name), share_cell(*covered["users"]), share_cell(*covered["jobs"])] for name, covered in by_model.items()
+    ]
     return Table([_("Model"), _("Users"), _("Open jobs")], rows)
 
 
 def _onboarding() -> dict[str, Any]:
-    seconds, skills = onboarding_since(timezone.now() - timedelta(days=results.USUAL_PERIOD))
+    seconds, skills = onboarding_since(timezone.now() - timedelta(days=results.DEFAULT_PERIOD))
     if not seconds:
         return {"totals": None}
     labels = [_("< 30 s"), _("< 1 min"), _("< 2 min"), _("< 5 min"), _("longer")]
@@ -91,18 +92,17 @@ def _recommenders() -> Table:
 
 def _recommender(site: Recommender) -> list[Cell]:
     model = site.serving_model
-    built = [Cell(_("None yet")), Cell(NOTHING)]
+    built = [Cell(_("None yet")), Cell(NO_VALUE)]
     if (build := site.live) and build.finished_at:
-        took = (build.finished_at - build.started_at).total_seconds()
-        built = [Cell(naturaltime(build.finished_at), _("build %d") % build.pk), Cell(_duration(took))]
-    return [Cell(str(site), model), *built, *_offline(site.name, model)]
+        age = Cell(naturaltime(build.finished_at), _("build %d") % build.pk)
+        built = [age, Cell(_duration(build.seconds))]
+    return [Cell(str(site), model), *built, *_offline(site.latest_evaluation(), model)]
 
 
-def _offline(name: str, model: str) -> list[Cell]:
-    evaluation = Evaluation.objects.filter(recommender=name, variant="").order_by("pk").last()
-    scores = {key: score for key, score in evaluation.scores.items() if score["users"]} if evaluation else {}
-    means = {key: score["ndcg"]["mean"] for key, score in scores.items()}
+def _offline(evaluation: Evaluation | None, model: str) -> list[Cell]:
+    scores = evaluation.scores if evaluation else {}
+    means = {key: each["ndcg"]["mean"] for key, each in scores.items() if each["users"]}
     if evaluation is None or model not in means:
-        return [Cell(NOTHING, _("too little data") if evaluation else ""), Cell(NOTHING)]
+        return [Cell(NO_VALUE, _("too little data") if evaluation else ""), Cell(NO_VALUE)]
     others = " · ".join(f"{key}\N{NO-BREAK SPACE}{mean:.3f}" for key, mean in means.items() if key != model)
     return [Cell(f"{means[model]:.3f}", naturaltime(evaluation.at)), Cell("", others)]

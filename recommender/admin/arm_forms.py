@@ -14,7 +14,7 @@ from recommender.builds.models import Name
 from recommender.engine.config import described, with_overrides
 from recommender.experiments.models import Arm
 
-_MOST_CHARACTERS = 10_000
+_MAX_CHARACTERS = 10_000
 
 
 def can_test(setting: str) -> bool:
@@ -63,7 +63,7 @@ class ArmForm(VersionedForm, forms.ModelForm[Arm]):
     overrides = SettingsField(
         label=_("Settings"),
         required=False,
-        max_length=_MOST_CHARACTERS,
+        max_length=_MAX_CHARACTERS,
         widget=UnfoldAdminTextareaWidget({"rows": 2, "placeholder": "views.min_views = 3"}),
         help_text=_("One on each line. The rest follow the site's own."),
     )

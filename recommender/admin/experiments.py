@@ -8,7 +8,6 @@ from django.db import transaction
 from django.db.models import TextField
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -23,15 +22,14 @@ from core.queue import enqueue
 from recommender.admin.arm_forms import ArmForm, ArmFormSet, can_test
 from recommender.admin.experiment_page import page_context
 from recommender.admin.figures import Cell, Table
-from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Name, Recommender
 from recommender.builds.settings import settings_with
 from recommender.engine.config import described
 from recommender.experiments import lifecycle, rollup
 from recommender.experiments.models import Arm, Experiment
 
-MOST_ARMS = 8
-_COUNTING_SECONDS = 5
+MAX_ARMS = 8
+_ROLLUP_SECONDS = 5
 _PAGE = "admin:experiments_experiment_report"
 
 
@@ -43,7 +41,7 @@ class ArmInline(StackedInline):
     formset = ArmFormSet
     fields = ("name", "model", "weight", "overrides")
     verbose_name_plural = _("Arms: the first is the control")
-    extra, min_num, max_num = 0, 2, MOST_ARMS
+    extra, min_num, max_num = 0, 2, MAX_ARMS
 
     def get_formset(self, request: HttpRequest, obj: Experiment | None = None, **kwargs: Any) -> Any:
         return super().get_formset(request, obj, validate_max=True, **kwargs)
@@ -66,25 +64,12 @@ class ExperimentAdmin(ModelAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view
+        act = guard(require_POST(idempotent(self.act)))
         return [
             path("<int:pk>/report/", guard(self.report), name="experiments_experiment_report"),
-            path(
-                "<int:pk>/do/<slug:step>/", guard(require_POST(idempotent(self.act))), name="experiments_experiment_act"
-            ),
+            path("<int:pk>/do/<slug:step>/", act, name="experiments_experiment_act"),
             *super().get_urls(),
         ]
-
-    def has_view_permission(self, request: HttpRequest, obj: Experiment | None = None) -> bool:
-        return "jobs" in enabled_recommenders() and super().has_view_permission(request, obj)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return "jobs" in enabled_recommenders() and super().has_add_permission(request)
-
-    def has_change_permission(self, request: HttpRequest, obj: Experiment | None = None) -> bool:
-        return "jobs" in enabled_recommenders() and super().has_change_permission(request, obj)
-
-    def has_delete_permission(self, request: HttpRequest, obj: Experiment | None = None) -> bool:
-        return "jobs" in enabled_recommenders() and super().has_delete_permission(request, obj)
 
     def has_promote_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request) and request.user.has_perm("builds.change_recommender")
@@ -112,8 +97,8 @@ class ExperimentAdmin(ModelAdmin):
         with transaction.atomic():
             Recommender.named(Name.JOBS, lock=True)  # so that it cannot start while its arms are being changed
             if "arms-TOTAL_FORMS" in request.POST and (started := self._started(request, object_id)):
-                refusal = _("Nothing was saved, because the experiment started after you opened the page.")
-                self.message_user(request, refusal, messages.ERROR)
+                error = _("Nothing was saved, because the experiment started after you opened the page.")
+                self.message_user(request, error, messages.ERROR)
                 return redirect(_PAGE, started.pk)
             return super().changeform_view(request, object_id, *args, **kwargs)
 
@@ -150,23 +135,22 @@ class ExperimentAdmin(ModelAdmin):
         if not self.has_view_permission(request):
             raise PermissionDenied
         experiment = get_object_or_404(Experiment, pk=pk)
-        context = self.admin_site.each_context(request) | page_context(experiment)
-        context |= {
+        context = page_context(experiment) | {
             "opts": self.opts,
             "original": experiment,
             "may_change": self.has_change_permission(request),
             "may_promote": self.has_promote_permission(request),
         }
-        return TemplateResponse(request, "admin/experiments/report.html", context)
+        return self.render_page(request, "admin/experiments/report.html", context)
 
     def act(self, request: HttpRequest, pk: int, step: str) -> HttpResponse:
         if not (self.has_promote_permission if step == "promote" else self.has_change_permission)(request):
             raise PermissionDenied
         experiment = get_object_or_404(Experiment, pk=pk)
         try:
-            done = _take(step, experiment, request)
-        except lifecycle.Refused as refusal:
-            self.message_user(request, str(refusal), messages.ERROR)
+            done = _take_step(step, experiment, request)
+        except lifecycle.TransitionError as error:
+            self.message_user(request, str(error), messages.ERROR)
         else:
             if done:
                 self.log_change(request, experiment, done)
@@ -174,7 +158,7 @@ class ExperimentAdmin(ModelAdmin):
         return redirect(_PAGE, pk)
 
 
-def _take(step: str, experiment: Experiment, request: Any) -> str:
+def _take_step(step: str, experiment: Experiment, request: Any) -> str:
     """Takes the step, and says what changed."""
     if step == "start":
         lifecycle.start(experiment)
@@ -183,7 +167,7 @@ def _take(step: str, experiment: Experiment, request: Any) -> str:
         lifecycle.end(experiment)
         return str(_("The experiment was stopped. Everyone gets the site's default."))
     if step == "read":
-        rollup.roll_up(_COUNTING_SECONDS)
+        rollup.roll_up(_ROLLUP_SECONDS)
         lifecycle.take_reading(experiment)
         return ""
     arm = {str(arm.pk): arm for arm in experiment.arms.all()}.get(request.POST.get("arm"))

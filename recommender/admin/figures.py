@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from recommender.experiments.figures import Funnel
 
-NOTHING = "–"
+NO_VALUE = "–"
 _COLOURS = ("#8b5cf6", "#0d9488", "#ea580c", "#2563eb", "#db2777", "#65a30d", "#ca8a04", "#64748b")
 _TICKS = {"color": "#8b8f9a", "maxRotation": 0, "maxTicksLimit": 7, "autoSkipPadding": 12}
 
@@ -41,8 +41,8 @@ def count(number: float) -> str:
     return number_format(number, 0, force_grouping=True)
 
 
-def percent(share: float | None, places: int = 0) -> str:
-    return NOTHING if share is None else f"{number_format(round(100 * share, places), places)}%"
+def percent(share: float | None, decimals: int = 0) -> str:
+    return NO_VALUE if share is None else f"{number_format(round(100 * share, decimals), decimals)}%"
 
 
 def share_cell(part: int, whole: int) -> Cell:
@@ -57,11 +57,12 @@ def funnel_table(heading: str, rows: Sequence[tuple[Cell, Funnel]]) -> Table:
     notes = _("viewed: %s"), _("applied: %s"), _("hired: %s")
     body = []
     for name, funnel in rows:
-        stages = zip(funnel.rates, (1, 2, 3), notes, funnel[1:], longest[1:], strict=True)
-        rates = [
-            Cell(percent(rate, places), note % count(n), (rate or 0) / top) for rate, places, note, n, top in stages
-        ]
-        body.append([name, Cell(count(funnel.shown), "", funnel.shown / longest[0]), *rates])
+        cells = [name, Cell(count(funnel.shown), "", funnel.shown / longest[0])]
+        for stage, (rate, note) in enumerate(zip(funnel.rates, notes, strict=True), 1):
+            bar = (rate or 0) / longest[stage]
+            # Each stage is rarer than the last, and gets one more decimal.
+            cells.append(Cell(percent(rate, stage), note % count(funnel[stage]), bar))
+        body.append(cells)
     return Table([heading, _("Shown"), _("Click-through rate"), _("Application rate"), _("Placement rate")], body)
 
 

@@ -34,7 +34,7 @@ class BuildAdmin(_HistoryAdmin):
 
     @display(description=_("Took"))
     def took(self, build: Build) -> str:
-        return f"{(build.finished_at - build.started_at).total_seconds():.1f} s" if build.finished_at else ""
+        return f"{build.seconds:.1f} s" if build.finished_at else ""
 
 
 @admin.register(Evaluation)

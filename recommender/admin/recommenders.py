@@ -7,7 +7,6 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -22,7 +21,7 @@ from recommender.admin.inspector import inspect
 from recommender.admin.settings_form import SettingsForm
 from recommender.builds import pointer
 from recommender.builds.kinds import enabled_recommenders
-from recommender.builds.models import Build, Evaluation, Recommender
+from recommender.builds.models import Evaluation, Recommender
 from recommender.builds.pending import request_rebuild
 from recommender.training.evaluation import EVALUATED, score_table
 
@@ -49,9 +48,7 @@ class RecommenderAdmin(ModelAdmin):
             "panels": [_panel(Recommender.named(name)) for name in enabled_recommenders()],
             "may_change": self.has_change_permission(request),
         }
-        return TemplateResponse(
-            request, "admin/builds/recommenders.html", self.admin_site.each_context(request) | context
-        )
+        return self.render_page(request, "admin/builds/recommenders.html", context)
 
     def _changeable(self, request: HttpRequest, name: str) -> Recommender:
         if not self.has_change_permission(request):
@@ -72,15 +69,14 @@ class RecommenderAdmin(ModelAdmin):
                     messages.success(request, _("The settings are saved."))
                     return redirect("admin:builds_recommender_changelist")
         context = {"title": _("Model settings: %s") % recommender, "form": form, "recommender": recommender}
-        return TemplateResponse(request, "admin/builds/settings.html", self.admin_site.each_context(request) | context)
+        return self.render_page(request, "admin/builds/settings.html", context)
 
     def act(self, request: HttpRequest, name: str, step: str) -> HttpResponse:
         self._changeable(request, name)
         if step == "rebuild":
             request_rebuild(name)
-            messages.success(
-                request, _("A rebuild is on its way. The live build serves until the new one passes its checks.")
-            )
+            news = _("A rebuild is on its way. The live build serves until the new one passes its checks.")
+            messages.success(request, news)
         elif step == "evaluate" and name in EVALUATED:
             enqueue("recommender.tasks.evaluate", name)
             messages.success(request, _("The worker will score the models. Look here again in a while."))
@@ -107,7 +103,8 @@ def _roll_back(request: HttpRequest, name: str) -> None:
 
 def _panel(recommender: Recommender) -> dict[str, Any]:
     name = recommender.name
-    evaluation = Evaluation.objects.filter(recommender=name, variant="").order_by("-pk").first()
+    evaluation = recommender.latest_evaluation()
+    summary = recommender.live.summary if recommender.live else {}
     steps = {"rebuild": _("Rebuild now")}
     if name in EVALUATED:
         steps["evaluate"] = _("Score the models")
@@ -118,11 +115,8 @@ def _panel(recommender: Recommender) -> dict[str, Any]:
     return {
         "recommender": recommender,
         "model": recommender.serving_model,
-        "latest": Build.objects.filter(recommender=name, variant="").order_by("-pk").first(),
-        "summary": {
-            key.replace("_", " "): value
-            for key, value in (recommender.live.summary if recommender.live else {}).items()
-        },
+        "latest": recommender.builds().first(),
+        "summary": {key.replace("_", " "): value for key, value in summary.items()},
         "evaluation": evaluation,
         "scores": scores_table(evaluation) if evaluation and evaluation.has_scores else None,
         "steps": steps,
@@ -131,4 +125,5 @@ def _panel(recommender: Recommender) -> dict[str, Any]:
 
 def scores_table(evaluation: Evaluation) -> Table:
     header, *rows = score_table(evaluation.scores)
-    return Table(header, [[Cell(text.partition(" ")[0], text.partition(" ")[2]) for text in row] for row in rows])
+    # The interval, after the space, becomes the cell's note.
+    return Table(header, [[Cell(*text.partition(" ")[::2]) for text in row] for row in rows])

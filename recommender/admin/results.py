@@ -8,7 +8,6 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -16,13 +15,12 @@ from django.utils.translation import gettext as _
 
 from core.admin.base import ModelAdmin
 from recommender.admin.figures import Cell, Chart, Table, funnel_table, lines, percent
-from recommender.builds.kinds import enabled_recommenders
 from recommender.experiments.attribution import WINDOW
 from recommender.experiments.figures import Funnel, funnels
 from recommender.experiments.models import Arm, DailyFigure, RollupState
 
 PERIODS = (7, 30, 90, 365)
-USUAL_PERIOD = 30
+DEFAULT_PERIOD = 30
 
 
 def last_days(number: int) -> list[date]:
@@ -41,12 +39,14 @@ def daily_charts(figures: QuerySet[DailyFigure], days: Sequence[date]) -> list[C
     """Of users' own lists, with a line for each model."""
     daily = funnels(figures.filter(kind="personal"), "model", "day")
     models = {model: [daily.get((model, day), Funnel()) for day in days] for model, _day in daily}
-    charts = [lines(_("Recommendations shown"), days, {model: [f.shown for f in run] for model, run in models.items()})]
+    shown = {model: [each.shown for each in series] for model, series in models.items()}
+    charts = [lines(_("Recommendations shown"), days, shown)]
     for stage, title in enumerate([_("Click-through rate (%)"), _("Application rate (%)")]):
-        rates = {model: [funnel.rates[stage] for funnel in run] for model, run in models.items()}
-        charts.append(
-            lines(title, days, {model: [rate and 100 * rate for rate in run] for model, run in rates.items()})
-        )
+        percentages = {}
+        for model, series in models.items():
+            rates = (funnel.rates[stage] for funnel in series)
+            percentages[model] = [rate and 100 * rate for rate in rates]
+        charts.append(lines(title, days, percentages))
     return charts if models else []
 
 
@@ -56,7 +56,7 @@ def _by_arm(figures: QuerySet[DailyFigure]) -> Table:
     return funnel_table(_("Arm"), [(Cell(arm.name, arm.experiment.name), sums[arm.pk,]) for arm in arms])
 
 
-def _by_part(figures: QuerySet[DailyFigure], shares: dict[str, float]) -> Table:
+def _by_source(figures: QuerySet[DailyFigure], shares: dict[str, float]) -> Table:
     sums = funnels(figures.filter(kind="personal", model="hybrid"), "source")
     notes = {part: _("now gets %s of the places") % percent(share) for part, share in shares.items()}
     return funnel_table(_("Part"), [(Cell(part, notes.get(part, "")), funnel) for (part,), funnel in sums.items()])
@@ -73,28 +73,26 @@ class ResultsAdmin(ModelAdmin):
         return [path("", self.admin_site.admin_view(self.changelist_view), name="experiments_dailyfigure_changelist")]
 
     def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
-        return {"view": "jobs" in enabled_recommenders() and self.has_view_permission(request)}
+        return {"view": self.has_view_permission(request)}
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if not self.get_model_perms(request)["view"]:
+        if not self.has_view_permission(request):
             raise PermissionDenied
-        period = next((days for days in PERIODS if str(days) == request.GET.get("days")), USUAL_PERIOD)
-        days, ledger = last_days(period), RollupState.current()
+        period = next((days for days in PERIODS if str(days) == request.GET.get("days")), DEFAULT_PERIOD)
+        days, state = last_days(period), RollupState.current()
         figures = DailyFigure.objects.filter(day__gte=days[0])
         context = {
             "title": _("Results"),
             "periods": PERIODS,
             "period": period,
             "window": WINDOW.days,
-            "counted_at": ledger.counted_at,
+            "counted_at": state.counted_at,
             "by_model": by_model(figures),
             "charts": daily_charts(figures, days),
             "tables": {
                 _("By arm"): _by_arm(figures),
-                _("By part of the hybrid model"): _by_part(figures, ledger.shares),
+                _("By part of the hybrid model"): _by_source(figures, state.shares),
                 _("By day, for users"): _by_day(figures),
             },
         }
-        return TemplateResponse(
-            request, "admin/experiments/results.html", self.admin_site.each_context(request) | context
-        )
+        return self.render_page(request, "admin/experiments/results.html", context)

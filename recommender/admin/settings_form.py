@@ -32,21 +32,19 @@ class SettingsForm(VersionedForm, forms.Form):
             self.initial[key] = None if setting == self.defaults[key] else setting.value
 
     def groups(self) -> list[tuple[str, list[forms.BoundField], bool]]:
-        """Each model's fields, and whether any of them is set or at fault."""
-        grouped = [
-            (name, [self[key] for key in keys]) for name, keys in groupby(self.defaults, lambda key: key.split(".")[0])
-        ]
-        return [(name, fields, any(map(_needs_showing, fields))) for name, fields in grouped]
+        """Each model's fields, and whether any of them is set or invalid."""
+        by_model = groupby(self.defaults, lambda key: key.split(".")[0])
+        grouped = [(name, [self[key] for key in keys]) for name, keys in by_model]
+        return [(name, fields, any(map(_is_set_or_invalid, fields))) for name, fields in grouped]
 
     def save(self, by: User) -> None:
         values = self.cleaned_data
         overrides = {key: values[key] for key in self.defaults if values[key] is not None}
-        change_settings(
-            self.name, overrides=overrides, default_model=values["default_model"], by=by, note=values["note"]
-        )
+        model, note = values["default_model"], values["note"]
+        change_settings(self.name, overrides=overrides, default_model=model, by=by, note=note)
 
 
-def _needs_showing(field: forms.BoundField) -> bool:
+def _is_set_or_invalid(field: forms.BoundField) -> bool:
     return bool(field.errors) or field.value() not in (None, "")
 
 

@@ -19,7 +19,7 @@ def report(build: Build, cause: str) -> None:
         request_rebuild(build.recommender)
 
 
-def mend_stored_copy(name: str) -> None:
+def repair_stored_copy(name: str) -> None:
     """Finds damage to the live build in storage before some host needs that copy."""
     build = Recommender.named(name).live
     if build is None or build.error:
@@ -27,13 +27,13 @@ def mend_stored_copy(name: str) -> None:
     if not build.checksums:
         report(build, files.OTHER_VERSION)
     elif damaged := files.first_damaged_in_storage(build):
-        fault = f"Its file {damaged} was lost, or no longer matched its checksum."
+        error = f"Its file {damaged} was lost, or no longer matched its checksum."
         try:
             files.read(build)
         except BrokenBuild:
-            report(build, fault)
+            report(build, error)
             remedy = "A rebuild was asked for."
         else:
             files.publish(build)
             remedy = "A worker's own copy replaced it."
-        incidents.record(Incident.Kind.STORED_COPY, name, f"{fault} {remedy}")
+        incidents.record(Incident.Kind.STORED_COPY, name, f"{error} {remedy}")

@@ -23,9 +23,10 @@ class Fetch(threading.Thread):
         try:
             files.fetch(self.build)
         except BrokenBuild as error:
-            self.error, self.retry_at = str(error), time.monotonic() + RETRY_AFTER_SECONDS
+            self.error = str(error)
+            self.retry_at = time.monotonic() + RETRY_AFTER_SECONDS
 
-    def is_spent(self) -> bool:
+    def is_expired(self) -> bool:
         return not self.is_alive() and time.monotonic() >= self.retry_at
 
 
@@ -36,19 +37,19 @@ class StillFetching(Exception):
 
 _fetches: dict[UUID, Fetch] = {}
 _lock = threading.Lock()
-_longest_wait: float | None = None
+_timeout: float | None = None
 
 
 def limit_waiting(seconds: float) -> None:
     """For a web server, which has other lists to serve meanwhile. A command waits for the build itself."""
-    global _longest_wait
-    _longest_wait = seconds
+    global _timeout
+    _timeout = seconds
 
 
 def fetch(build: Build) -> None:
     """Returns once this host has a copy. Raises BrokenBuild, or StillFetching if the wait is limited."""
     with _lock:
-        for folder in [folder for folder, each in _fetches.items() if each.is_spent()]:
+        for folder in [folder for folder, each in _fetches.items() if each.is_expired()]:
             del _fetches[folder]
         if build.folder not in _fetches:
             _fetches[build.folder] = Fetch(build)
@@ -56,10 +57,10 @@ def fetch(build: Build) -> None:
         fetching = _fetches[build.folder]
         # The wait counts from the oldest fetch, so a page that needs several builds waits only once.
         since = min((each.started_at for each in _fetches.values() if each.is_alive()), default=0.0)
-    if _longest_wait is None:
+    if _timeout is None:
         fetching.join()
     elif not build.error:
-        fetching.join(since + _longest_wait - time.monotonic())
+        fetching.join(since + _timeout - time.monotonic())
     if fetching.is_alive():
         raise StillFetching(fetching)
     if fetching.error:

@@ -4,11 +4,10 @@ import contextlib
 import fcntl
 import hashlib
 import shutil
-from collections.abc import Collection
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from django.conf import settings
 from django.core.files import File
@@ -39,20 +38,13 @@ def local_folder(build: Build) -> Path:
     return _cache() / build.folder.hex
 
 
-def _stored_folder(build: Build) -> str:
-    return f"builds/{build.recommender}/{build.folder.hex}"
+def _stored_name(build: Build, name: str = "") -> str:
+    return f"builds/{build.recommender}/{build.folder.hex}/{name}".rstrip("/")
 
 
-def _checksum(file: IO[bytes]) -> str:
-    digest = hashlib.sha256()
-    while block := file.read(_BLOCK_BYTES):
-        digest.update(block)
-    return digest.hexdigest()
-
-
-def _checksum_of(path: Path) -> str:
+def _checksum(path: Path) -> str:
     with path.open("rb") as file:
-        return _checksum(file)
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write(build: Build, model: Any) -> None:
@@ -62,19 +54,19 @@ def write(build: Build, model: Any) -> None:
     stored.save(model, folder)
     paths = sorted(folder.iterdir())
     build.files = {path.name: path.stat().st_size for path in paths}
-    build.checksums = {path.name: _checksum_of(path) for path in paths}
+    build.checksums = {path.name: _checksum(path) for path in paths}
 
 
 def publish(build: Build) -> None:
     """Puts this host's copy into storage, in place of any that is there."""
     for name in build.files:
-        stored_name = f"{_stored_folder(build)}/{name}"
+        stored_name = _stored_name(build, name)
         default_storage.delete(stored_name)
         with (local_folder(build) / name).open("rb") as file:
             default_storage.save(stored_name, File(file))
 
 
-def stamp(build: Build) -> tuple[object, ...]:
+def fingerprint(build: Build) -> tuple[object, ...]:
     """Changes whenever this host's copy does. It is cheap enough to take for each request."""
     folder = local_folder(build)
     try:
@@ -86,7 +78,7 @@ def stamp(build: Build) -> tuple[object, ...]:
 
 def _verify(build: Build, name: str) -> None:
     try:
-        checksum = _checksum_of(local_folder(build) / name)
+        checksum = _checksum(local_folder(build) / name)
     except OSError as error:
         raise MissingCopy(f"The build's file {name} cannot be read: {error.strerror}.") from error
     if checksum != build.checksums[name]:
@@ -129,9 +121,9 @@ def _download(build: Build, name: str) -> None:
     # Renamed into place, so that no process ever maps half a file.
     draft = path.with_name(".draft")
     try:
-        with default_storage.open(f"{_stored_folder(build)}/{name}") as source, draft.open("wb") as target:
+        with default_storage.open(_stored_name(build, name)) as source, draft.open("wb") as target:
             shutil.copyfileobj(source, target, _BLOCK_BYTES)
-        if _checksum_of(draft) != build.checksums[name]:
+        if _checksum(draft) != build.checksums[name]:
             raise BrokenBuild(f"The build's file {name} is damaged in storage: it does not match its checksum.")
         draft.replace(path)
     finally:
@@ -141,10 +133,11 @@ def _download(build: Build, name: str) -> None:
 def first_damaged_in_storage(build: Build) -> str | None:
     """The name of a file that the storage lacks, or does not have as it was written."""
     for name, checksum in build.checksums.items():
-        stored_name = f"{_stored_folder(build)}/{name}"
+        stored_name = _stored_name(build, name)
         if not default_storage.exists(stored_name):
             return str(name)
-        if _stored_checksum(stored_name, default_storage.get_modified_time(stored_name)) != checksum:
+        modified_at = default_storage.get_modified_time(stored_name)
+        if _stored_checksum(stored_name, modified_at) != checksum:
             return str(name)
     return None
 
@@ -153,12 +146,12 @@ def first_damaged_in_storage(build: Build) -> str | None:
 def _stored_checksum(stored_name: str, modified_at: datetime) -> str:
     """A file is read again only once it has been modified."""
     with default_storage.open(stored_name) as file:
-        return _checksum(file)
+        return hashlib.file_digest(file.file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def delete(build: Build) -> None:
     shutil.rmtree(local_folder(build), ignore_errors=True)
-    folder = _stored_folder(build)
+    folder = _stored_name(build)
     with contextlib.suppress(FileNotFoundError):
         for name in default_storage.listdir(folder)[1]:
             default_storage.delete(f"{folder}/{name}")
@@ -166,10 +159,10 @@ def delete(build: Build) -> None:
 
 
 def clear_cache() -> None:
-    """Drops this host's copies of builds that are no longer kept. Whoever has one mapped can go on reading it."""
-    folders: Collection[Path] = list(_cache().glob("*"))
-    kept = Build.objects.filter(status__in=[Build.Status.RUNNING, Build.Status.READY]).values_list("folder", flat=True)
-    wanted = {folder.hex for folder in kept}
+    """Drops this host's copies of discarded builds. A mapped file stays readable."""
+    folders = list(_cache().glob("*"))
+    builds = Build.objects.filter(status__in=[Build.Status.RUNNING, Build.Status.READY])
+    kept = {folder.hex for folder in builds.values_list("folder", flat=True)}
     for folder in folders:
-        if folder.name not in wanted:
+        if folder.name not in kept:
             shutil.rmtree(folder, ignore_errors=True)

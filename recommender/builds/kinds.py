@@ -1,19 +1,11 @@
 """The three recommenders, and where each one's models are."""
 
 from functools import cache
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from django.conf import settings
 
-from core import revisions
-
-# By recommender: the feature that switches it on, the revision of its records, and its classes' prefix.
-_KINDS = {
-    "skills": ("jobs", revisions.VOCABULARY, "Skill"),
-    "jobs": ("jobs", revisions.JOBS, "Job"),
-    "projects": ("projects", revisions.PROJECTS, "Project"),
-}
+_FEATURES = {"skills": "jobs", "jobs": "jobs", "projects": "projects"}
 
 
 class Engine(NamedTuple):
@@ -21,17 +13,23 @@ class Engine(NamedTuple):
     defaults: Any
     models: tuple[str, ...]
     default_model: str
-    counter: str
 
 
 def enabled_recommenders() -> list[str]:
-    return [name for name, (feature, *_) in _KINDS.items() if feature in settings.KINDRED_FEATURES]
+    return [name for name in _FEATURES if _FEATURES[name] in settings.KINDRED_FEATURES]
 
 
 @cache
 def engine_of(name: str) -> Engine:
-    """Imported on first use: most commands need none of the models."""
-    _, counter, prefix = _KINDS[name]
-    module = import_module(f"recommender.engine.{name}.build")
-    defaults = getattr(module, f"{prefix}Settings")()
-    return Engine(getattr(module, f"{prefix}Build"), defaults, tuple(module.MODELS), module.DEFAULT_MODEL, counter)
+    """Imported on first use, so that a command starts without NumPy."""
+    if name == "skills":
+        from recommender.engine.skills import build as skills
+
+        return Engine(skills.SkillBuild, skills.SkillSettings(), tuple(skills.MODELS), skills.DEFAULT_MODEL)
+    if name == "jobs":
+        from recommender.engine.jobs import build as jobs
+
+        return Engine(jobs.JobBuild, jobs.JobSettings(), tuple(jobs.MODELS), jobs.DEFAULT_MODEL)
+    from recommender.engine.projects import build
+
+    return Engine(build.ProjectBuild, build.ProjectSettings(), tuple(build.MODELS), build.DEFAULT_MODEL)

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,14 +24,14 @@ class Live:
     settings: Any
     overrides: Mapping[str, Any]
     default_model: str
-    stamp: tuple[object, ...] = ()  # of the files that `model` maps
+    fingerprint: tuple[object, ...] = ()  # of the files that `model` maps
     retry_at: float | None = None  # set while it stands in for a build that could not be read
-    awaited: fetches.Fetch | None = None  # set while it stands in for a build that is on its way
+    pending_fetch: fetches.Fetch | None = None  # set while it stands in for a build that is on its way
 
     @property
     def key(self) -> object:
         """For whatever is derived from `model`. A build that was fetched again keeps its id, but is mapped anew."""
-        return self.build_id, self.stamp
+        return self.build_id, self.fingerprint
 
     @property
     def build_id(self) -> int | None:
@@ -42,23 +42,24 @@ class Live:
         """The build holds every record of its kind up to this revision."""
         return self.build.revision if self.build else 0
 
-    def is_sound(self) -> bool:
+    def is_valid(self) -> bool:
         """Asked on each request: a mapped file shows its damage at once, and one cut short kills its reader."""
         if self.retry_at is not None and time.monotonic() > self.retry_at:
             return False
-        if self.awaited and not self.awaited.is_alive():
+        if self.pending_fetch and not self.pending_fetch.is_alive():
             return False
-        return self.build is None or files.stamp(self.build) == self.stamp
+        return self.build is None or files.fingerprint(self.build) == self.fingerprint
 
 
-_held: dict[tuple[str, str], ProcessCache[Live]] = defaultdict(ProcessCache)
+_caches: dict[tuple[str, str], ProcessCache[Live]] = defaultdict(ProcessCache)
 
 
 def live(name: str, revs: Mapping[str, int] | None = None) -> Live:
     """What serves now. Give `revisions.current()` if you have just read it, to save a query."""
 
     def load(previous: Live | None) -> Live:
-        recommender = Recommender.objects.select_related("live").filter(name=name).first() or Recommender(name=name)
+        stored = Recommender.objects.select_related("live").filter(name=name)
+        recommender = stored.first() or Recommender(name=name)
         builds = [recommender.live, *builds_before_live(recommender)] if recommender.live else []
         overrides = recommender.overrides
         unbuilt = Live(None, None, settings_with(name, overrides), overrides, recommender.serving_model)
@@ -66,7 +67,8 @@ def live(name: str, revs: Mapping[str, int] | None = None) -> Live:
             request_rebuild(name)
         return _first_readable(builds, unbuilt, previous)
 
-    return _held[name, ""].get((revs or revisions.current())[revisions.BUILDS], load, Live.is_sound)
+    revision = (revs or revisions.current())[revisions.BUILDS]
+    return _caches[name, ""].get(revision, load, Live.is_valid)
 
 
 def arm_live(
@@ -77,46 +79,49 @@ def arm_live(
 
     def load(previous: Live | None) -> Live:
         merged = {**main.overrides, **overrides}
-        shared = replace(main, settings=settings_with(name, merged), overrides=merged, retry_at=None, awaited=None)
-        return _first_readable(
-            list(Build.objects.filter(pk=build_id or 0, status=Build.Status.READY)), shared, previous
+        shared = replace(
+            main, settings=settings_with(name, merged), overrides=merged, retry_at=None, pending_fetch=None
         )
+        own = Build.objects.filter(pk=build_id or 0, status=Build.Status.READY)
+        return _first_readable(own, shared, previous)
 
-    return _held[name, str(arm)].get((revs[revisions.BUILDS], main.key, build_id), load, Live.is_sound)
+    key = revs[revisions.BUILDS], main.key, build_id
+    return _caches[name, str(arm)].get(key, load, Live.is_valid)
 
 
-def _first_readable(builds: list[Build], otherwise: Live, previous: Live | None) -> Live:
+def _first_readable(builds: Iterable[Build], fallback: Live, previous: Live | None) -> Live:
     for build in builds:
-        if previous and previous.key == (build.pk, files.stamp(build)):
-            return replace(otherwise, model=previous.model, build=build, stamp=previous.stamp)
+        if previous and previous.key == (build.pk, files.fingerprint(build)):
+            return replace(fallback, model=previous.model, build=build, fingerprint=previous.fingerprint)
         try:
-            model, stamp = _open(build, may_fetch=otherwise.awaited is None)
-            return replace(otherwise, model=model, build=build, stamp=stamp)
+            model, fingerprint = _open(build, may_fetch=fallback.pending_fetch is None)
+            return replace(fallback, model=model, build=build, fingerprint=fingerprint)
         except fetches.StillFetching as delay:
-            otherwise = replace(otherwise, awaited=delay.fetch)
+            fallback = replace(fallback, pending_fetch=delay.fetch)
         except files.MissingCopy:
             continue
         except BrokenBuild as error:
             damage.report(build, str(error))
-            otherwise = replace(otherwise, retry_at=time.monotonic() + fetches.RETRY_AFTER_SECONDS)
-    return otherwise
+            retry_at = time.monotonic() + fetches.RETRY_AFTER_SECONDS
+            fallback = replace(fallback, retry_at=retry_at)
+    return fallback
 
 
 def _open(build: Build, *, may_fetch: bool) -> tuple[Any, tuple[object, ...]]:
-    """The models, with a stamp from before they were verified, so that no later change is missed."""
+    """The models, with a fingerprint from before they were verified, so that no later change is missed."""
     try:
-        stamp, model = files.stamp(build), files.read(build)
-    except files.MissingCopy as fault:
+        fingerprint, model = files.fingerprint(build), files.read(build)
+    except files.MissingCopy as error:
         if not may_fetch:
             raise
-        if isinstance(fault, files.DamagedCopy):
-            incidents.record(Incident.Kind.LOCAL_COPY, build.recommender, f"{fault} The host fetches it again.")
+        if isinstance(error, files.DamagedCopy):
+            incidents.record(Incident.Kind.LOCAL_COPY, build.recommender, f"{error} The host fetches it again.")
         fetches.fetch(build)
         try:
-            stamp, model = files.stamp(build), files.read(build)
+            fingerprint, model = files.fingerprint(build), files.read(build)
         except files.MissingCopy as again:
             raise BrokenBuild(f"The build was fetched, and damaged again at once. {again}") from again
     files.clear_cache()
     if build.error:
         Build.objects.filter(pk=build.pk).update(error="")
-    return model, stamp
+    return model, fingerprint

@@ -42,6 +42,11 @@ class Build(models.Model):
     def __str__(self) -> str:
         return f"{self.get_recommender_display()} build {self.pk}"
 
+    @property
+    def seconds(self) -> float:
+        """How long it took, or has taken so far."""
+        return ((self.finished_at or timezone.now()) - self.started_at).total_seconds()
+
 
 class Recommender(models.Model):
     name = models.CharField(max_length=10, choices=Name, primary_key=True)
@@ -60,6 +65,13 @@ class Recommender(models.Model):
     def serving_model(self) -> str:
         """The model that answers when a request names none."""
         return self.default_model or engine_of(self.name).default_model
+
+    def builds(self) -> models.QuerySet[Build]:
+        """Newest first, without those of experiments' arms."""
+        return Build.objects.filter(recommender=self.name, variant="").order_by("-pk")
+
+    def latest_evaluation(self) -> "Evaluation | None":
+        return Evaluation.objects.filter(recommender=self.name, variant="").last()
 
     @classmethod
     def named(cls, name: str, *, lock: bool = False) -> "Recommender":

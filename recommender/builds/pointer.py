@@ -7,14 +7,15 @@ from core import revisions
 from recommender.builds import files
 from recommender.builds.models import Build, Recommender
 
-KEPT = 3
-KEPT_FOR_AN_ARM = 2
-LISTED = 200
+BUILDS_KEPT = 3
+ARM_BUILDS_KEPT = 2
+HISTORY_LENGTH = 200
 
 
 def ready_builds(name: str, variant: str = "") -> QuerySet[Build]:
     """Newest first."""
-    return Build.objects.filter(recommender=name, variant=variant, status=Build.Status.READY).order_by("-pk")
+    builds = Build.objects.filter(recommender=name, variant=variant)
+    return builds.filter(status=Build.Status.READY).order_by("-pk")
 
 
 def builds_before_live(recommender: Recommender) -> QuerySet[Build]:
@@ -22,31 +23,31 @@ def builds_before_live(recommender: Recommender) -> QuerySet[Build]:
     return ready_builds(recommender.name).filter(pk__lt=recommender.live_id or 0)
 
 
-def _point(name: str, build: Build | None, *, pinned: bool) -> None:
+def _set_live(name: str, build: Build | None, *, pinned: bool) -> None:
     Recommender.objects.filter(name=name).update(live=build, pinned=pinned)
     revisions.advance(revisions.BUILDS)
 
 
 @transaction.atomic
-def offer(build: Build) -> None:
-    """Makes a ready build live, unless a rollback holds."""
+def promote(build: Build) -> None:
+    """Makes a ready build live, unless a rollback has pinned another."""
     if not Recommender.named(build.recommender, lock=True).pinned:
-        _point(build.recommender, build, pinned=False)
+        _set_live(build.recommender, build, pinned=False)
 
 
 @transaction.atomic
 def roll_back(name: str) -> Build | None:
-    """Serves the build before the live one until `release`. None if there is no earlier one."""
+    """Pins the build before the live one until `release`. None if there is no earlier one."""
     earlier = builds_before_live(Recommender.named(name, lock=True)).first()
     if earlier:
-        _point(name, earlier, pinned=True)
+        _set_live(name, earlier, pinned=True)
     return earlier
 
 
 @transaction.atomic
 def release(name: str) -> None:
     Recommender.named(name, lock=True)
-    _point(name, ready_builds(name).first(), pinned=False)
+    _set_live(name, ready_builds(name).first(), pinned=False)
 
 
 def discard(build: Build) -> None:
@@ -59,8 +60,9 @@ def discard(build: Build) -> None:
 
 
 def prune(name: str, variant: str = "") -> None:
-    for build in ready_builds(name, variant)[KEPT_FOR_AN_ARM if variant else KEPT :]:
+    kept = ARM_BUILDS_KEPT if variant else BUILDS_KEPT
+    for build in ready_builds(name, variant)[kept:]:
         discard(build)
     files.clear_cache()  # of the builds that were made here and discarded on another host
     ended = Build.objects.filter(recommender=name, status__in=[Build.Status.FAILED, Build.Status.DISCARDED])
-    Build.objects.filter(pk__in=list(ended.order_by("-pk").values_list("pk", flat=True)[LISTED:])).delete()
+    ended.filter(pk__in=ended.order_by("-pk")[HISTORY_LENGTH:]).delete()

@@ -22,8 +22,8 @@ def settings_with(name: str, overrides: Mapping[str, Any]) -> Any:
 
 def needs_own_build(name: str, overrides: Mapping[str, Any], base: Mapping[str, Any]) -> bool:
     """Whether a build that was fitted with the `base` overrides cannot serve these."""
-    wanted, fitted = (described(settings_with(name, values)) for values in (overrides, base))
-    return any(setting.refit and setting.value != fitted[key].value for key, setting in wanted.items())
+    requested, fitted = (described(settings_with(name, values)) for values in (overrides, base))
+    return any(setting.refit and setting.value != fitted[key].value for key, setting in requested.items())
 
 
 @transaction.atomic
@@ -34,9 +34,10 @@ def change_settings(
     engine = engine_of(name)
     if default_model and default_model not in engine.models:
         raise ValueError(f"{default_model} is not one of the models: {', '.join(engine.models)}.")
-    wanted, defaults = described(with_overrides(engine.defaults, overrides)), described(engine.defaults)
+    defaults = described(engine.defaults)
+    requested = described(with_overrides(engine.defaults, overrides))
     values = {
-        "overrides": {key: setting.value for key, setting in wanted.items() if setting != defaults[key]},
+        "overrides": {key: setting.value for key, setting in requested.items() if setting != defaults[key]},
         "default_model": "" if default_model == engine.default_model else default_model,
     }
     recommender = Recommender.named(name, lock=True)

@@ -1,1 +1,1 @@
-"""Job lists as they were shown, what they led to, and A/B tests of the models behind them."""
+"""Impressions of job lists, attribution, and A/B tests of the job models."""

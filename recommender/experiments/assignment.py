@@ -12,10 +12,10 @@ from accounts.locks import insert_for_user
 from core import revisions
 from core.cache import ProcessCache
 from core.db import sql
-from recommender.experiments.models import Arm, Experiment
+from recommender.experiments.models import Arm, Enrolment, Experiment
 
 
-class Assigned(NamedTuple):
+class Assignment(NamedTuple):
     id: int
     model: str
     overrides: dict[str, Any]  # on top of the site's own settings
@@ -23,33 +23,38 @@ class Assigned(NamedTuple):
 
     @property
     def sets_the_mix(self) -> bool:
-        """Whether it tests shares of its own for `hybrid`, which the learnt ones must not replace."""
+        """Whether it has its own shares for `hybrid`, in place of the learnt ones."""
         return any(name.startswith("hybrid.") for name in self.overrides)
 
 
 _running: ProcessCache[list[Arm]] = ProcessCache()
 
 
-def draw(salt: str, user_ref: str, weights: Sequence[int]) -> int:
-    """The index of the user's arm: the same on every host, and unrelated from one salt to the next."""
+def bucket(salt: str, user_ref: str, weights: Sequence[int]) -> int:
+    """The user's arm by hash bucketing: the same on any host, and new for each salt."""
     digest = hashlib.blake2b(user_ref.encode(), key=salt.encode(), digest_size=8).digest()
     bounds = list(accumulate(weights))
     return bisect_right(bounds, int.from_bytes(digest) % bounds[-1])
 
 
-def arm_for(user_id: int, user_ref: str, revs: dict[str, int], *, enrol: bool) -> Assigned | None:
-    """None if no experiment runs or the user's arm was stopped. `enrol` says that the list will be shown."""
+def arm_for(user_id: int, user_ref: str, revs: dict[str, int], *, enrol: bool) -> Assignment | None:
+    """None if no experiment runs or the user's arm was stopped.
+
+    `enrol` logs the user's exposure, for a list that will be shown.
+    """
     arms = _running.get(revs[revisions.BUILDS], lambda _previous: _running_arms())
     if not arms:
         return None
-    arm = arms[draw(arms[0].experiment.salt, user_ref, [arm.weight for arm in arms])]
+    weights = [arm.weight for arm in arms]
+    arm = arms[bucket(arms[0].experiment.salt, user_ref, weights)]
     if arm.stopped_at:
         return None
     if enrol:
         row = {"arm_id": arm.pk, "at": sql.moment(timezone.now())}
-        insert_for_user(user_id, "experiments_enrolment", row)
-    return Assigned(arm.pk, arm.model, arm.overrides, arm.build_id)
+        insert_for_user(user_id, Enrolment._meta.db_table, row)
+    return Assignment(arm.pk, arm.model, arm.overrides, arm.build_id)
 
 
 def _running_arms() -> list[Arm]:
-    return list(Arm.objects.filter(experiment__status=Experiment.Status.RUNNING).select_related("experiment"))
+    arms = Arm.objects.filter(experiment__status=Experiment.Status.RUNNING)
+    return list(arms.select_related("experiment"))

@@ -1,6 +1,6 @@
-"""The daily figures: which row a recommendation belongs to, adding to rows, and reading rates from them."""
+"""The daily figures: impressions and conversions, added up by day, model and position."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -12,12 +12,22 @@ from core.db import sql
 from recommender.engine.jobs.baselines.hybrid import PARTS
 from recommender.experiments.models import DailyFigure, Impression
 
-# Deeper places are counted with this one.
-LAST_PLACE = 20
+# Deeper positions are counted with this one.
+MAX_POSITION = 20
+
+_ADD = """
+    INSERT INTO experiments_dailyfigure AS f
+        (day, kind, model, source, rivals, arm_id, place, shown, views, applications, hires)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+    ON CONFLICT (day, kind, model, source, rivals, arm_id, place) DO UPDATE SET
+        shown = f.shown + excluded.shown, views = f.views + excluded.views,
+        applications = f.applications + excluded.applications, hires = f.hires + excluded.hires
+    RETURNING id
+"""
 
 
-class Slot(NamedTuple):
-    """What tells one row of the figures from another."""
+class FigureKey(NamedTuple):
+    """The unique key of a `DailyFigure`."""
 
     day: date
     kind: str
@@ -28,7 +38,7 @@ class Slot(NamedTuple):
     position: int
 
 
-class Page(NamedTuple):
+class ImpressionRow(NamedTuple):
     """A row of `Impression`, without the cost of a model instance."""
 
     id: int
@@ -45,14 +55,17 @@ class Page(NamedTuple):
     def job_ids(self) -> list[int]:
         return list(map(int, self.jobs.split()))
 
-    def slots(self, first: int = 0) -> Iterator[Slot]:
+    def figure_keys(self, first: int = 0) -> Iterator[FigureKey]:
         """One for each job in order, from that index on."""
         # Most visitors cannot apply, so their lists would water down the others' rates.
-        kind = "visitor" if self.user_id is None and self.kind == "personal" else self.kind
-        day, sources = timezone.localdate(self.at, timezone.get_default_timezone()), self.sources.split()
-        source_mix = " ".join(part for part in PARTS if part in sources) if self.model == "hybrid" else ""
-        for place, source in enumerate(sources[first:], self.first_position + first):
-            yield Slot(day, kind, self.model, source, source_mix, self.arm_id or 0, min(place, LAST_PLACE))
+        is_visitors = self.user_id is None and self.kind == "personal"
+        kind = "visitor" if is_visitors else self.kind
+        day = timezone.localdate(self.at, timezone.get_default_timezone())
+        sources, arm = self.sources.split(), self.arm_id or 0
+        parts = PARTS if self.model == "hybrid" else ()
+        mix = " ".join(part for part in parts if part in sources)
+        for position, source in enumerate(sources[first:], self.first_position + first):
+            yield FigureKey(day, kind, self.model, source, mix, arm, min(position, MAX_POSITION))
 
 
 class Funnel(NamedTuple):
@@ -69,28 +82,24 @@ class Funnel(NamedTuple):
         return [count / self.shown if self.shown else None for count in self[1:]]
 
 
-def pages(lists: QuerySet[Impression]) -> list[Page]:
-    return [Page(*row) for row in lists.values_list(*Page._fields)]
+_SUMS: list[Sum] = [Sum(name) for name in Funnel._fields]
 
 
-def add(slot: Slot, more: Funnel) -> int:
+def impression_rows(lists: QuerySet[Impression]) -> list[ImpressionRow]:
+    return list(map(ImpressionRow._make, lists.values_list(*ImpressionRow._fields)))
+
+
+def add(key: FigureKey, counts: Funnel) -> int:
     """Adds to a row, making it if need be, and gives its id."""
-    key = ("day", "kind", "model", "source", "rivals", "arm_id", "place")
-    columns = (*key, *Funnel._fields)
-    sums = ", ".join(f"{name} = figure.{name} + excluded.{name}" for name in Funnel._fields)
-    query = (
-        f"INSERT INTO experiments_dailyfigure AS figure ({', '.join(columns)}) "
-        f"VALUES ({', '.join(['%s'] * len(columns))}) "
-        f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {sums} RETURNING id"
-    )
-    return int(sql.rows(query, [slot.day.isoformat(), *slot[1:], *more])[0][0])
+    return int(sql.rows(_ADD, [key.day.isoformat(), *key[1:], *counts])[0][0])
 
 
 def funnels(figures: QuerySet[DailyFigure], *by: str) -> dict[tuple[Any, ...], Funnel]:
     """The figures added up for each value of those columns, in the columns' order."""
-    rows = figures.values_list(*by).annotate(*[Sum(name) for name in Funnel._fields]).order_by(*by)
+    rows = figures.values_list(*by).annotate(*_SUMS).order_by(*by)
     return {row[: len(by)]: Funnel(*row[len(by) :]) for row in rows}
 
 
-def total(parts: Collection[Funnel]) -> Funnel:
-    return Funnel(*map(sum, zip(*parts, strict=True)))
+def total(figures: QuerySet[DailyFigure]) -> Funnel:
+    sums = figures.aggregate(*_SUMS)
+    return Funnel(*(count or 0 for count in sums.values()))

@@ -1,4 +1,4 @@
-"""Recording a job list as shown."""
+"""Logging impressions. It is on the path of every job list, so it writes plain SQL."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.locks import insert_for_user
 from core.db import sql
+from recommender.experiments.models import Impression
 
 
 def record_impression(
@@ -22,7 +23,7 @@ def record_impression(
     jobs: Sequence[int],
     sources: Sequence[str],
 ) -> None:
-    """Stores one page of a list, in one statement. A page that is fetched again is stored once."""
+    """Stores one page of a list. A page that is fetched again is stored once."""
     row = {
         "list_id": list_id.hex,
         "kind": kind,
@@ -36,6 +37,6 @@ def record_impression(
         "sources": " ".join(sources),
     }
     if user_id is None:
-        sql.insert_new("experiments_shownlist", list(row), [list(row.values())])
+        sql.insert_new(Impression._meta.db_table, list(row), [list(row.values())])
     else:
-        insert_for_user(user_id, "experiments_shownlist", row)
+        insert_for_user(user_id, Impression._meta.db_table, row)

@@ -13,7 +13,7 @@ from jobs.models import Job
 
 
 class Impression(models.Model):
-    """One page of a job list, as it was shown. It outlives its build and its arm, so it holds only their numbers."""
+    """One page of a job list, as shown. It outlives its build and arm: no foreign keys."""
 
     list_id = models.UUIDField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="impressions")
@@ -25,7 +25,7 @@ class Impression(models.Model):
     at = models.DateTimeField()
     counted = models.BooleanField(default=False)  # in the daily figures
     jobs = models.TextField()  # ids in the order shown, joined by spaces
-    sources = models.TextField()  # the model that placed each, likewise
+    sources = models.TextField()  # the source of each, likewise
 
     class Meta:
         db_table = "experiments_shownlist"
@@ -38,7 +38,7 @@ class Impression(models.Model):
 
 
 class DailyFigure(models.Model):
-    """What one day's recommendations at one place led to. It names nobody, and is kept for good."""
+    """What one day's recommendations at one position led to. It names nobody, and is kept for good."""
 
     day = models.DateField()  # on which they were shown, whenever the outcome came
     kind = models.CharField(max_length=8)  # personal, visitor or similar
@@ -67,7 +67,7 @@ class DailyFigure(models.Model):
 
 
 class Credit(models.Model):
-    """A view, application or hire that has been counted for a list, so that it is never counted again."""
+    """A view, application or hire that is attributed to a list, and so counted once."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="credits", db_index=False)
     job = models.ForeignKey(Job, models.CASCADE, related_name="+", db_index=False)
@@ -85,10 +85,10 @@ class Credit(models.Model):
 
 
 class RollupState(models.Model):
-    """One row: how far the events have been read, and the figures that are too slow to work out for a page."""
+    """One row: the roll-up's watermarks, and figures that are too slow for a page."""
 
     read_to = models.BigIntegerField(default=0)  # event ids
-    # An event may commit after one with a higher id, so each stretch of ids is read again a while later.
+    # An event may commit after one with a higher id, so ids are read again later.
     reread_to = models.BigIntegerField(default=0)
     reread_next = models.BigIntegerField(default=0)
     reread_at = models.DateTimeField(default=timezone.now)
@@ -110,7 +110,7 @@ class RollupState(models.Model):
 
     @classmethod
     def locked(cls) -> "RollupState":
-        """Held until the transaction ends, so that two workers never count the same thing."""
+        """Until the transaction ends, so that two workers never count the same thing."""
         return cls.objects.select_for_update().get_or_create(pk=1)[0]
 
 
@@ -180,7 +180,7 @@ class Arm(models.Model):
 
 
 class Enrolment(models.Model):
-    """A user's first list in an experiment. All of their applications count from then on."""
+    """A user's first exposure to an experiment. Their applications count from then on."""
 
     arm = models.ForeignKey(Arm, models.CASCADE, related_name="enrolments", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="enrolments")
@@ -195,7 +195,7 @@ class Enrolment(models.Model):
 
 
 class Reading(models.Model):
-    """An arm's standing at the last look of a day. It names nobody, so erasing a user does not rewrite it."""
+    """An arm's result at a day's last look. It names nobody, so erasure leaves it."""
 
     arm = models.ForeignKey(Arm, models.CASCADE, related_name="readings", db_index=False)
     day = models.DateField()

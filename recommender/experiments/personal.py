@@ -1,16 +1,17 @@
-"""What this app holds about one user, for their download. Erasing the user takes all of it, by cascade."""
+"""A user's impressions, credits and arms, for their download. Erasure cascades to them."""
 
 from typing import Any
 
 from accounts.models import User
-from core.db import sql
-from recommender.experiments.figures import pages
+from jobs.models import Job
+from recommender.experiments.figures import impression_rows
 
 
 def impression_data(user: User) -> dict[str, Any]:
-    shown = pages(user.impressions.order_by("at"))
+    shown = impression_rows(user.impressions.order_by("at"))
     jobs = {job for page in shown for job in page.job_ids()}
-    refs = dict(sql.rows_in("SELECT id, ref FROM jobs_job WHERE id IN ({})", jobs))
+    refs = {pk: job.ref for pk, job in Job.objects.only("ref").in_bulk(jobs).items()}
+    credited = user.credits.order_by("id").values_list("kind", "job__ref", "list_id")
     return {
         "lists_shown": [
             {
@@ -23,10 +24,7 @@ def impression_data(user: User) -> dict[str, Any]:
             }
             for page in shown
         ],
-        "credited_to_lists": [
-            {"kind": kind, "job": job, "list": list_id}
-            for kind, job, list_id in user.credits.order_by("id").values_list("kind", "job__ref", "list_id")
-        ],
+        "credited_to_lists": [{"kind": kind, "job": job, "list": list_id} for kind, job, list_id in credited],
         "experiments": [
             {"experiment": joined.arm.experiment.name, "arm": joined.arm.name, "joined_at": joined.at}
             for joined in user.enrolments.select_related("arm__experiment").order_by("at")

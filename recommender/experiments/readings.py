@@ -1,4 +1,4 @@
-"""Reading an experiment: all applications per assigned user, whether or not a list led to them."""
+"""An intention-to-treat analysis: all applications per assigned user, credited or not."""
 
 from collections import Counter
 from datetime import datetime, timedelta
@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from core.db import sql
 from jobs.events import FUTURE_ALLOWANCE
+from recommender.experiments.dated_events import latest_time
 from recommender.experiments.models import Arm, Experiment, Reading
 from recommender.experiments.statistics import Lift, Sample, compare
-from recommender.experiments.whole_days import latest_time
 
-# Applications from this long before the start show how keen each user already was.
-LOOK_BACK = timedelta(days=28)
+# CUPED's covariate is a user's applications from this long before the start.
+PRE_PERIOD = timedelta(days=28)
 
 # One that a list of the arm led to came after its user joined, whatever the sender's clock said.
 _APPLICATIONS = """
@@ -26,13 +26,9 @@ _APPLICATIONS = """
 """
 
 
-def samples(arms: list[Arm], since: datetime, until: datetime) -> list[Sample]:
-    return [_sample(arm, since, until) for arm in arms]
-
-
-def _sample(arm: Arm, since: datetime, until: datetime) -> Sample:
+def sample_of(arm: Arm, since: datetime, until: datetime) -> Sample:
     query = _APPLICATIONS.format(at=sql.epoch("e.at"), joined=sql.epoch("n.at"))
-    limits = [sql.moment(since - LOOK_BACK), sql.moment(until), sql.moment(until), arm.pk]
+    limits = [sql.moment(since - PRE_PERIOD), sql.moment(until), sql.moment(until), arm.pk]
     after: Counter[int] = Counter()
     before: Counter[int] = Counter()
     for user, at, joined, is_after in sql.rows(query, limits):
@@ -42,7 +38,8 @@ def _sample(arm: Arm, since: datetime, until: datetime) -> Sample:
         elif at < joined - FUTURE_ALLOWANCE.total_seconds():
             before[user] += 1
     counts = np.array([(after[user], before[user]) for user in after | before], np.int64)
-    return Sample.of(arm.enrolments.filter(at__lte=until).count(), *counts.reshape(-1, 2).T)
+    users = arm.enrolments.filter(at__lte=until).count()
+    return Sample.of(users, *counts.reshape(-1, 2).T)
 
 
 def read(experiment: Experiment, now: datetime) -> list[Reading]:
@@ -50,10 +47,11 @@ def read(experiment: Experiment, now: datetime) -> list[Reading]:
     arms = list(experiment.arms.all())
     comparisons = sum(arm.weight > 0 for arm in arms[1:])
     serving = [arm for arm in arms if not arm.stopped_at]
-    control, *others = found = samples(serving, experiment.started_at or now, now)
+    samples = [sample_of(arm, experiment.started_at or now, now) for arm in serving]
+    control, *others = samples
     lifts = [Lift(), *(compare(control, other, comparisons) for other in others)]
     day = timezone.localdate(now)
     return [
         Reading(arm=arm, day=day, users=sample.users, applications=sample.after, lift=list(lift))
-        for arm, sample, lift in zip(serving, found, lifts, strict=True)
+        for arm, sample, lift in zip(serving, samples, lifts, strict=True)
     ]

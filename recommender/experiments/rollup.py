@@ -1,6 +1,6 @@
-"""Bringing the daily figures up to date, and pruning the lists that they no longer need.
+"""The incremental roll-up of impressions and events into the daily figures.
 
-Figures are only ever added to, a short transaction at a time, so a run may be killed at any point.
+It only adds, a short transaction at a time, so it may be killed at any point.
 """
 
 import time
@@ -23,11 +23,11 @@ from recommender.experiments.mix import measure_shares
 from recommender.experiments.models import Credit, Impression, RollupState
 
 # An event that arrives after its list has gone credits nothing.
-LISTS_KEPT = timedelta(days=60)
+IMPRESSION_RETENTION = timedelta(days=60)
 # No transaction that stores events is open for this long.
-LONGEST_COMMIT = timedelta(minutes=15)
-_LISTS_AT_ONCE = 2000
-_EVENTS_AT_ONCE = 5000
+LONGEST_TRANSACTION = timedelta(minutes=15)
+_IMPRESSION_BATCH = 2000
+_EVENT_BATCH = 5000
 # Coverage reads a week of lists, and may take one part in this many of a worker's time.
 _COVERAGE_REST = 200
 
@@ -35,14 +35,15 @@ _COVERAGE_REST = 200
 def roll_up(seconds: float = float("inf")) -> bool:
     """Counts what is new for about that long, and says whether all of it is now counted."""
     deadline = time.monotonic() + seconds
-    for step in (_count_lists, _read_events, _reread_events, _prune):
+    for step in (_count_impressions, _read_events, _reread_events, _prune):
         while _locked(step):
             if time.monotonic() > deadline:
                 return False
     RollupState.objects.update(counted_at=timezone.now(), shares=measure_shares())
     if (began := timezone.now()) >= RollupState.current().coverage_due:
         coverage = measure_coverage()
-        RollupState.objects.update(coverage=coverage, coverage_due=began + (timezone.now() - began) * _COVERAGE_REST)
+        rest = (timezone.now() - began) * _COVERAGE_REST
+        RollupState.objects.update(coverage=coverage, coverage_due=began + rest)
     return True
 
 
@@ -51,54 +52,57 @@ def _locked(step: Callable[[RollupState], bool]) -> bool:
     return atomically(lambda: step(RollupState.locked()), throttled_transaction)
 
 
-def _count_lists(_ledger: RollupState) -> bool:
+def _count_impressions(_state: RollupState) -> bool:
     # Django writes `counted=False` as NOT counted, for which SQLite does not use the index.
-    pages = figures.pages(Impression.objects.filter(counted__in=[False]).order_by("at")[:_LISTS_AT_ONCE])
+    uncounted = Impression.objects.filter(counted__in=[False]).order_by("at")
+    pages = figures.impression_rows(uncounted[:_IMPRESSION_BATCH])
     lock_ids({page.user_id for page in pages if page.user_id}, Lock.ADD)
-    for slot, shown in Counter(slot for page in pages for slot in page.slots()).items():
-        figures.add(slot, Funnel(shown=shown))
+    counts = Counter(key for page in pages for key in page.figure_keys())
+    for key, shown in counts.items():
+        figures.add(key, Funnel(shown=shown))
     Impression.objects.filter(pk__in=[page.id for page in pages]).update(counted=True)
     return bool(pages)
 
 
-def _read_events(ledger: RollupState) -> bool:
+def _read_events(state: RollupState) -> bool:
     latest = Event.objects.aggregate(id=Max("id"))["id"] or 0
-    if ledger.read_to >= latest:
+    if state.read_to >= latest:
         return False
-    ledger.read_to = _credit_some(ledger.read_to, latest)
-    ledger.save(update_fields=["read_to"])
+    state.read_to = _credit_batch(state.read_to, latest)
+    state.save(update_fields=["read_to"])
     return True
 
 
-def _reread_events(ledger: RollupState) -> bool:
-    if timezone.now() < ledger.reread_at:
+def _reread_events(state: RollupState) -> bool:
+    if timezone.now() < state.reread_at:
         return False
-    if ledger.reread_to < ledger.reread_next:
-        ledger.reread_to = _credit_some(ledger.reread_to, ledger.reread_next)
+    if state.reread_to < state.reread_next:
+        state.reread_to = _credit_batch(state.reread_to, state.reread_next)
     else:
-        ledger.reread_next, ledger.reread_at = ledger.read_to, timezone.now() + LONGEST_COMMIT
-    ledger.save(update_fields=["reread_to", "reread_next", "reread_at"])
+        state.reread_next = state.read_to
+        state.reread_at = timezone.now() + LONGEST_TRANSACTION
+    state.save(update_fields=["reread_to", "reread_next", "reread_at"])
     return True
 
 
-def _credit_some(after: int, latest: int) -> int:
-    """Credits the next stretch of events, and gives the id at which it ended."""
+def _credit_batch(after: int, latest: int) -> int:
+    """Credits the next batch of events, and gives the id at which it ended."""
     if not Impression.objects.exists() and not Credit.objects.exists():
         return latest  # a site's past was imported before it showed any list
     # Sending a file again uses up ids and stores nothing, so the gaps can be wide.
     first = Event.objects.filter(pk__gt=after).aggregate(id=Min("id"))["id"] or latest
-    through = min(latest, first + _EVENTS_AT_ONCE)
+    through = min(latest, first + _EVENT_BATCH)
     credit_events(after, through)
     return int(through)
 
 
-def _prune(_ledger: RollupState) -> bool:
-    old = Impression.objects.filter(counted__in=[True], at__lt=timezone.now() - LISTS_KEPT)
-    rows = old.values_list("id", "list_id", "user_id")[:_LISTS_AT_ONCE]
+def _prune(_state: RollupState) -> bool:
+    old = Impression.objects.filter(counted__in=[True], at__lt=timezone.now() - IMPRESSION_RETENTION)
+    rows = old.values_list("id", "list_id", "user_id")[:_IMPRESSION_BATCH]
     lock_ids({user for _pk, _list, user in rows if user}, Lock.ADD)
-    doomed = {pk: list_id for pk, list_id, _user in rows}
-    Impression.objects.filter(pk__in=doomed).delete()
-    # A view's credit only stops it being counted twice, which cannot happen once all of its list's pages have gone.
+    expired = {pk: list_id for pk, list_id, _user in rows}
+    Impression.objects.filter(pk__in=expired).delete()
+    # A view's credit only stops double counting, so it goes with its list's last page.
     remaining = Impression.objects.filter(list_id=OuterRef("list_id"))
-    Credit.objects.filter(~Exists(remaining), kind="view", list_id__in=doomed.values()).delete()
-    return bool(doomed)
+    Credit.objects.filter(~Exists(remaining), kind="view", list_id__in=expired.values()).delete()
+    return bool(expired)

@@ -1,8 +1,9 @@
-"""The statistics of an A/B test, made to be read every day. Nothing here knows of Django.
+"""Sequential statistics for an A/B test, valid however often they are read.
 
-The interval is a normal-mixture confidence sequence, with Fieller's method for the ratio of two arms.
-A user's count keeps growing after they join, so readings are more alike than those of fresh samples
-would be, and the boundary is crossed less often than its level allows.
+The interval is a normal-mixture confidence sequence, the inverse of a mixture
+sequential probability ratio test (mSPRT). CUPED reduces its variance, and Fieller's
+method gives the ratio of two arms. A user's count keeps growing after they join, so
+readings are more alike than fresh samples would be, and the test is conservative.
 """
 
 import math
@@ -15,18 +16,18 @@ import numpy as np
 
 from recommender.engine.arrays import Ints
 
-# The chance that a test of equal arms ever names a winner, however often it is read.
+# The chance that a test of equal arms ever names a winner.
 ALPHA = 0.05
-# The chance that a sound split ever raises the sample-ratio alarm.
-SPLIT_ALPHA = 0.001
-# The mixture's width, in applications squared. Less finds huge effects sooner, and trusts thinner evidence.
-_MIXTURE = 50.0
-# How near to the planned split a faulty one is expected to lie, as a number of users.
-_SPLIT_PRIOR = 100.0
+# The chance of ever reporting a sample ratio mismatch (SRM) where there is none.
+SRM_ALPHA = 0.001
+# In applications squared. Less finds huge effects sooner, and trusts thinner evidence.
+_MIXTURE_SCALE = 50.0
+# The Dirichlet prior's, in users: how near to the plan a faulty split is thought to be.
+_SRM_CONCENTRATION = 100.0
 
 
 class Sample(NamedTuple):
-    """Sums over an arm's users of their applications since they joined (`after`), and in the weeks `before`."""
+    """An arm's sufficient statistics, of applications `before` and `after` joining."""
 
     users: int = 0
     after: float = 0
@@ -37,10 +38,11 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, users: int, after: Ints, before: Ints) -> "Sample":
-        """From one pair of counts a user. Users whose counts are both 0 may be left out of the arrays."""
-        return cls(users, *map(int, (after.sum(), after @ after, before.sum(), before @ before, after @ before)))
+        """From counts (users,). Users whose counts are both 0 may be left out."""
+        sums = after.sum(), after @ after, before.sum(), before @ before, after @ before
+        return cls(users, *map(int, sums))
 
-    def spread(self) -> tuple[float, float, float]:
+    def moments(self) -> tuple[float, float, float]:
         """The variance of `after`, that of `before`, and their covariance."""
         after, before = self.after / self.users, self.before / self.users
         return (
@@ -49,9 +51,14 @@ class Sample(NamedTuple):
             self.products / self.users - after * before,
         )
 
+    def residual_variance(self, theta: float) -> float:
+        """The variance of `after - theta × before`."""
+        after, before, covariance = self.moments()
+        return max(0.0, after - 2 * theta * covariance + theta**2 * before)
+
 
 class Lift(NamedTuple):
-    """How many more applications a user makes than in the control, as a share: 0.1 is 10% more."""
+    """The relative gain in applications per user over the control: 0.1 is 10% more."""
 
     estimate: float | None = None  # None while the control has no application
     low: float = -1.0
@@ -66,64 +73,65 @@ class Lift(NamedTuple):
         return self.high is not None and self.high < 0
 
 
-class Split(StrEnum):
+class SampleRatio(StrEnum):
     NO_DATA = "no data"
-    SOUND = "sound"
-    ALARM = "alarm"
+    OK = "ok"
+    MISMATCH = "mismatch"
 
 
 def compare(control: Sample, arm: Sample, comparisons: int = 1) -> Lift:
-    """The arm against the control, as one of that many comparisons which share the chance of an error."""
+    """The arm's lift, with a Bonferroni correction for that many comparisons."""
     if min(control.users, arm.users) < 2:
         return Lift()
-    both = Sample._make(map(operator.add, control, arm))
-    _, before_variance, covariance = both.spread()
-    # Keen applicants stay keen, so what users did before they joined explains part of the gap between arms.
-    slope = covariance / before_variance if before_variance > 0 else 0.0
-    means = [
-        max(0.0, (s.after - slope * s.before) / s.users + slope * both.before / both.users) for s in (control, arm)
-    ]
-    # An arm that drew none of the few very keen users looks steadier than it is.
-    errors = [max(_unexplained(s, slope), _unexplained(both, slope)) / s.users for s in (control, arm)]
-    information = sum(errors) * (control.users * arm.users / both.users) ** 2
+    pooled = Sample._make(map(operator.add, control, arm))
+    _, before_variance, covariance = pooled.moments()
+    # CUPED: what users did before they joined explains part of the gap between arms.
+    theta = covariance / before_variance if before_variance > 0 else 0.0
+    centre = theta * pooled.before / pooled.users
+    means, variances = [], []
+    for sample in (control, arm):
+        residual = (sample.after - theta * sample.before) / sample.users
+        means.append(max(0.0, residual + centre))
+        # An arm that drew none of the few very keen users looks steadier than it is.
+        variance = max(sample.residual_variance(theta), pooled.residual_variance(theta))
+        variances.append(variance / sample.users)
+    information = sum(variances) * (control.users * arm.users / pooled.users) ** 2
     if information <= 0:
         return Lift()
-    width = _squared_width(information, ALPHA / comparisons)
-    return _ratio(means[0], width * errors[0], means[1], width * errors[1])
+    z_squared = _mixture_boundary(information, ALPHA / comparisons)
+    return _fieller(means, [z_squared * variance for variance in variances])
 
 
-def _unexplained(sample: Sample, slope: float) -> float:
-    after, before, covariance = sample.spread()
-    return max(0.0, after - 2 * slope * covariance + slope**2 * before)
+def _mixture_boundary(information: float, alpha: float) -> float:
+    """The squared critical value, where a fixed-horizon test would use 1.96²."""
+    log_ratio = math.log((1 + information / _MIXTURE_SCALE) / alpha**2)
+    return (1 + _MIXTURE_SCALE / information) * log_ratio
 
 
-def _squared_width(information: float, alpha: float) -> float:
-    """The square of the number of standard errors that a gap must pass, where a single reading would ask 1.96."""
-    return (1 + _MIXTURE / information) * math.log((1 + information / _MIXTURE) / alpha**2)
-
-
-def _ratio(control: float, control_slack: float, arm: float, arm_slack: float) -> Lift:
-    """Every ratio r for which (arm - r × control)² is within arm_slack + r² × control_slack."""
-    square, cross, constant = control**2 - control_slack, arm * control, arm**2 - arm_slack
-    root = math.sqrt(max(0.0, cross**2 - square * constant))
+def _fieller(means: Sequence[float], squared_margins: Sequence[float]) -> Lift:
+    """Fieller's interval: each r with (arm - r × control)² ≤ margin² + r² × the control's."""
+    control, arm = means
+    a, b, c = control**2 - squared_margins[0], arm * control, arm**2 - squared_margins[1]
+    root = math.sqrt(max(0.0, b**2 - a * c))  # for a r² - 2 b r + c = 0
     return Lift(
-        arm / control - 1 if control else None,
-        constant / (cross + root) - 1 if constant > 0 else -1.0,
-        (cross + root) / square - 1 if square > 0 else None,
+        estimate=arm / control - 1 if control else None,
+        low=c / (b + root) - 1 if c > 0 else -1.0,
+        high=(b + root) / a - 1 if a > 0 else None,
     )
 
 
-def check_split(users: Sequence[int], weights: Sequence[int]) -> Split:
-    """Whether the arms' sizes fit their weights, by a Dirichlet mixture's likelihood ratio, which may be read daily."""
+def check_sample_ratio(users: Sequence[int], weights: Sequence[int]) -> SampleRatio:
+    """A sequential test for sample ratio mismatch, by a Dirichlet-multinomial Bayes factor."""
     counts, planned = np.array(users), np.array(weights) > 0
     if not counts.any():
-        return Split.NO_DATA
+        return SampleRatio.NO_DATA
     if counts[~planned].any():
-        return Split.ALARM
+        return SampleRatio.MISMATCH
     counts, shares = counts[planned], np.array(weights)[planned] / sum(weights)
-    prior = _SPLIT_PRIOR * shares
-    evidence = _log_beta((prior + counts).tolist()) - _log_beta(prior.tolist()) - counts @ np.log(shares)
-    return Split.ALARM if evidence > -math.log(SPLIT_ALPHA) else Split.SOUND
+    prior = _SRM_CONCENTRATION * shares
+    log_marginal = _log_beta((prior + counts).tolist()) - _log_beta(prior.tolist())
+    is_mismatch = log_marginal - counts @ np.log(shares) > -math.log(SRM_ALPHA)
+    return SampleRatio.MISMATCH if is_mismatch else SampleRatio.OK
 
 
 def _log_beta(values: Sequence[float]) -> float:
@@ -131,7 +139,7 @@ def _log_beta(values: Sequence[float]) -> float:
 
 
 def winner(lifts: Sequence[Lift]) -> int | None:
-    """Given the other arms' lifts, the winner's index among all arms: 0 is the control, if it beat every one."""
+    """The winner's index, from the other arms' lifts. 0 is the control, if it beat all."""
     if ahead := [index for index, lift in enumerate(lifts) if lift.better]:
         return 1 + max(ahead, key=lambda index: lifts[index].low)
     return 0 if lifts and all(lift.worse for lift in lifts) else None

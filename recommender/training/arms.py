@@ -1,4 +1,4 @@
-"""The slow work that experiments owe: offline scores before the start, and builds as fresh as the live one."""
+"""Experiments' slow work: arms' offline scores, and builds as fresh as the live one."""
 
 import contextlib
 import logging
@@ -33,7 +33,7 @@ def _unbuilt() -> list[Arm]:
     return [arm for arm in _serving().filter(stale) if arm.build_id or lifecycle.needs_build(arm)]
 
 
-def _unwanted() -> QuerySet[Build]:
+def _unused_builds() -> QuerySet[Build]:
     builds = Build.objects.filter(recommender=Name.JOBS, status=Build.Status.READY, variant__startswith="arm-")
     return builds.exclude(variant__in=[arm.variant for arm in _serving()])
 
@@ -43,13 +43,13 @@ def _starting() -> QuerySet[Experiment]:
 
 
 def has_pending_work() -> bool:
-    return _unscored().exists() or _starting().exists() or bool(_unbuilt()) or _unwanted().exists()
+    return _unscored().exists() or _starting().exists() or bool(_unbuilt()) or _unused_builds().exists()
 
 
 def prepare() -> None:
-    """Does what is pending. What another process is in the way of stays pending."""
-    with contextlib.suppress(leases.Busy), leases.holding("prepare arms"):
-        for build in _unwanted():
+    """Does the pending work. Whatever another process holds a lease on stays pending."""
+    with contextlib.suppress(leases.Busy), leases.acquire("prepare arms"):
+        for build in _unused_builds():
             pointer.discard(build)
         for arm in _unbuilt():
             _build(arm)
@@ -79,6 +79,6 @@ def _score(arm: Arm) -> None:
         outcome = {"scores": {}, "error": f"{type(error).__name__}: {error}"}
     with transaction.atomic():
         # The draft may have been edited meanwhile.
-        now = Arm.objects.select_for_update().filter(pk=arm.pk).first()
-        if now and (now.model, now.overrides) == (arm.model, arm.overrides):
+        current = Arm.objects.select_for_update().filter(pk=arm.pk).first()
+        if current and (current.model, current.overrides) == (arm.model, arm.overrides):
             Arm.objects.filter(pk=arm.pk).update(**outcome)

@@ -1,7 +1,6 @@
-"""Scores a recommender's models on the instance's own history, and keeps the result for the admin."""
+"""Offline evaluation of a recommender's models on a hold-out of the site's own history."""
 
 from collections.abc import Mapping, Sequence
-from importlib import import_module
 from typing import Any
 
 from recommender.builds.kinds import engine_of
@@ -16,14 +15,17 @@ def run_evaluation(
 ) -> Evaluation:
     """Of every model, unless some are named, with `overrides` on top of the recommender's settings."""
     merged = {**Recommender.named(name).overrides, **(overrides or {})}
-    evaluate = import_module(f"recommender.training.{name}").evaluate
+    if name == "skills":
+        from recommender.training.skills import evaluate
+    else:
+        from recommender.training.jobs import evaluate
     scores = evaluate(settings_with(name, merged), models or engine_of(name).models)
     return Evaluation.objects.create(recommender=name, variant=variant, overrides=merged, scores=scores)
 
 
 def awaits_first_scores(name: str) -> bool:
     """True until the site has had enough history to be scored on."""
-    latest = Evaluation.objects.filter(recommender=name, variant="").order_by("-pk").first()
+    latest = Recommender.named(name).latest_evaluation()
     return name in EVALUATED and not (latest and latest.has_scores)
 
 

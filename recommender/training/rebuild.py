@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any
 
 from django.db import DatabaseError, transaction
@@ -11,7 +10,6 @@ from django.utils import timezone
 from core import leases, revisions
 from jobs.extraction import reextract, stale_batches, train_extractor
 from recommender.builds import files, pointer
-from recommender.builds.kinds import engine_of
 from recommender.builds.models import Build, Name, Recommender
 from recommender.builds.pending import request_rebuild
 from recommender.builds.settings import settings_with
@@ -19,6 +17,7 @@ from recommender.engine.stored import BrokenBuild
 
 logger = logging.getLogger(__name__)
 
+_REVISIONS = {"skills": revisions.VOCABULARY, "jobs": revisions.JOBS, "projects": revisions.PROJECTS}
 INTERRUPTED = "The process that was building it stopped before the end."
 
 
@@ -31,7 +30,7 @@ def rebuild(name: str, *, variant: str = "", overrides: Mapping[str, Any] | None
 
     A variant is built with `overrides` on top of the recommender's settings, and never goes live.
     """
-    with leases.holding(_lease_name(name)) as claim:
+    with leases.acquire(_lease_name(name)) as claim:
         _fail_interrupted(name)
         if not variant:
             Recommender.objects.filter(name=name).update(pending_since=None)
@@ -53,13 +52,28 @@ def _fit_and_store(build: Build) -> None:
         for batch in stale_batches():
             reextract(batch)
     # Read before the records, so that a change made while they are read counts as newer than the build.
-    build.revision = revisions.current()[engine_of(name).counter]
-    files.write(build, import_module(f"recommender.training.{name}").fit(settings_with(name, build.overrides)))
+    build.revision = revisions.current()[_REVISIONS[name]]
+    files.write(build, _fit(name, settings_with(name, build.overrides)))
     # The check is of what a web worker will load, not of what was in memory.
     model = files.read(build)
     model.check()
     build.summary = model.summary()
     files.publish(build)
+
+
+def _fit(name: str, settings: Any) -> Any:
+    """Imports only that recommender's libraries."""
+    if name == Name.SKILLS:
+        from recommender.training import skills
+
+        return skills.fit(settings)
+    if name == Name.JOBS:
+        from recommender.training import jobs
+
+        return jobs.fit(settings)
+    from recommender.training import projects
+
+    return projects.fit(settings)
 
 
 @transaction.atomic
@@ -69,7 +83,7 @@ def _finish(build: Build, claim: leases.Claim) -> None:
     build.status, build.finished_at = Build.Status.READY, timezone.now()
     build.save()
     if not build.variant:
-        pointer.offer(build)
+        pointer.promote(build)
 
 
 def _cause(error: Exception) -> str:
@@ -88,7 +102,8 @@ def _fail(build: Build, cause: str) -> None:
         files.delete(build)
     except Exception:  # Each storage has errors of its own.
         logger.exception("The files of %s could not be deleted.", build)
-    build.status, build.error, build.finished_at = Build.Status.FAILED, cause, timezone.now()
+    build.status, build.error = Build.Status.FAILED, cause
+    build.finished_at = timezone.now()
     build.save()
 
 
@@ -98,16 +113,14 @@ def _fail_interrupted(name: str) -> None:
 
 
 def recover(name: str) -> None:
-    """Ends a build whose process died, and owes another, unless the one before it died too."""
+    """Ends a build whose process died, and requests another, unless the one before it died too."""
     if not Build.objects.filter(recommender=name, status=Build.Status.RUNNING).exists():
         return
     try:
-        with leases.holding(_lease_name(name)):
+        with leases.acquire(_lease_name(name)):
             _fail_interrupted(name)
     except leases.Busy:
         return
-    errors = list(
-        Build.objects.filter(recommender=name, variant="").order_by("-pk").values_list("error", flat=True)[:2]
-    )
+    errors = [build.error for build in Recommender.named(name).builds()[:2]]
     if errors[:1] == [INTERRUPTED] and errors[1:] != [INTERRUPTED]:
         request_rebuild(name)

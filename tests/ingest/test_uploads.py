@@ -65,7 +65,7 @@ def test_upload_lets_an_erased_id_return_only_when_asked(boss, api):
 def test_uploads_are_loaded_in_the_order_sent_by_one_worker_at_a_time(boss):
     send(boss, "jobs", JOBS)
     send(boss, "events", "user,job,kind\nu1,j1,view\n")
-    with leases.holding("uploads"):
+    with leases.acquire("uploads"):
         uploads.load_next()
     assert not Job.objects.exists()
     uploads.load_next()

@@ -11,7 +11,7 @@ from core import heartbeat
 from core.models import Heartbeat
 from recommender.builds.models import Build, Evaluation
 from recommender.experiments import figures
-from recommender.experiments.figures import Funnel, Slot
+from recommender.experiments.figures import FigureKey, Funnel
 from recommender.experiments.rollup import roll_up
 from recommender.training.rebuild import rebuild
 from skills.models import UserSkill
@@ -98,7 +98,7 @@ def test_silence_is_warned_of(api):
     api.post("events/", event("ann", "view", "j0", days=3, minutes=1))
     heartbeat.beat()
     Heartbeat.objects.update(at=timezone.now() - timedelta(minutes=10, seconds=1))
-    figures.add(Slot(timezone.localdate(), "personal", "ranker", "ranker", "", 0, 1), Funnel(shown=5000))
+    figures.add(FigureKey(timezone.localdate(), "personal", "ranker", "ranker", "", 0, 1), Funnel(shown=5000))
     assert warnings() == [
         "The worker has been silent for 10\xa0minutes.",
         "Events have stopped: the latest is 3\xa0days old.",
@@ -127,7 +127,14 @@ def test_a_circuit_site_has_no_trace_of_jobs(settings):
     assert warnings(admin) == ["No worker has been seen."]
     assert [row[0].text for row in context["recommenders"].rows] == ["Projects"]
     assert not {"results", "onboarding", "reports"} & context.keys()
-    assert {admin.get(url).status_code for url in (RESULTS, "/admin/experiments/experiment/")} == {403}
+
+
+def test_a_circuit_site_has_no_pages_of_results_or_experiments(instance):
+    instance.env["KINDRED_FEATURES"] = "projects,pages"
+    code = "from config.urls import admin; print(*(url.pattern for url in admin.site.urls[0]))"
+    routes = instance.run("shell", "--no-imports", "-c", code).stdout.split()
+    assert "builds/recommender/" in routes
+    assert not [route for route in routes if route.startswith("experiments/")]
 
 
 def test_the_page_reads_no_list_and_asks_no_more_as_data_grows(api, healthy):

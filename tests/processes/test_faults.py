@@ -38,7 +38,7 @@ def site(instance):
 
 
 def test_worker_killed_in_a_build_leaves_the_old_one_serving_and_the_next_worker_builds_again(site):
-    site.sql("UPDATE builds_recommender SET pending_at = '2020-01-01' WHERE name = 'jobs'")
+    site.sql("UPDATE builds_recommender SET owed_at = '2020-01-01' WHERE name = 'jobs'")
     worker = site.serve("worker")
     eventually(lambda: (2, "running") in builds(site))
     os.killpg(worker.pid, signal.SIGSTOP)

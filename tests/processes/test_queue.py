@@ -87,7 +87,7 @@ def test_messages_for_tasks_that_were_renamed_are_dropped_and_their_work_is_done
     old_tasks = "rebuild_if_owed", "sweep", "load_uploads", "reread_jobs"
     code = f"from core.queue import enqueue\nfor task in {old_tasks}: enqueue('recommender.tasks.' + task)"
     instance.run("shell", "-c", code)
-    instance.sql("UPDATE builds_recommender SET pending_at = '2020-01-01' WHERE name = 'projects'")
+    instance.sql("UPDATE builds_recommender SET owed_at = '2020-01-01' WHERE name = 'projects'")
 
     instance.serve("worker")
 

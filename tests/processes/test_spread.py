@@ -165,7 +165,7 @@ def test_two_rebuilds_of_one_recommender_never_run_at_once(site):
         request_rebuild(site)
         eventually(lambda: job_builds(site, "running"))
         # The free worker is asked for another, and so is a command on a third host.
-        pending = "SELECT 1 FROM builds_recommender WHERE name = 'jobs' AND pending_at IS NOT NULL"
+        pending = "SELECT 1 FROM builds_recommender WHERE name = 'jobs' AND owed_at IS NOT NULL"
         eventually(lambda: request_rebuild(site) or site.sql(pending))
         send(site, "recommender.tasks.rebuild_if_pending", "jobs")
         command = operator.start("rebuild", "jobs")

@@ -13,7 +13,7 @@ from accounts.models import User
 from accounts.users import create_users
 from jobs.models import Job
 from recommender.experiments import lifecycle
-from recommender.experiments.figures import funnels, total
+from recommender.experiments.figures import total
 from recommender.experiments.impressions import record_impression
 from recommender.experiments.models import Arm, DailyFigure, Enrolment, Experiment, Impression
 from recommender.experiments.rollup import roll_up
@@ -51,7 +51,7 @@ def event(user, kind, job, list_id=None, **when):
 def counted(**where):
     """Shown, views, applications and hires, once the figures are up to date."""
     roll_up()
-    return total(funnels(DailyFigure.objects.filter(**where), "kind").values())
+    return total(DailyFigure.objects.filter(**where))
 
 
 def draft(*arms, name="Test"):

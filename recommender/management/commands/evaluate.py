@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 from tqdm import tqdm
 
 from core.commands import KindredCommand
-from recommender.management.features import require_switched_on
+from recommender.management.features import require_enabled
 from recommender.training.evaluation import EVALUATED, run_evaluation, score_table
 
 
@@ -15,7 +15,7 @@ class Command(KindredCommand):
         parser.add_argument("name", choices=EVALUATED)
 
     def handle(self, *, name: str, **options: Any) -> None:
-        require_switched_on(name)
+        require_enabled(name)
         with tqdm(total=1, desc=f"Evaluating {name}", unit="replay", disable=None, leave=False):
             evaluation = run_evaluation(name)
         if not evaluation.has_scores:

@@ -1,4 +1,3 @@
-from importlib import import_module
 from typing import Any
 
 import orjson
@@ -7,25 +6,23 @@ from tqdm import tqdm
 
 from core.api.params import MAX_LIMIT
 from core.commands import KindredCommand
-from recommender.management.features import require_switched_on
-
-_EXPORTS = {
-    "jobs": ("recommender.serving.job_export", "export_lists"),
-    "projects": ("recommender.serving.projects", "export_similar"),
-}
+from recommender.management.features import require_enabled
 
 
 class Command(KindredCommand):
     help = "Writes every user's job list, or every project's similar projects, to standard output as JSON Lines."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name", choices=_EXPORTS)
+        parser.add_argument("name", choices=["jobs", "projects"])
         parser.add_argument("--limit", type=int, default=10, help="the length of each list")
 
     def handle(self, *, name: str, limit: int, **options: Any) -> None:
-        require_switched_on(name)
+        require_enabled(name)
         if not 1 <= limit <= MAX_LIMIT:
             raise CommandError(f"--limit must be from 1 to {MAX_LIMIT}.")
-        module, function = _EXPORTS[name]
-        for line in tqdm(getattr(import_module(module), function)(limit), unit=" lists", disable=None, leave=False):
+        if name == "jobs":
+            from recommender.serving.job_export import export_lists as export
+        else:
+            from recommender.serving.projects import export_similar as export
+        for line in tqdm(export(limit), unit=" lists", disable=None, leave=False):
             self.stdout.write(orjson.dumps(line).decode())

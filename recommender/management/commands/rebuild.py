@@ -8,7 +8,7 @@ from core.commands import KindredCommand
 from core.leases import Busy
 from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Build, Name, Recommender
-from recommender.management.features import require_switched_on
+from recommender.management.features import require_enabled
 from recommender.training.rebuild import rebuild
 
 
@@ -20,12 +20,12 @@ class Command(KindredCommand):
 
     def handle(self, *, name: str | None, **options: Any) -> None:
         if name:
-            require_switched_on(name)
+            require_enabled(name)
         failures = []
         with tqdm([name] if name else enabled_recommenders(), unit="build", disable=None, leave=False) as names:
             for each in names:
                 names.set_description(f"Building {each}")
-                build = self._rebuild_in_turn(each)
+                build = self._rebuild_when_free(each)
                 if build.status == Build.Status.READY:
                     names.clear()
                     self.stdout.write(_outcome(build))
@@ -34,7 +34,7 @@ class Command(KindredCommand):
         if failures:
             raise CommandError("\n".join(failures))
 
-    def _rebuild_in_turn(self, name: str) -> Build:
+    def _rebuild_when_free(self, name: str) -> Build:
         told = False
         while True:
             try:
@@ -47,6 +47,6 @@ class Command(KindredCommand):
 
 
 def _outcome(build: Build) -> str:
-    seconds = ((build.finished_at or build.started_at) - build.started_at).total_seconds()
-    pinned = Recommender.named(build.recommender).pinned
-    return f"{build} took {seconds:.1f} s, and {'waits until the rollback is released' if pinned else 'is live'}."
+    is_pinned = Recommender.named(build.recommender).pinned
+    state = "waits until the rollback is released" if is_pinned else "is live"
+    return f"{build} took {build.seconds:.1f} s, and {state}."

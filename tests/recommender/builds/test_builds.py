@@ -124,7 +124,7 @@ def test_worker_drops_its_copies_of_builds_that_another_host_let_go(board):
 
 
 def test_two_rebuilds_of_one_recommender_never_run_at_once(db):
-    with leases.holding("rebuild jobs"):
+    with leases.acquire("rebuild jobs"):
         with pytest.raises(leases.Busy):
             rebuild("jobs")
         assert rebuild("skills").status == "ready"
@@ -133,7 +133,7 @@ def test_two_rebuilds_of_one_recommender_never_run_at_once(db):
 def test_lease_does_not_hide_why_the_database_went_away(transactional_db):
     postgresql()
 
-    with pytest.raises(OperationalError), leases.holding("work"), connection.cursor() as cursor:
+    with pytest.raises(OperationalError), leases.acquire("work"), connection.cursor() as cursor:
         cursor.execute("SELECT pg_terminate_backend(pg_backend_pid())")
 
     connection.close()

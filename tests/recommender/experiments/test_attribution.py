@@ -130,13 +130,13 @@ def test_an_event_that_commits_after_a_later_one_is_found(api):
     Event.objects.filter(pk=slow.pk).delete()
     assert counted().views == 1
     slow.save()
-    RollupState.objects.update(reread_at=F("reread_at") - rollup.LONGEST_COMMIT)
+    RollupState.objects.update(reread_at=F("reread_at") - rollup.LONGEST_TRANSACTION)
     assert counted().views == 2
 
 
 def test_a_backlog_is_counted_in_turns(api, monkeypatch):
-    monkeypatch.setattr(rollup, "_LISTS_AT_ONCE", 2)
-    monkeypatch.setattr(rollup, "_EVENTS_AT_ONCE", 2)
+    monkeypatch.setattr(rollup, "_IMPRESSION_BATCH", 2)
+    monkeypatch.setattr(rollup, "_EVENT_BATCH", 2)
     api.post("events/", [event("ann", "view", job, show("ann", JOBS)) for job in JOBS[:7]])
     turns = next(turn for turn in range(100) if rollup.roll_up(seconds=0))
     assert turns > 5

@@ -8,7 +8,7 @@ from core import revisions
 from recommender.builds.models import Recommender, SettingsChange
 from recommender.builds.settings import change_settings
 from recommender.experiments import lifecycle, readings
-from recommender.experiments.assignment import arm_for, draw
+from recommender.experiments.assignment import arm_for, bucket
 from recommender.experiments.models import Enrolment, Impression
 from recommender.experiments.report import Report
 from recommender.tasks import measure_lists
@@ -27,8 +27,8 @@ def models_served(api, **query):
     return [api.get("recommendations/jobs/", user=f"u{n}", **query)["model"] for n in range(20)]
 
 
-def test_draws_follow_the_weights_and_differ_between_experiments():
-    pairs = Counter((draw("a", f"u{n}", [80, 0, 20]), draw("b", f"u{n}", [1, 1])) for n in range(20_000))
+def test_buckets_follow_the_weights_and_differ_between_experiments():
+    pairs = Counter((bucket("a", f"u{n}", [80, 0, 20]), bucket("b", f"u{n}", [1, 1])) for n in range(20_000))
     assert pairs == pytest.approx({(0, 0): 8000, (0, 1): 8000, (2, 0): 2000, (2, 1): 2000}, abs=220)
 
 
@@ -83,7 +83,7 @@ def test_a_reading_counts_every_application_since_the_user_joined(api):
     times = {"j1": {"minutes": 30}, "j2": {"hours": 3}, "j3": {"days": 2}, "j4": {"days": 40}, "j5": {"hours": -3}}
     api.post("events/", [event(user, "apply", job, **when) for job, when in times.items()])
     api.post("events/", [event(user, "view", "j6"), event("ann", "apply", "j0")])
-    found = readings.samples([control, other], experiment.started_at, timezone.now())
+    found = [readings.sample_of(arm, experiment.started_at, timezone.now()) for arm in [control, other]]
     assert found == [(3, 2 + 1, 4 + 1, 1, 1, 2), (0, 0, 0, 0, 0, 0)]
 
 
@@ -129,7 +129,7 @@ def test_the_worker_stops_an_arm_that_hurts_and_the_others_go_on(api):
     lifecycle.take_reading(experiment)
     report = Report.of(experiment)
     assert report.headline == "No winner yet."
-    assert report.standings[1][1:3] == (300, 30)
+    assert report.results[1][1:3] == (300, 30)
 
 
 def users(prefix, count):
@@ -146,7 +146,7 @@ def test_promotion_adds_the_winners_settings_to_the_sites(api):
     experiment = with_results(api, 60, 150, arms=({}, {"model": "popular", "overrides": {"lists.spacing": 3}}))
     control, challenger = experiment.arms.all()
     ann = User.objects.get(ref="ann")
-    with pytest.raises(lifecycle.Refused, match="not the winner"):
+    with pytest.raises(lifecycle.TransitionError, match="not the winner"):
         lifecycle.promote(control, by=ann)
     lifecycle.promote(challenger, by=ann)
     assert Recommender.named("jobs").overrides == {"hybrid.views": 0.1, "lists.spacing": 3}
@@ -157,16 +157,16 @@ def test_promotion_adds_the_winners_settings_to_the_sites(api):
 def test_an_ended_experiments_result_outlasts_erasure(api):
     experiment = with_results(api, 60, 150)
     lifecycle.end(experiment)
-    before = Report.of(experiment).standings
+    before = Report.of(experiment).results
     api.ok("DELETE", f"users/{experiment.arms.last().pk}-0/")
     lifecycle.take_reading(experiment)
-    assert Report.of(experiment).standings == before
+    assert Report.of(experiment).results == before
 
 
 def test_a_start_is_refused_without_scores_twice_or_beside_another():
-    with pytest.raises(lifecycle.Refused, match="yet to score"):
+    with pytest.raises(lifecycle.TransitionError, match="yet to score"):
         started({}, {"scores": None})
-    with pytest.raises(lifecycle.Refused, match="started already"):
+    with pytest.raises(lifecycle.TransitionError, match="started already"):
         lifecycle.start(started(name="First"))
-    with pytest.raises(lifecycle.Refused, match="“First” is under way"):
+    with pytest.raises(lifecycle.TransitionError, match="“First” is under way"):
         started(name="Second")

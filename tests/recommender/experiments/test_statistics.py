@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.experiment_trials import Scenario, run
-from recommender.experiments.statistics import Lift, Sample, Split, check_split, compare, winner
+from recommender.experiments.statistics import Lift, Sample, SampleRatio, check_sample_ratio, compare, winner
 
 
 def sample(after, before=None):
@@ -18,17 +18,17 @@ def applying(users, applicants):
 @pytest.mark.parametrize(
     ("users", "weights", "expected"),
     [
-        ([500, 500, 0], [1, 1, 1], Split.ALARM),
-        ([500, 500, 0], [50, 50, 0], Split.SOUND),
-        ([0, 0, 0], [1, 1, 1], Split.NO_DATA),
-        ([500, 500, 1], [50, 50, 0], Split.ALARM),
-        ([9030, 970], [90, 10], Split.SOUND),
-        ([51_000, 49_000], [50, 50], Split.ALARM),
-        ([3, 0], [50, 50], Split.SOUND),
+        ([500, 500, 0], [1, 1, 1], SampleRatio.MISMATCH),
+        ([500, 500, 0], [50, 50, 0], SampleRatio.OK),
+        ([0, 0, 0], [1, 1, 1], SampleRatio.NO_DATA),
+        ([500, 500, 1], [50, 50, 0], SampleRatio.MISMATCH),
+        ([9030, 970], [90, 10], SampleRatio.OK),
+        ([51_000, 49_000], [50, 50], SampleRatio.MISMATCH),
+        ([3, 0], [50, 50], SampleRatio.OK),
     ],
 )
 def test_sample_ratio_alarm(users, weights, expected):
-    assert check_split(users, weights) == expected
+    assert check_sample_ratio(users, weights) == expected
 
 
 def test_interval_matches_one_worked_by_hand():

@@ -42,7 +42,7 @@ def test_application_counts_from_the_day_on_which_its_user_joined(api, settings,
     arm = join(joined := three_days_ago(zone, hour))
     api.post("events/", [dated("apply", f"j{n}", joined, days) for n, days in enumerate((0, 1, -3))])
 
-    [sample] = readings.samples([arm], joined, timezone.now())
+    sample = readings.sample_of(arm, joined, timezone.now())
 
     assert (sample.after, sample.before) == (2, 1)
 
@@ -54,7 +54,7 @@ def test_application_stored_at_midnight_in_utc_counts_once_and_the_day_before_do
     for job, days in (("j0", 0), ("j1", -1)):
         api.post("events/", event("ann", "apply", job) | {"at": f"{joined.date() + timedelta(days=days)}T00:00Z"})
 
-    [sample] = readings.samples([arm], joined, timezone.now())
+    sample = readings.sample_of(arm, joined, timezone.now())
 
     assert (sample.after, sample.before) == (1, 1)
 
@@ -65,7 +65,7 @@ def test_application_from_the_arms_list_counts_although_the_senders_clock_is_slo
     api.post("events/", [from_list, event("ann", "apply", "j1", minutes=5)])
     counted()
 
-    assert readings.samples([arm], timezone.now(), timezone.now())[0].after == 1
+    assert readings.sample_of(arm, timezone.now(), timezone.now()).after == 1
 
 
 @pytest.mark.parametrize("zone", ZONES)

@@ -14,11 +14,12 @@ def latest_time(at: float) -> float:
     if seconds % _QUARTER_HOUR:
         return at
     zones = UTC, timezone.get_default_timezone()
-    for place, zone in enumerate(zones):
+    for index, zone in enumerate(zones):
         day = datetime.fromtimestamp(seconds, zone).date()
         if seconds == _midnight(day, zone):
             # A midnight in UTC may stand for that day there, or at the site.
-            return max(_midnight(day + timedelta(days=1), each) for each in zones[place:]) - 0.001
+            next_day = day + timedelta(days=1)
+            return max(_midnight(next_day, each) for each in zones[index:]) - 0.001
     return at
 
 
