@@ -43,7 +43,7 @@ class Jobs(Collection):
     )
     def get(self, request: Request) -> Response:
         params = JobSearchParams.read(request.query_params)
-        among = Job.objects.open().filter(JobFilters.from_params(params).condition())
+        among = Job.objects.open().filter(JobFilters.of(params).condition())
 
         def found(start: int, stop: int) -> list[Record]:
             return job_records(Job.objects.in_order(search_jobs(params["q"], among, stop)[start:]))

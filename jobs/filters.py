@@ -42,28 +42,17 @@ class JobFilters(NamedTuple):
     salary: float = 0.0
 
     @classmethod
-    def of(
-        cls,
-        location: Iterable[str] = (),
-        category: Iterable[str] = (),
-        employment_type: Iterable[str] = (),
-        salary_min: float | None = None,
-    ) -> Self:
-        """From the values as a person gives them. A job passes with any one value of each filter."""
-        return cls(
-            # No place holds a bar, so a filter with no words in it matches nothing.
-            tuple(key if key.strip() else "|" for key in map(place_key, location)),
-            tuple(_token("c", name) for name in category),
-            tuple(_token("t", name) for name in employment_type),
-            yearly(salary_min, settings.KINDRED_SALARY_PERIOD),
-        )
-
-    @classmethod
-    def from_params(cls, params: Mapping[str, Any]) -> Self:
-        """From the API's parameters, which are lists, or a form's fields, which hold one value or none."""
+    def of(cls, params: Mapping[str, Any]) -> Self:
+        """From the API's lists, or a form's single values. A job passes with any one value of each filter."""
         given = [params.get(name) or () for name in ("location", "category", "employment_type")]
         places, categories, types = ([value] if isinstance(value, str) else value for value in given)
-        return cls.of(places, categories, types, params.get("salary_min"))
+        return cls(
+            # No place holds a bar, so a filter with no words in it matches nothing.
+            tuple(key if key.strip() else "|" for key in map(place_key, places)),
+            tuple(_token("c", name) for name in categories),
+            tuple(_token("t", name) for name in types),
+            yearly(params.get("salary_min"), settings.KINDRED_SALARY_PERIOD),
+        )
 
     def condition(self) -> Q:
         """For `Job.objects.filter`."""

@@ -89,7 +89,7 @@ def user_events(user_id: int, latest: int) -> list[EventRow]:
     return sql.rows(query, [user_id, latest, user_id, latest, user_id])
 
 
-def events_by_user(user_ids: Collection[int]) -> dict[int, list[EventRow]]:
+def events_by_user(user_ids: Collection[int]) -> dict[int | None, list[EventRow]]:
     """All of each one's events, oldest first."""
     source = "jobs_event WHERE user_id IN ({}) ORDER BY at, id"
     events = defaultdict(list)

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
 
+from portal.interest import is_a_person
 from portal.jobs.activity import recent_activity
 from portal.jobs.matches import list_context
 from portal.skills.editor import editor_context, skills_lacking
@@ -24,7 +25,8 @@ def home(request: HttpRequest) -> HttpResponse:
     profile = profile_of(request)
     if isinstance(profile, UserProfile):
         return render(request, "portal/home.html", _own_home(request, profile))
-    context = editor_context(profile) | list_context(request, profile.requester(), limit=VISITOR_JOBS)
+    service = JobService(profile.requester(), log=is_a_person(request))
+    context = editor_context(profile) | list_context(request, service, VISITOR_JOBS)
     response = render(request, "portal/welcome.html", context)
     # A stored copy would lack the skills that were tapped on it.
     add_never_cache_headers(response)
@@ -35,5 +37,5 @@ def _own_home(request: HttpRequest, profile: UserProfile) -> dict[str, Any]:
     context = {"held": profile.skills(), "lacking": skills_lacking(profile), "activity": recent_activity(profile.user)}
     if context["lacking"]:
         return context
-    requester = profile.requester()
-    return context | list_context(request, requester) | {"doors": JobService(requester).skill_gaps()}
+    service = JobService(profile.requester(), log=is_a_person(request))
+    return context | list_context(request, service) | {"doors": service.skill_gaps()}

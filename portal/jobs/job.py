@@ -21,7 +21,7 @@ from portal.jobs.cards import recommended, with_skills
 from portal.jobs.interest import list_id_of, record_interest
 from portal.jobs.posting import job_posting
 from portal.skills.profile import profile_of
-from recommender.serving.jobs import jobs_for
+from recommender.serving.jobs import JobService
 
 SIMILAR_JOBS = 6
 
@@ -64,7 +64,7 @@ def job_page(request: HttpRequest, ref: str) -> HttpResponse:
 
 def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None) -> HttpResponse:
     profile = profile_of(request)
-    similar = jobs_for(profile.requester(), like=job.pk, limit=SIMILAR_JOBS, log=is_a_person(request))
+    similar = JobService(profile.requester(), like=job.pk, log=is_a_person(request)).page(SIMILAR_JOBS)
     [card] = with_skills([job.pk], profile, similar.state, list_id_of(request))
     address = absolute_url(job.get_absolute_url(), request)
     context = {

@@ -69,7 +69,7 @@ def search(request: HttpRequest) -> HttpResponse:
     form, profile = SearchForm(request.GET), profile_of(request)
     among = Job.objects.open() if form.is_valid() else Job.objects.none()
     query, filters = form.cleaned_data.get("q", ""), form.filters()
-    among = among.filter(JobFilters.from_params(filters).condition())
+    among = among.filter(JobFilters.of(filters).condition())
     found = partial(search_jobs, query, among)
     page, more_than = page_of(request, found, PAGE_SIZE, counting=MAX_COUNTED)
     if query and page.number == 1:

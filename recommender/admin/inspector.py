@@ -17,7 +17,7 @@ from jobs.models import Event, Job
 from recommender.builds.kinds import enabled_recommenders
 from recommender.engine.jobs.build import MODELS
 from recommender.engine.jobs.data import Absence
-from recommender.serving.jobs import JobService, jobs_for
+from recommender.serving.jobs import JobService
 from recommender.serving.users import Requester
 from skills.profiles import skills_of
 
@@ -72,7 +72,7 @@ def inspect(request: HttpRequest) -> HttpResponse:
     context = admin.site.each_context(request) | {"title": _("Inspector"), "form": form}
     if form.is_valid():
         values = form.cleaned_data
-        context |= _findings(values["user"], values["job"], JobFilters.from_params(values))
+        context |= _findings(values["user"], values["job"], JobFilters.of(values))
     else:
         active = Event.objects.select_related("user").order_by("-at")[:100]
         context["recent"] = list(dict.fromkeys(event.user for event in active))[:RECENT_USERS]
@@ -84,10 +84,9 @@ def _findings(user: User, job: Job | None, filters: JobFilters) -> dict[str, Any
     requester = Requester.of(user, skills)
     columns = []
     for model in MODELS:
-        service = JobService(requester, model, filters=filters, job=job.pk if job else None)
-        results = jobs_for(requester, filters=filters, model=model, log=False).results
+        service = JobService(requester, model, filters=filters)
         verdict = _verdict(job, service) if job else ""
-        columns.append({"model": model, "results": results, "verdict": verdict})
+        columns.append({"model": model, "results": service.page().results, "verdict": verdict})
     return {
         "person": user,
         "job": job,
@@ -104,7 +103,7 @@ def _verdict(job: Job, service: JobService) -> str:
     if not job.is_open:
         has_expired = job.status == Job.Status.OPEN
         return str(_("Expired.") if has_expired else _ABSENCES[Absence.CLOSED])
-    rank = service.rank()
+    rank = service.rank_of(job.pk)
     if not isinstance(rank, Absence):
         return str(_("Ranked %s.") % ordinal(rank))
     if rank == Absence.EXCLUDED and job.pk not in service.user.state.applied:

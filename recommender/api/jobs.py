@@ -1,9 +1,11 @@
 """The API's job lists, and skill gaps."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from contextlib import suppress
+from typing import Any
 from urllib.parse import urlencode
 
+from django.core.signing import BadSignature
 from django.urls import path
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.exceptions import NotFound, ParseError
@@ -18,8 +20,8 @@ from jobs.api import FilterParams
 from jobs.filters import JobFilters
 from jobs.models import Job
 from recommender.engine.jobs.build import MODELS
-from recommender.serving.cursors import BadCursor, pack_cursor, unpack_cursor
-from recommender.serving.jobs import SIMILAR, JobService, jobs_for
+from recommender.serving.cursors import unpack_cursor
+from recommender.serving.jobs import SIMILAR, JobService
 from recommender.serving.users import Requester
 
 _RESULT = schemas.object_of(
@@ -57,59 +59,46 @@ def _list_schema(params: type[JobListParams], name: str, summary: str) -> Any:
     return extend_schema_view(get=schema)
 
 
-class _JobListView(APIView):
-    params: ClassVar[type[JobListParams]]
-
-    def similar_to(self, params: Mapping[str, Any]) -> int | None:
-        return None
+@_list_schema(JobListParams, "recommend_jobs", "Jobs for a user or visitor")
+class JobsForUser(APIView):
+    params = JobListParams
 
     def get(self, request: Request) -> Response:
         params = self.params.read(request.query_params)
         shown: list[int] = []
         if params["cursor"]:
             shown, params = self._read_cursor(params["cursor"])
-        found = jobs_for(
-            Requester.find(params["user"], params["skill"], params["viewed"]),
-            like=self.similar_to(params),
-            filters=JobFilters.from_params(params),
-            limit=params["limit"],
-            model=params["model"],
-            log=params["log"],
-            shown=shown,
-        )
-        next_page = None
-        if found.more:
-            query = urlencode({"cursor": pack_cursor(found.shown, params)})
-            next_page = f"{request.path}?{query}"
-        results = [result.as_record() for result in found.results]
-        return Response({"list": found.id, "model": found.model, "results": results, "next": next_page})
+        like = _job_id(params["job"]) if "job" in params else None
+        service = _service(params, model=params["model"], like=like, shown=shown, log=params["log"])
+        page = service.page(params["limit"], params)
+        next_page = f"{request.path}?{urlencode({'cursor': page.cursor})}" if page.cursor else None
+        results = [result.as_record() for result in page.results]
+        return Response({"list": page.id, "model": service.model, "results": results, "next": next_page})
 
     def _read_cursor(self, cursor: str) -> tuple[list[int], dict[str, Any]]:
-        try:
+        with suppress(BadSignature):
             shown, params = unpack_cursor(cursor)
-        except BadCursor:
-            params = None
-        if not isinstance(params, dict) or params.keys() != self.params.names():
-            raise ParseError("cursor is not one that this list gave. Follow `next` exactly as it is.")
-        return shown, params
-
-
-@_list_schema(JobListParams, "recommend_jobs", "Jobs for a user or visitor")
-class JobsForUser(_JobListView):
-    params = JobListParams
+            if isinstance(params, dict) and params.keys() == self.params.names():
+                return shown, params
+        raise ParseError("cursor is not one that this list gave. Follow `next` exactly as it is.")
 
 
 @_list_schema(SimilarJobParams, "similar_jobs", "Jobs like one job")
-class SimilarJobs(_JobListView):
+class SimilarJobs(JobsForUser):
     params = SimilarJobParams
 
-    def similar_to(self, params: Mapping[str, Any]) -> int:
-        if not params["job"]:
-            raise ParseError("job is required.")
-        job = Job.objects.existing().filter(ref=params["job"]).ids().first()
-        if job is None:
-            raise NotFound(f"There is no job with the id {fields.quoted(params['job'])}.")
-        return job
+
+def _service(params: Mapping[str, Any], **options: Any) -> JobService:
+    requester = Requester.find(params["user"], params["skill"], params["viewed"])
+    return JobService(requester, filters=JobFilters.of(params), **options)
+
+
+def _job_id(ref: str | None) -> int:
+    if not ref:
+        raise ParseError("job is required.")
+    if job_id := Job.objects.existing().filter(ref=ref).ids().first():
+        return job_id
+    raise NotFound(f"There is no job with the id {fields.quoted(ref)}.")
 
 
 class SkillGaps(APIView):
@@ -123,9 +112,7 @@ class SkillGaps(APIView):
     )
     def get(self, request: Request) -> Response:
         params = UserParams.read(request.query_params)
-        requester = Requester.find(params["user"], params["skill"], params["viewed"])
-        service = JobService(requester, filters=JobFilters.from_params(params))
-        gaps = service.skill_gaps(params["limit"])
+        gaps = _service(params).skill_gaps(params["limit"])
         return Response({"results": [{"name": gap.name, "count": gap.jobs} for gap in gaps]})
 
 

@@ -34,7 +34,7 @@ def engine_filters(filters: JobFilters) -> Filters:
 
 
 def preferences_of(locations: Sequence[str], employment_types: Sequence[str]) -> Filters:
-    return engine_filters(JobFilters.of(location=locations, employment_type=employment_types))
+    return engine_filters(JobFilters.of({"location": locations, "employment_type": employment_types}))
 
 
 def job_data(days: int) -> JobData:

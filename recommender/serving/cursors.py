@@ -15,10 +15,6 @@ MAX_SHOWN = 1_000
 _signer = signing.Signer(salt="job list cursor")
 
 
-class BadCursor(Exception):
-    """It is not one that this site made."""
-
-
 def pack_cursor(shown: Sequence[int], params: Any = None) -> str:
     """`params` is any JSON value that the next page needs."""
     gaps = [later - earlier for earlier, later in pairwise([0, *sorted(shown)])]
@@ -26,8 +22,6 @@ def pack_cursor(shown: Sequence[int], params: Any = None) -> str:
 
 
 def unpack_cursor(cursor: str) -> tuple[list[int], Any]:
-    try:
-        gaps, params = _signer.unsign_object(cursor)
-    except (signing.BadSignature, ValueError) as error:
-        raise BadCursor from error
+    """Raises `BadSignature` unless this site made it."""
+    gaps, params = _signer.unsign_object(cursor)
     return list(accumulate(gaps)), params

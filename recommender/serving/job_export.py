@@ -1,16 +1,16 @@
 """Every user's job list in one batch, by the code that serves a request."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
 from accounts.models import User
 from core import revisions
 from core.cache import ProcessCache
-from jobs.rows import JobSummary, job_summaries
-from recommender.serving.jobs import JobService, jobs_named_by
+from jobs.rows import JobSummary, events_by_user
+from recommender.serving.jobs import JobService
 from recommender.serving.parallel import parallel_map, usable_cores
-from recommender.serving.users import contexts_of, requesters_between
+from recommender.serving.users import pending_skills, requesters_between
 from skills import vocabulary
 
 BATCH_SIZE = 250
@@ -39,24 +39,22 @@ def _id_ranges() -> Iterator[tuple[int, int]]:
 
 
 def _lists_between(id_range: tuple[int, int], limit: int) -> list[dict[str, object]]:
+    """Reads the users' events, their pending skills and the jobs offered in one query each."""
     requesters, revs = requesters_between(*id_range), revisions.current()
-    summaries = _summaries.get(revs[revisions.JOBS], lambda _: {})
-
-    def read_jobs(job_ids: Collection[int]) -> dict[int, JobSummary]:
-        summaries.update(job_summaries([pk for pk in job_ids if pk not in summaries]))
-        return summaries
-
+    events = events_by_user([user.id for user in requesters if user.id])
+    pending = pending_skills(requesters, vocabulary.current(revs[revisions.VOCABULARY]))
     services = [JobService(requester, revs=revs) for requester in requesters]
-    latest = [service.settings.history.latest for service in services]
-    users = contexts_of(requesters, latest, vocabulary.current(revs[revisions.VOCABULARY]))
     offers = []
-    for service, user in zip(services, users, strict=True):
-        service.user = user
+    for requester, service in zip(requesters, services, strict=True):
+        latest, rows = service.settings.history.latest, events[requester.id]
+        service.user = requester.context(latest, service.vocab, rows, pending)
+        service.jobs = _summaries.get(revs[revisions.JOBS], lambda _: {})
         offers.append(service.recommend(limit))
-        del service.recommender  # past the overlay's cap each has its own, and it is large
-    read_jobs(jobs_named_by(chain.from_iterable(offers)))  # in one query for the batch
+        del service.recommender  # past the overlay's cap each has a large one of its own
+    if services:
+        services[0].read_jobs(chain.from_iterable(offers))
     lists: list[dict[str, object]] = []
     for service, offered in zip(services, offers, strict=True):
-        results = [item.as_record() for item in service.results(offered, limit, read_jobs)]
+        results = [item.as_record() for item in service.results(offered, limit)]
         lists.append({"user": service.requester.ref, "model": service.model, "results": results})
     return lists

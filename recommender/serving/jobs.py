@@ -1,7 +1,7 @@
 """Job lists: ranked afresh, checked against the database, explained and recorded."""
 
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
@@ -10,7 +10,7 @@ from django.utils.functional import cached_property
 from core import revisions
 from jobs.filters import JobFilters
 from jobs.models import Job
-from jobs.rows import JobSummary, job_summaries
+from jobs.rows import JobSummary, job_summaries, user_events
 from recommender.builds.live import arm_live, live
 from recommender.datasets.jobs import engine_filters, job_table
 from recommender.engine.jobs.data import Absence, ListRequest, Recommendation
@@ -19,15 +19,14 @@ from recommender.engine.jobs.user import JobState, UserContext
 from recommender.experiments.assignment import arm_for
 from recommender.experiments.impressions import record_impression
 from recommender.experiments.mix import measured_shares
-from recommender.serving.cursors import MAX_SHOWN
+from recommender.serving.cursors import MAX_SHOWN, pack_cursor
 from recommender.serving.job_overlay import current_overlay
 from recommender.serving.job_reasons import reason_for
-from recommender.serving.users import Requester
+from recommender.serving.users import Requester, pending_skills
 from skills import vocabulary
 
 SIMILAR = "similar"  # the model's name in a list of similar jobs
 NO_FILTERS = JobFilters()
-Summaries = Mapping[int, JobSummary]
 
 
 class JobResult(NamedTuple):
@@ -54,10 +53,8 @@ class JobResult(NamedTuple):
 
 class JobList(NamedTuple):
     id: UUID
-    model: str
     results: list[JobResult]
-    shown: list[int]  # the jobs of this page and the earlier ones
-    more: bool
+    cursor: str  # for the next page, if there is one
     state: JobState
 
 
@@ -74,21 +71,25 @@ class JobService:
         requester: Requester,
         model: str | None = None,
         *,
+        like: int | None = None,
         filters: JobFilters = NO_FILTERS,
         shown: Sequence[int] = (),
-        job: int | None = None,
-        enrol: bool = False,
+        log: bool = False,
         revs: dict[str, int] | None = None,
     ) -> None:
         """A user in an experiment gets their arm, unless a model is named.
 
-        `shown` are the earlier pages' jobs. `job` is the one that `SIMILAR` or `rank` asks about.
+        `like` asks for the jobs that are similar to that one. `shown` are the earlier
+        pages' jobs. `log` records the impression, and enrols the user in their arm.
         """
-        self.requester, self.filters, self.shown, self.job = requester, filters, shown, job
+        self.requester, self.like, self.filters = requester, like, filters
+        self.shown, self.log = shown, log
+        self.jobs: dict[int, JobSummary] = {}  # those read so far
+        model = SIMILAR if like else model
         revs = revs or revisions.current()
         self.arm = None
         if requester.id and requester.personalise and not model:
-            self.arm = arm_for(requester.id, requester.ref, revs, enrol=enrol)
+            self.arm = arm_for(requester.id, requester.ref, revs, enrol=log)
         if arm := self.arm:
             self.live = arm_live("jobs", revs, arm=arm.id, build_id=arm.build_id, overrides=arm.overrides)
         else:
@@ -101,36 +102,59 @@ class JobService:
 
     @cached_property
     def user(self) -> UserContext:
-        return self.requester.context(self.settings.history.latest, self.vocab)
+        requester, latest = self.requester, self.settings.history.latest
+        rows = user_events(requester.id, latest) if requester.id else []
+        pending = pending_skills([requester], self.vocab)
+        return requester.context(latest, self.vocab, rows, pending)
 
     @cached_property
     def recommender(self) -> JobRecommender:
-        return self.overlay.recommender_for(self.user, self.filters, self.shown, self.job)
+        return self.overlay.recommender_for(self.user, self.filters, self.shown, self.like)
+
+    def page(self, limit: int = 10, params: object = None) -> JobList:
+        """The next jobs. The cursor carries `params` to the page after them."""
+        # One more than the page holds shows whether there is another page.
+        found = self.results(self.recommend(limit + 1), limit + 1)
+        results, list_id = found[:limit], uuid4()
+        job_ids = [result.job.pk for result in results]
+        if self.log:
+            record_impression(
+                list_id=list_id,
+                user_id=self.requester.id if self.requester.personalise else None,
+                kind="similar" if self.like else "personal",
+                model=self.model,
+                build_id=self.live.build_id,
+                arm_id=self.arm.id if self.arm else None,
+                first_position=len(self.shown) + 1,
+                jobs=job_ids,
+                sources=[result.source for result in results],
+            )
+        has_more = len(found) > limit and len(self.shown) + limit < MAX_SHOWN
+        cursor = pack_cursor([*self.shown, *job_ids], params) if has_more else ""
+        return JobList(list_id, results, cursor, self.user.state)
 
     def recommend(self, limit: int, closed: Sequence[int] = ()) -> list[Recommendation]:
         """What the model offers, not yet checked against the database."""
-        request = self._request(limit, closed)
-        if self.model == SIMILAR and self.job:
-            is_indexed = self.recommender.has_job(self.job)
-            job = self.job if is_indexed else job_table([self.job])
-            return self.recommender.similar(job, self.user, request, self.settings)
-        return self.recommender.recommend(self.model, self.user, request, self.settings)
+        request, recommender = self._request(limit, closed), self.recommender
+        if like := self.like:
+            job = like if recommender.has_job(like) else job_table([like])
+            return recommender.similar(job, self.user, request, self.settings)
+        return recommender.recommend(self.model, self.user, request, self.settings)
 
-    def results(
-        self,
-        offered: list[Recommendation],
-        limit: int,
-        read_jobs: Callable[[Collection[int]], Summaries] = job_summaries,
-    ) -> list[JobResult]:
-        """Checks and explains what was offered. If jobs have closed, the model is asked for more."""
+    def read_jobs(self, offered: Iterable[Recommendation]) -> None:
+        named = {job for item in offered for job in (item.job, item.like) if job}
+        self.jobs.update(job_summaries([pk for pk in named if pk not in self.jobs]))
+
+    def results(self, offered: list[Recommendation], limit: int) -> list[JobResult]:
+        """Checks and explains what was offered. If jobs have closed, it asks for more."""
         closed: list[int] = []
         asked = limit
         while True:
-            jobs = read_jobs(jobs_named_by(offered))
-            ineligible = self._ineligible({item.job for item in offered}, jobs)
+            self.read_jobs(offered)
+            ineligible = self._ineligible({item.job for item in offered})
             kept = [item for item in offered if item.job not in ineligible]
             if len(kept) >= limit or not ineligible:
-                return [self._explain(item, jobs) for item in kept[:limit]]
+                return [self._explain(item) for item in kept[:limit]]
             closed += ineligible
             asked *= 2
             offered = self.recommend(asked, closed)
@@ -147,11 +171,10 @@ class JobService:
         """How many open jobs are a good match for the requester's skills."""
         return self.recommender.matching_count(self.user, self._request(1), self.settings)
 
-    def rank(self) -> int | Absence:
-        """The rank of `job` in the requester's list, from 1, or why it has none."""
-        assert self.job
-        request = self._request(1)
-        return self.recommender.rank_of(self.model, self.user, self.job, request, self.settings)
+    def rank_of(self, job: int) -> int | Absence:
+        """The job's rank in the requester's list, from 1, or why it has none."""
+        recommender = self.overlay.recommender_for(self.user, self.filters, (), job)
+        return recommender.rank_of(self.model, self.user, job, self._request(1), self.settings)
 
     def _request(self, limit: int, closed: Sequence[int] = ()) -> ListRequest:
         learns_mix = self.model == "hybrid" and not (self.arm and self.arm.sets_the_mix)
@@ -160,53 +183,15 @@ class JobService:
         filters = engine_filters(self.filters)
         return ListRequest(time.time(), limit, filters, self.shown, closed, shares)
 
-    def _ineligible(self, job_ids: set[int], jobs: Summaries) -> set[int]:
+    def _ineligible(self, job_ids: set[int]) -> set[int]:
         """The database has the last word, since the overlay may be a moment old."""
         if self.filters == NO_FILTERS:
-            return {pk for pk in job_ids if pk not in jobs or not jobs[pk].is_open}
+            return {pk for pk in job_ids if pk not in self.jobs or not self.jobs[pk].is_open}
         eligible = Job.objects.open().filter(self.filters.condition(), pk__in=job_ids)
         return job_ids.difference(eligible.ids())
 
-    def _explain(self, item: Recommendation, jobs: Summaries) -> JobResult:
-        job, like = jobs[item.job], jobs.get(item.like or 0)
+    def _explain(self, item: Recommendation) -> JobResult:
+        job, like = self.jobs[item.job], self.jobs.get(item.like or 0)
         matched, missing = job.split_skills(self.user.skills, self.vocab)
         reason = reason_for(item, matched, missing, like.title if like else "")
         return JobResult(job, item.score, reason, matched, missing, item.source)
-
-
-def jobs_named_by(items: Iterable[Recommendation]) -> set[int]:
-    return {job for item in items for job in (item.job, item.like) if job}
-
-
-def jobs_for(
-    requester: Requester,
-    *,
-    like: int | None = None,
-    filters: JobFilters = NO_FILTERS,
-    limit: int = 10,
-    model: str | None = None,
-    log: bool = True,
-    shown: Sequence[int] = (),
-) -> JobList:
-    """One page of the requester's jobs, or of the jobs that are `like` one. `log` records the impression."""
-    model = SIMILAR if like else model
-    service = JobService(requester, model, filters=filters, shown=shown, job=like, enrol=log)
-    # One more than the page shows whether there is a next page.
-    found = service.results(service.recommend(limit + 1), limit + 1)
-    results, list_id = found[:limit], uuid4()
-    job_ids = [result.job.pk for result in results]
-    if log:
-        record_impression(
-            list_id=list_id,
-            user_id=requester.id if requester.personalise else None,
-            kind="similar" if like else "personal",
-            model=service.model,
-            build_id=service.live.build_id,
-            arm_id=service.arm.id if service.arm else None,
-            first_position=len(shown) + 1,
-            jobs=job_ids,
-            sources=[result.source for result in results],
-        )
-    more = len(found) > limit and len(shown) + limit < MAX_SHOWN
-    shown = [*shown, *job_ids]
-    return JobList(list_id, service.model, results, shown, more, service.user.state)

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from accounts.models import User
 from jobs.events import ids_by_ref
-from jobs.rows import EventRow, events_by_user, state_events, user_events
+from jobs.rows import EventRow, state_events
 from recommender.datasets.jobs import KIND_CODES, preferences_of
 from recommender.engine.jobs.data import EventKind, Events, Searches
 from recommender.engine.jobs.user import JobState, UserContext
@@ -26,10 +26,7 @@ def job_state(user_id: int) -> JobState:
 
 @dataclass(frozen=True)
 class Requester:
-    """A user, a visitor who gives skills and viewed jobs, or both.
-
-    It caches its `context`, so make one for each request.
-    """
+    """A user, a visitor who gives skills and viewed jobs, or both."""
 
     id: int | None = None
     ref: str = ""
@@ -39,7 +36,6 @@ class Requester:
     skill_ids: Sequence[int] = ()  # of their profile
     given_skills: Mapping[int, str] = field(default_factory=dict)
     viewed: Sequence[int] = ()
-    _contexts: dict[int, UserContext] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     def of(cls, user: User, skill_ids: Iterable[int]) -> Self:
@@ -57,13 +53,24 @@ class Requester:
             return cls(*profile, given_skills, jobs)
         return cls(given_skills=given_skills, viewed=jobs)
 
-    def context(self, latest: int, vocab: Vocabulary) -> UserContext:
-        """With their `latest` events and searches."""
-        if latest not in self._contexts:
-            rows = [] if self.id is None else user_events(self.id, latest)
-            pending = _pending_skills(self.skill_ids, vocab)
-            self._contexts[latest] = _context(self, rows, latest, vocab, pending)
-        return self._contexts[latest]
+    def context(
+        self, latest: int, vocab: Vocabulary, rows: Sequence[EventRow], pending: Mapping[int, str]
+    ) -> UserContext:
+        """With the `latest` of their event `rows`, and those `pending_skills` that they have."""
+        now = time.time()
+        stored = [(job, KIND_CODES[kind], at) for job, kind, at, _ in rows if kind != "search"]
+        viewed = [(job, EventKind.VIEW, now) for job in self.viewed]
+        if not self.personalise:
+            # What they applied for or dismissed still stays out of their lists.
+            state = JobState.of(event[:2] for event in stored)
+            events = _events(viewed[-latest:], now)
+            return UserContext(skills=self.given_skills, events=events, state=state)
+        skills = {pk: vocab.entries[pk].name for pk in self.skill_ids if pk in vocab.entries}
+        skills |= {pk: name for pk, name in pending.items() if pk in self.skill_ids}
+        skills |= self.given_skills
+        preferences = preferences_of(self.locations, self.employment_types)
+        profile = UserContext(self.id, skills, preferences)
+        return profile.with_activity(_events(stored + viewed, now), _searches(rows, now), latest)
 
 
 def requesters_between(first_id: int, last_id: int) -> list[Requester]:
@@ -77,38 +84,10 @@ def requesters_between(first_id: int, last_id: int) -> list[Requester]:
     return [Requester.of(user, skill_ids[user.pk]) for user in users.order_by("pk")]
 
 
-def contexts_of(users: Sequence[Requester], latest: Sequence[int], vocab: Vocabulary) -> list[UserContext]:
-    """What `Requester.context` gives for each, in two queries for them all."""
-    rows = events_by_user([user.id for user in users if user.id])
-    pending = _pending_skills({pk for user in users for pk in user.skill_ids}, vocab)
-    return [
-        _context(user, rows[user.id or 0], count, vocab, pending) for user, count in zip(users, latest, strict=True)
-    ]
-
-
-def _pending_skills(skill_ids: Collection[int], vocab: Vocabulary) -> dict[int, str]:
-    """Names by id. The vocabulary lacks a pending skill, but it counts for the users who have it."""
+def pending_skills(requesters: Iterable[Requester], vocab: Vocabulary) -> dict[int, str]:
+    """Names by id. The vocabulary lacks a pending skill, but it counts for those who have it."""
+    skill_ids = {pk for user in requesters if user.personalise for pk in user.skill_ids}
     return names_by_id([pk for pk in skill_ids if pk not in vocab.entries])
-
-
-def _context(
-    requester: Requester, rows: Sequence[EventRow], latest: int, vocab: Vocabulary, pending: Mapping[int, str]
-) -> UserContext:
-    now = time.time()
-    stored = [(job, KIND_CODES[kind], at) for job, kind, at, _ in rows if kind != "search"]
-    viewed = [(job, EventKind.VIEW, now) for job in requester.viewed]
-    if not requester.personalise:
-        # What they applied for or dismissed still stays out of their lists.
-        state = JobState.of(event[:2] for event in stored)
-        events = _events(viewed[-latest:], now)
-        return UserContext(skills=requester.given_skills, events=events, state=state)
-    own = requester.skill_ids
-    skills = {pk: vocab.entries[pk].name for pk in own if pk in vocab.entries}
-    skills |= {pk: name for pk, name in pending.items() if pk in own}
-    skills |= requester.given_skills
-    preferences = preferences_of(requester.locations, requester.employment_types)
-    profile = UserContext(requester.id, skills, preferences)
-    return profile.with_activity(_events(stored + viewed, now), _searches(rows, now), latest)
 
 
 def _events(rows: Sequence[tuple[int, int, float]], now: float) -> Events:

@@ -35,13 +35,9 @@ jobs = st.fixed_dictionaries(
     }
 )
 places = st.lists(st.sampled_from(PLACES), min_size=1, max_size=2)
-filters = st.one_of(
-    st.builds(JobFilters.of, location=places),
-    st.builds(JobFilters.of, category=names),
-    st.builds(JobFilters.of, employment_type=names),
-    st.builds(JobFilters.of, salary_min=st.sampled_from(SALARIES)),
-    st.builds(JobFilters.of, places, names, names, st.sampled_from(SALARIES)),
-)
+values = {"location": places, "category": names, "employment_type": names, "salary_min": st.sampled_from(SALARIES)}
+singly = [st.fixed_dictionaries({name: value}) for name, value in values.items()]
+filters = st.one_of(*singly, st.fixed_dictionaries(values)).map(JobFilters.of)
 
 
 def store(records):

@@ -19,7 +19,7 @@ from recommender.builds.models import Build, Evaluation, Recommender
 from recommender.datasets.jobs import job_data
 from recommender.engine.jobs.build import JobBuild
 from recommender.engine.stored import BrokenBuild
-from recommender.serving.jobs import jobs_for
+from recommender.serving.jobs import JobService
 from recommender.serving.users import Requester
 from recommender.training import jobs as job_training
 from recommender.training.rebuild import rebuild, recover
@@ -165,19 +165,14 @@ def test_behaviour_of_a_user_who_opted_out_stays_out_of_training(board):
 
 
 def test_memory_levels_off_over_many_users_and_build_switches(board):
-    jobs = [result.job.pk for result in jobs_for(Requester(), limit=24, log=False).results]
+    jobs = [result.job.pk for result in JobService(Requester()).page(24).results]
 
     def serve_and_switch(rounds):
         for turn in rounds:
             rebuild("jobs")
             for user in range(250):
-                jobs_for(
-                    Requester(
-                        viewed=[jobs[(turn + user) % 24], jobs[user // 24]], given_skills={turn * 250 + user: "x"}
-                    ),
-                    limit=1,
-                    log=False,
-                )
+                viewed = [jobs[(turn + user) % 24], jobs[user // 24]]
+                JobService(Requester(viewed=viewed, given_skills={turn * 250 + user: "x"})).page(1)
         gc.collect()
         return len(gc.get_objects()), sum(
             "/cache/" in line for line in Path("/proc/self/maps").read_text().splitlines()

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from accounts.models import User
+from jobs.rows import events_by_user
 from recommender.datasets.jobs import job_data
 from recommender.engine.jobs.build import JobSettings
 from recommender.engine.jobs.data import ListRequest
@@ -14,7 +15,8 @@ from recommender.engine.jobs.index.jobs import JobIndex, Segment
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.ranking.replay import PastUsers
 from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve
-from recommender.serving.users import Requester, contexts_of, requesters_between
+from recommender.serving.jobs import JobService
+from recommender.serving.users import Requester, requesters_between
 from recommender.training import jobs as training
 from skills import vocabulary
 from tests.support.api import ago
@@ -55,10 +57,9 @@ def test_training_and_serving_give_the_same_features_for_the_same_moment(api, st
         return Features(evidence, retrieve(evidence))
 
     ann = Requester.find("ann")
-    requested, [exported] = (
-        ann.context(100, vocabulary.current()),
-        contexts_of(requesters_between(ann.id, ann.id), [100], vocabulary.current()),
-    )
+    requested = JobService(ann).user
+    [in_batch] = requesters_between(ann.id, ann.id)
+    exported = in_batch.context(100, vocabulary.current(), events_by_user([ann.id])[ann.id], {})
     served = [features_of(user, build.segment, build.ranker.graph) for user in (requested, exported)]
 
     post_story(api, "ann", ["apply welder/0", "search developer", "dismiss chef/3"], -1)
