@@ -1,4 +1,4 @@
-"""The reads behind similar projects. QuerySets would make that request a quarter slower."""
+"""Hot reads. With QuerySets, similar projects take a quarter longer, and pages a tenth."""
 
 from collections.abc import Collection, Iterator
 from itertools import chain
@@ -31,3 +31,9 @@ def listable_among(ids: Collection[int]) -> dict[int, tuple[str, str, int, str, 
     columns = "p.id, p.ref, p.name, p.design, p.author, c.project_id IS NOT NULL"
     query = f"SELECT {columns} {_FROM} WHERE p.listed AND p.id IN ({{}})"
     return {row[0]: row[1:] for row in sql.rows_in(query, ids)}
+
+
+def cards_by_id(ids: Collection[int]) -> dict[int, Any]:
+    """By id: what a card shows, with the start of the description, markup included."""
+    columns = "p.id, p.ref, p.name, p.access, p.stars, p.views, substr(p.description, 1, 600), c.thumbnail"
+    return {row[0]: row[1:] for row in sql.rows_in(f"SELECT {columns} {_FROM} WHERE p.id IN ({{}})", ids)}

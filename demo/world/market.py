@@ -60,9 +60,6 @@ class JobAttributes:
     places: Ints
     types: Ints
 
-    def take(self, rows: Ints) -> "JobAttributes":
-        return JobAttributes(**{name: column[rows] for name, column in vars(self).items()})
-
 
 class Market:
     def __init__(self) -> None:

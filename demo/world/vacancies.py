@@ -43,7 +43,7 @@ def generate_vacancies(rng: Generator, market: Market, vocabulary: Vocabulary, o
     attributes = market.draw(rng, count)
     sizes = np.bincount(attributes.fields, minlength=len(market.fields)) // JOBS_PER_COMPANY + 2
     return Vacancies(
-        attributes=attributes.take(adverts),
+        attributes=JobAttributes(*(column[adverts] for column in vars(attributes).values())),
         companies=draw_within(rng, [zipf_weights(size) for size in sizes], attributes.fields)[adverts],
         skills=vocabulary.draw(rng, attributes.roles, JOB_MIX)[adverts],
         adverts=adverts,

@@ -18,7 +18,7 @@ from core.db.fulltext import ids_of
 from core.records import fields
 from portal.interest import is_a_person
 from portal.paging import page_of
-from portal.projects.cards import cards_in_order, similar_cards
+from portal.projects.cards import cards, similar_cards
 from portal.visitors import is_partial, to_sign_in
 from projects.circuit_features import bit_widths
 from projects.circuits import read_circuit
@@ -50,8 +50,7 @@ def browse(request: HttpRequest) -> HttpResponse:
     if show in ("new", "mine"):
         found = found.order_by("-id")
     page, more_than = page_of(request, partial(ids_of, found), PER_PAGE)
-    cards = cards_in_order(list(page))
-    context = {"query": query, "show": show, "page": page, "more_than": more_than, "cards": cards}
+    context = {"query": query, "show": show, "page": page, "more_than": more_than, "cards": cards(list(page))}
     return render(request, "portal/projects/browse.html", context)
 
 

@@ -1,20 +1,17 @@
 """Projects as the cards that pages list."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
-from django.db.models.functions import Left
 from django.utils.safestring import SafeString, mark_safe
 
 from core.records.markup import plain_start
-from projects.models import Project, ProjectQuerySet
+from projects.rows import cards_by_id
 from recommender.serving.projects import ProjectList
-
-EXCERPT_LENGTH = 600  # characters, markup included
 
 
 class Card(NamedTuple):
-    pk: int
     ref: str
     name: str
     access: str
@@ -25,18 +22,16 @@ class Card(NamedTuple):
     reason: str
 
 
-def cards(projects: ProjectQuerySet) -> list[Card]:
-    columns = "pk", "ref", "name", "access", "stars", "views"
-    rows = projects.values_list(*columns, Left("description", EXCERPT_LENGTH), "circuit__thumbnail")
-    return [Card._make([*row, plain_start(text), mark_safe(svg or ""), ""]) for *row, text, svg in rows]
-
-
-def cards_in_order(ids: Sequence[int]) -> list[Card]:
-    found = cards(Project.objects.filter(pk__in=ids))
-    return sorted(found, key=lambda card: ids.index(card.pk))
+def cards(ids: Sequence[int], reasons: Sequence[str] = ()) -> list[Card]:
+    """In that order, from one query."""
+    rows, found = cards_by_id(ids), []
+    for pk, reason in zip(ids, reasons or repeat(""), strict=False):
+        if pk in rows:
+            *facts, html, svg = rows[pk]
+            found.append(Card._make([*facts, plain_start(html), mark_safe(svg or ""), reason]))
+    return found
 
 
 def similar_cards(similar: ProjectList | None, *, backfill: bool) -> list[Card]:
-    projects = similar.projects if similar else []
-    reasons = {one.pk: one.reason for one in projects if backfill or one.score}
-    return [card._replace(reason=reasons[card.pk]) for card in cards_in_order(list(reasons))]
+    projects = [one for one in similar.projects if backfill or one.score] if similar else []
+    return cards([one.pk for one in projects], [one.reason for one in projects])

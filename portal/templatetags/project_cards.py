@@ -1,5 +1,6 @@
 from django import template
 
+from core.db.fulltext import ids_of
 from portal.projects.cards import Card, cards
 from projects.models import Project
 
@@ -8,4 +9,4 @@ register = template.Library()
 
 @register.simple_tag
 def popular_projects(count: int) -> list[Card]:
-    return cards(Project.objects.listable().most_popular()[:count])
+    return cards(ids_of(Project.objects.listable().most_popular(), count))

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-CONFIDENCE = 0.95
-_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_Z = NormalDist().inv_cdf(0.975)  # for two-sided 95% intervals
 
 
 class Estimate(NamedTuple):

@@ -26,7 +26,7 @@ class LiveProjectIndex(ProjectIndex):
         changed = Project.objects.filter(revision__gt=serving.revision)
         newest_first = changed.order_by("-revision", "-pk")
         latest = list(newest_first.values_list("pk", "listed", "revision")[: MAX_OVERLAY + 1])
-        if len(latest) > min(MAX_OVERLAY, max(FEW_CHANGES, build.size)):
+        if len(latest) > min(MAX_OVERLAY, max(FEW_CHANGES, len(build.content.rows.ids))):
             request_rebuild("projects")
         self._overflow = None
         if len(latest) > MAX_OVERLAY:

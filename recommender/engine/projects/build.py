@@ -29,17 +29,13 @@ class ProjectBuild:
         """`documents` are the listable projects."""
         return cls(*(model.fit(documents, getattr(settings, name)) for name, model in MODELS.items()))
 
-    @property
-    def size(self) -> int:
-        return len(self.content.rows.ids)
-
     def check(self) -> None:
         for name, model in vars(self).items():
             if not is_finite(model):
                 raise BrokenBuild(f"The {name} model holds a number that is not finite.")
 
     def summary(self) -> dict[str, Any]:
-        facts = {"projects": self.size}
+        facts = {"projects": len(self.content.rows.ids)}
         for model in vars(self).values():
             facts |= model.summary()
         return facts
