@@ -39,7 +39,7 @@ def test_paging_keeps_the_filters_and_repeats_nothing(api, client):
 
 
 def test_counting_stops_at_a_limit_and_paging_does_not(api, client, monkeypatch):
-    monkeypatch.setattr("portal.jobs.search.MOST_COUNTED", 25)
+    monkeypatch.setattr("portal.jobs.search.MAX_COUNTED", 25)
     api.post("jobs/", [{"id": f"welder/{number}", "title": "Welder"} for number in range(45)])
 
     pages = [client.get("/jobs/", {"q": "welder", "page": number}) for number in (1, 2, 3)]
