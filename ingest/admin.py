@@ -1,4 +1,4 @@
-"""Files sent through the admin. A member of staff sends and sees only the kinds of record that they have rights to."""
+"""Uploads. Staff send and see only the kinds of record that they have rights to."""
 
 from typing import Any
 
@@ -16,10 +16,10 @@ from unfold.decorators import display
 from core import heartbeat
 from core.admin.base import ModelAdmin
 from ingest import uploads
+from ingest.errors import IngestError
 from ingest.forms import UploadForm
-from ingest.kinds import switched_on
+from ingest.importers import enabled_kinds
 from ingest.models import Upload
-from ingest.options import Refusal
 
 # A load adds records and changes stored ones, except that events are never changed.
 _RIGHTS_TO_LOAD = {
@@ -33,7 +33,7 @@ _TONES = {"done": "success", "refused": "warning", "failed": "danger", "checking
 
 
 def _loadable(request: HttpRequest) -> list[str]:
-    return [kind for kind in switched_on() if request.user.has_perms(_RIGHTS_TO_LOAD[kind])]
+    return [kind for kind in enabled_kinds() if request.user.has_perms(_RIGHTS_TO_LOAD[kind])]
 
 
 def _visible(request: HttpRequest) -> list[str]:
@@ -50,7 +50,7 @@ class UploadAdmin(ModelAdmin):
         (None, {"fields": ("kind", "file", "dry_run", "skip_invalid", "full", "allow_shrink", "readmit")}),
         (_("If the files need explaining"), {"fields": ("map", "set", "date_order", "decimal", "encoding", "sheet")}),
     )
-    list_display = ("files", "kind", "state", "fault_count", "sent_by", "sent_at")
+    list_display = ("files", "kind", "state", "errors", "sent_by", "sent_at")
     list_filter = ("kind", "status")
     list_select_related = ("sent_by",)
     search_fields = ("names", "message")
@@ -59,6 +59,10 @@ class UploadAdmin(ModelAdmin):
     @display(description=_("files"))
     def files(self, upload: Upload) -> str:
         return str(upload)
+
+    @display(description=_("errors"), ordering="fault_count")
+    def errors(self, upload: Upload) -> int:
+        return upload.fault_count
 
     @display(description=_("status"), ordering="status", label=_TONES)
     def state(self, upload: Upload) -> tuple[str, str]:
@@ -87,24 +91,25 @@ class UploadAdmin(ModelAdmin):
         self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         """Only for adding: a stored upload has a page of its own."""
-        # Django's own view saves in a transaction, which would hold SQLite's lock while a large file is copied.
+        # Django's view would hold SQLite's write lock while a large file is copied.
         if request.method == "POST" and self.has_add_permission(request):
-            form = self.get_form(request)(request.POST, request.FILES, instance=Upload(sent_by_id=request.user.pk))
+            upload = Upload(sent_by_id=request.user.pk)
+            form = self.get_form(request)(request.POST, request.FILES, instance=upload)
             if form.is_valid():
                 try:
-                    uploads.submit(form.instance, form.cleaned_data["file"], form.options)
-                except Refusal as refusal:
-                    self.message_user(request, str(refusal), "error")
+                    uploads.submit(upload, form.cleaned_data["file"], form.options)
+                except IngestError as error:
+                    self.message_user(request, str(error), "error")
                     return HttpResponseRedirect(request.path)
-                self.log_addition(request, form.instance, [{"added": {}}])
-                return HttpResponseRedirect(reverse("admin:ingest_upload_change", args=[form.instance.pk]))
+                self.log_addition(request, upload, [{"added": {}}])
+                return HttpResponseRedirect(reverse("admin:ingest_upload_change", args=[upload.pk]))
         one_button = {"show_save_and_continue": False, "show_save_and_add_another": False}
         return super().changeform_view(request, None, form_url, one_button)
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        upload = self._shown(request, object_id)
+        upload = self._get_or_404(request, object_id)
         context = self.admin_site.each_context(request) | {
             "title": str(upload),
             "opts": self.opts,
@@ -122,13 +127,13 @@ class UploadAdmin(ModelAdmin):
         return [path("<int:object_id>/report/", report, name="ingest_upload_report"), *super().get_urls()]
 
     def report_view(self, request: HttpRequest, object_id: int) -> Any:
-        upload = self._shown(request, str(object_id))
+        upload = self._get_or_404(request, str(object_id))
         if not default_storage.exists(upload.report_path):
             raise Http404
         report = default_storage.open(upload.report_path)
-        return FileResponse(report, as_attachment=True, filename=f"upload-{upload.pk}-faults.csv")
+        return FileResponse(report, as_attachment=True, filename=f"upload-{upload.pk}-errors.csv")
 
-    def _shown(self, request: HttpRequest, object_id: str) -> Upload:
+    def _get_or_404(self, request: HttpRequest, object_id: str) -> Upload:
         if not self.has_view_permission(request):
             raise PermissionDenied
         upload: Upload | None = self.get_object(request, unquote(object_id))

@@ -6,10 +6,10 @@ from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 
 from ingest import limits
-from ingest.kinds import KINDS
+from ingest.errors import IngestError
 from ingest.loading import check_options
 from ingest.models import Upload
-from ingest.options import Options, Refusal
+from ingest.options import Options
 
 _FROM_THE_FILE = ("", _("Work it out from the file"))
 
@@ -30,7 +30,7 @@ class _FilesField(forms.FileField):
         return files
 
 
-def _tick(label: Any, help_text: Any) -> forms.BooleanField:
+def _flag(label: Any, help_text: Any) -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, required=False, widget=widgets.UnfoldBooleanWidget)
 
 
@@ -45,14 +45,14 @@ def _choice(label: Any, *choices: tuple[str, Any]) -> forms.ChoiceField:
 
 
 class UploadForm(forms.ModelForm[Upload]):
-    """Its labels name the command's options, since a refusal does."""
+    """Its labels name the command's options, since errors do."""
 
     file = _FilesField(label=_("Files"), help_text=_("CSV, XLSX, JSON, JSON Lines or .cv files, gzipped or not."))
-    dry_run = _tick(_("Only check (--dry-run)"), _("Nothing is stored."))
-    skip_invalid = _tick(_("Skip invalid records (--skip-invalid)"), _("Otherwise one of them stops the whole load."))
-    full = _tick(_("This is the whole feed (--full)"), _("Jobs or projects that it lacks are closed or unlisted."))
-    allow_shrink = _tick(_("The feed may have shrunk (--allow-shrink)"), _("Even by over half, or by a whole file."))
-    readmit = _tick(_("Let erased users return (--readmit)"), _("For the profiles of people who have asked to."))
+    dry_run = _flag(_("Only check (--dry-run)"), _("Nothing is stored."))
+    skip_invalid = _flag(_("Skip invalid records (--skip-invalid)"), _("Otherwise one of them stops the whole load."))
+    full = _flag(_("This is the whole feed (--full)"), _("Jobs or projects that it lacks are closed or unlisted."))
+    allow_shrink = _flag(_("The feed may have shrunk (--allow-shrink)"), _("Even by over half, or by a whole file."))
+    readmit = _flag(_("Let erased users return (--readmit)"), _("For the profiles of people who have asked to."))
     map = _text(_("Columns (--map)"), _("One on each line, such as title=Position"), lines=True)
     set = _text(_("Values for every record (--set)"), _("One on each line, such as company=Acme"), lines=True)
     date_order = _choice(
@@ -75,7 +75,7 @@ class UploadForm(forms.ModelForm[Upload]):
             lines = {name: filter(str.strip, given[name].splitlines()) for name in ("map", "set")}
             try:
                 self.options = Options.from_given(given | lines)
-                check_options(KINDS[given["kind"]], self.options)
-            except Refusal as refusal:
-                raise forms.ValidationError(str(refusal)) from None
+                check_options(given["kind"], self.options)
+            except IngestError as error:
+                raise forms.ValidationError(str(error)) from None
         return given

@@ -1,4 +1,4 @@
-from typing import Any, Self
+from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -8,11 +8,6 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-
-
-class UploadQuerySet(models.QuerySet["Upload"]):
-    def unfinished(self) -> Self:
-        return self.filter(finished_at=None)
 
 
 class Upload(models.Model):
@@ -47,8 +42,6 @@ class Upload(models.Model):
     sent_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     sent_at = models.DateTimeField(_("sent"), default=timezone.now)
     finished_at = models.DateTimeField(null=True)
-
-    objects = UploadQuerySet.as_manager()
 
     def __str__(self) -> str:
         return ", ".join(self.names[:3]) + (", …" if len(self.names) > 3 else "")

@@ -5,10 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from core.records.fields import quoted
-
-
-class Refusal(Exception):
-    """A reason to store nothing. The message names the cause and, where there is one, the option that settles it."""
+from ingest.errors import IngestError
 
 
 @dataclass(frozen=True)
@@ -28,8 +25,9 @@ class Options:
 
     @classmethod
     def from_given(cls, given: Mapping[str, Any]) -> Self:
-        """From values by the options' names, where `map` and `set` each hold FIELD=... texts."""
-        plain = {option.name: given[option.name] for option in fields(cls) if option.name in given}
+        """From values by option name. `map` and `set` each hold FIELD=... texts."""
+        names = {option.name for option in fields(cls)}
+        plain = {name: given[name] for name in names & given.keys()}
         return cls(_assignments(given["map"]), _assignments(given["set"]), **plain)
 
 
@@ -39,7 +37,7 @@ def _assignments(texts: Iterable[str]) -> dict[str, str]:
     for text in texts:
         name, sign, value = (part.strip() for part in text.partition("="))
         if not (name and sign):
-            raise Refusal(f"{quoted(text)} needs a field's name and an equals sign, as in title=Position.")
+            raise IngestError(f"{quoted(text)} needs a field's name and an equals sign, as in title=Position.")
         if pairs.setdefault(name.lower(), value) != value:
-            raise Refusal(f"The field {quoted(name)} is given twice.")
+            raise IngestError(f"The field {quoted(name)} is given twice.")
     return pairs

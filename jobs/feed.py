@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from core.records.feeds import Feed
+from core.records.batch import Feed
 from jobs.models import Job, JobQuerySet
 from jobs.records import save_jobs
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from core import revisions
-from core.records import days, descriptions, fields
+from core.records import days, fields
 from core.records.batch import FieldSpec, Record, RecordError, RecordKind, SaveCounts, merged_by_id
 from core.records.markup import plain_text
 from jobs import filters, search
@@ -157,7 +157,7 @@ JOBS = RecordKind(
         "title": FieldSpec(fields.line(MAX_LINE), required=True),
         "company": FieldSpec(fields.line(MAX_LINE), empty=""),
         "location": FieldSpec(fields.line(MAX_LINE), empty=""),
-        "description": FieldSpec(descriptions.description(MAX_DESCRIPTION), empty=""),
+        "description": FieldSpec(fields.description(MAX_DESCRIPTION), empty=""),
         "skills": FieldSpec(fields.names(500), "list"),
         "category": FieldSpec(fields.names(50), "list"),
         "employment_type": FieldSpec(fields.names(50), "list"),

@@ -5,7 +5,7 @@ from functools import partial
 
 from django.db import transaction
 
-from core.records.feeds import Feed
+from core.records.batch import Feed
 from projects.models import Project
 from projects.records import save_projects
 

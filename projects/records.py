@@ -14,7 +14,7 @@ from accounts.erasure import erased_among
 from accounts.locks import Lock, UserErased, lock_ids
 from core import revisions
 from core.db import sql
-from core.records import descriptions, fields
+from core.records import fields
 from core.records.batch import BATCH_SIZE, FieldSpec, Record, RecordKind, SaveCounts, merged_by_id
 from projects import copies, search
 from projects.circuit_features import circuit_features
@@ -133,7 +133,7 @@ PROJECTS = RecordKind(
         "id": FieldSpec(fields.identifier, required=True),
         "access": FieldSpec(fields.choice(Project.Access.values), required=True),
         "name": FieldSpec(fields.line(MAX_NAME), empty=""),
-        "description": FieldSpec(descriptions.description(MAX_DESCRIPTION), empty=""),
+        "description": FieldSpec(fields.description(MAX_DESCRIPTION), empty=""),
         "author": FieldSpec(fields.identifier, empty=""),
         "tags": FieldSpec(fields.names(MAX_TAGS), "list"),
         "stars": FieldSpec(fields.count, "count", empty=0),

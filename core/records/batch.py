@@ -1,6 +1,6 @@
 """Validating and storing records from a file, the API, a form or the admin."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -61,6 +61,20 @@ class RecordKind:
     def for_edits(self) -> "RecordKind":
         """The kind for changes to stored records, which must not undo a deletion."""
         return replace(self, save=self.update or self.save, stored_among=None)
+
+
+@dataclass(frozen=True)
+class Feed:
+    """What `ingest --full` needs of a kind. Each takes up to a batch of ids."""
+
+    # The ids of the records that earlier feeds brought and that are still shown.
+    listed: Callable[[], set[str]]
+    # Notes that a file, whole or not, brought these ids.
+    brought: Callable[[Collection[str]], None]
+    # Shows again those of these ids that a feed had withdrawn.
+    restore: Callable[[Collection[str]], int]
+    # Closes or unlists these ids.
+    withdraw: Callable[[Collection[str]], int]
 
 
 class InvalidRecords(Exception):

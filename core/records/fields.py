@@ -1,4 +1,4 @@
-"""Rules for single values. Each takes what a caller sent, and gives the clean value or raises `Invalid`.
+"""Rules for single values. Each returns the clean value or raises `Invalid`.
 
 An empty value (null, or only white space) never reaches a rule: see `FieldSpec.empty`.
 """
@@ -23,6 +23,7 @@ Rule = Callable[[Any], Any]
 
 MAX_ID = 200
 MAX_NAME = 200
+MAX_TAGS_IN_HTML = 5_000  # each costs every view of the page a little
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -49,7 +50,7 @@ def _string(value: Any) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def _within(limit: int, value: str) -> str:
+def _check_length(limit: int, value: str) -> str:
     if len(value) > limit:
         raise Invalid(f"has {len(value):,} characters, and the limit is {limit:,}")
     return value
@@ -60,7 +61,7 @@ def identifier(value: Any) -> str:
         return value  # nearly every id, and a load may check twenty million
     if isinstance(value, float) and abs(value) >= 2**53:
         raise Invalid("is too long a number to keep its digits; send it as text")
-    ref = _within(MAX_ID, _string(value))
+    ref = _check_length(MAX_ID, _string(value))
     if _CONTROL.search(ref):
         raise Invalid("must not hold control characters")
     if "." in ref and not {".", ".."}.isdisjoint(ref.split("/")):
@@ -72,11 +73,25 @@ def text(limit: int) -> Rule:
     """Any text, with its line breaks."""
 
     def rule(value: Any) -> str:
-        # One form for accents, which macOS stores apart from their letters. It can lengthen a text.
-        cleaned = _within(limit, unicodedata.normalize("NFC", _within(limit, _string(value).strip())))
+        stripped = _check_length(limit, _string(value).strip())
+        # macOS stores accents apart from their letters. NFC can lengthen a text.
+        cleaned = _check_length(limit, unicodedata.normalize("NFC", stripped))
         if _UNSTORABLE.search(cleaned):
             raise Invalid("holds a NUL or half of a Unicode character, which cannot be stored")
         return cleaned.replace("\r\n", "\n").replace("\r", "\n")
+
+    return rule
+
+
+def description(limit: int) -> Rule:
+    """Text or HTML."""
+    as_text = text(limit)
+
+    def rule(value: Any) -> str:
+        cleaned = str(as_text(value))
+        if cleaned.count("<") > MAX_TAGS_IN_HTML:
+            raise Invalid(f"has more than {MAX_TAGS_IN_HTML:,} HTML tags")
+        return cleaned
 
     return rule
 
@@ -94,7 +109,7 @@ def names(most: int, limit: int = MAX_NAME) -> Rule:
     @lru_cache(maxsize=20_000)  # a million profiles name the same few thousand skills
     def keyed(name: str) -> tuple[str, str]:
         cleaned = as_line(name)
-        return _within(limit, fold(cleaned)), cleaned
+        return _check_length(limit, fold(cleaned)), cleaned
 
     def rule(value: Any) -> list[str]:
         items = value if isinstance(value, list | tuple) else _string(value).split("|")

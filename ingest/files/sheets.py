@@ -1,11 +1,10 @@
 """The cells of a worksheet.
 
-openpyxl's own rows show a formula that was never calculated as an empty cell, so its parser is extended here.
+openpyxl shows an uncalculated formula as an empty cell, so its parser is extended.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from openpyxl.utils import get_column_letter
@@ -13,31 +12,26 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 
 from ingest import limits
-from ingest.files.rows import CELL_ERRORS, check_width, holds_error
-from ingest.options import Refusal
+from ingest.errors import IngestError
+from ingest.files.tables import CELL_ERRORS, HOLDS_ERROR
 
 _MAX_ROWS = 1_048_576  # the format's own limit
 _CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _NOT_CALCULATED = "has a formula with no saved value. Open the workbook in a spreadsheet program and save it"
 
 
-@dataclass(frozen=True)
-class BadCell:
-    """A cell whose value is not known, which is not the same as empty."""
-
-    cause: str
-
-
-def sheet_rows(sheet: Any, *, has_placeholders: bool = False) -> Iterator[tuple[int, list[Any]]]:
-    """The number and values of each row that the sheet stores."""
+def sheet_rows(sheet: Any, *, has_placeholders: bool = False) -> Iterator[tuple[int, list[Any], dict[int, str]]]:
+    """Each stored row's number, its values and, by index, why some are not known."""
     with sheet._get_source() as xml:
-        for count, (number, cells) in enumerate(_Parser(xml, sheet, has_placeholders).parse(), 1):
+        rows = _Parser(xml, sheet, has_placeholders).parse()
+        for count, (number, cells) in enumerate(rows, 1):
             if max(count, number) > _MAX_ROWS:
-                raise Refusal(f"It has more than {_MAX_ROWS:,} rows, which is the limit.")
-            check_width(sum(cell["value"] is not None for cell in cells))
+                raise IngestError(f"It has more than {_MAX_ROWS:,} rows, which is the limit.")
+            limits.check_width(sum(cell["value"] is not None for cell in cells))
             values = {cell["column"]: cell["value"] for cell in cells}
             width = min(max(values, default=0), limits.MAX_COLUMNS)
-            yield number, list(map(values.get, range(1, width + 1)))
+            errors = {cell["column"] - 1: cell["error"] for cell in cells if "error" in cell}
+            yield number, list(map(values.get, range(1, width + 1))), errors
 
 
 class _Parser(WorkSheetParser):
@@ -52,10 +46,13 @@ class _Parser(WorkSheetParser):
         if isinstance(cell["value"], str):
             cell["value"] = unescape(cell["value"]).strip()
         if element.find(FORMULA_TAG) is not None and not self._is_calculated(element):
-            cell["value"] = _bad(cell, _NOT_CALCULATED)
+            cause = _NOT_CALCULATED
         elif cell["data_type"] == "e" or cell["value"] in CELL_ERRORS:
-            cell["value"] = _bad(cell, holds_error(cell["value"]))
-        return cell
+            cause = HOLDS_ERROR.format(cell["value"])
+        else:
+            return cell
+        address = f"{get_column_letter(cell['column'])}{cell['row']}"
+        return cell | {"value": None, "error": f"in cell {address} {cause}"}
 
     def _is_calculated(self, element: Any) -> bool:
         saved, kind = element.findtext(VALUE_TAG), element.get("t")
@@ -67,13 +64,6 @@ class _Parser(WorkSheetParser):
 
 
 def saves_placeholders(book: Any) -> bool:
-    """XlsxWriter and its like save 0 for each formula, and ask for a calculation on loading.
-
-    openpyxl reports that flag as set when it is absent.
-    """
+    """XlsxWriter saves 0 for each formula, and sets a flag that openpyxl misreports."""
     parts = [name for name in book._archive.namelist() if name.endswith("workbook.xml")]
     return any(_CALCULATE_ON_LOAD.search(book._archive.read(name)) for name in parts)
-
-
-def _bad(cell: dict[str, Any], cause: str) -> BadCell:
-    return BadCell(f"cell {get_column_letter(cell['column'])}{cell['row']} {cause}")

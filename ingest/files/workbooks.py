@@ -11,74 +11,73 @@ from typing import Any
 import openpyxl
 
 from ingest import limits
-from ingest.columns import Columns, listed
-from ingest.files.rows import HEADER_WITHIN, Contents, Header, Rows, broken_row, find_header
-from ingest.files.sheets import BadCell, saves_placeholders, sheet_rows
-from ingest.files.source import Source, check_packing, check_size
-from ingest.options import Refusal
+from ingest.columns import ColumnMapper, listed
+from ingest.errors import IngestError
+from ingest.files import BadRow, ParsedFile, Rows
+from ingest.files.sheets import saves_placeholders, sheet_rows
+from ingest.files.source import Source
+from ingest.files.tables import HEADER_WITHIN, Header, check_cells, find_header
 
 
-def read_workbook(source: Source, columns: Columns, kind: str) -> Contents:
-    wanted = columns.options.sheet
+def read_workbook(source: Source, mapper: ColumnMapper) -> ParsedFile:
+    wanted = mapper.options.sheet
     with _workbook(source) as book:
         sheets = [sheet for sheet in book.worksheets if wanted or sheet.sheet_state == "visible"]
-        headers = {sheet.title: _header(sheet, columns) for sheet in sheets}
-    title = _chosen(headers, wanted, kind)
-    return Contents(partial(_rows, source, title, headers[title], columns), "row", headers[title].columns)
+        headers = {sheet.title: _header(sheet, mapper) for sheet in sheets}
+    title = _choose_sheet(headers, wanted, mapper.kind_name)
+    rows = partial(_rows, source, title, headers[title], mapper)
+    return ParsedFile(rows, "row", headers[title].columns)
 
 
-def _chosen(headers: dict[str, Header], wanted: str, kind: str) -> str:
-    """The sheet that was asked for, or the one named after the kind, or the only one that names fields."""
+def _choose_sheet(headers: dict[str, Header], wanted: str, kind: str) -> str:
+    """The one asked for, or named after the kind, or alone in naming fields."""
     if not headers:
-        raise Refusal("It has no visible sheet.")
+        raise IngestError("It has no visible sheet.")
     for title, header in headers.items():
-        if title.casefold() == (wanted or kind).casefold() and (wanted or header.recognised):
+        if title.casefold() == (wanted or kind).casefold() and (wanted or header.known_count):
             return title
     if wanted:
-        raise Refusal(f"It has no sheet called {wanted!r}. Its sheets are: {listed(headers)}.")
-    best = max(headers, key=lambda title: headers[title].merit)
-    rivals = [title for title, header in headers.items() if header.recognised >= min(2, headers[best].recognised or 1)]
+        raise IngestError(f"It has no sheet called {wanted!r}. Its sheets are: {listed(headers)}.")
+    best = max(headers, key=lambda title: headers[title].score)
+    enough = min(2, headers[best].known_count or 1)
+    rivals = [title for title in headers if headers[title].known_count >= enough]
     if len(rivals) > 1:
-        raise Refusal(f"The sheets {listed(rivals)} could each hold {kind}. Choose one with --sheet NAME.")
+        raise IngestError(f"The sheets {listed(rivals)} could each hold {kind}. Choose one with --sheet NAME.")
     return best
 
 
 @contextmanager
 def _workbook(source: Source) -> Iterator[Any]:
     with source.binary() as file, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="openpyxl")  # about styles and other parts that are not read
+        warnings.filterwarnings("ignore", module="openpyxl")  # about styles and such
         try:
-            unpacked = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
-            check_packing(unpacked, source.size)
-            check_size(unpacked, limits.MAX_WORKBOOK_BYTES)
+            members = zipfile.ZipFile(file).infolist()
+            unpacked = sum(member.file_size for member in members)
+            limits.check_packing(unpacked, source.size)
+            limits.check_size(unpacked, limits.MAX_WORKBOOK_BYTES)
             yield openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        except Refusal:
+        except IngestError:
             raise
-        except Exception as error:  # a damaged workbook raises whatever its zip, XML or number parser does
-            raise Refusal(f"It is not an XLSX workbook, or it is damaged ({error}).") from None
+        except Exception as error:  # its zip, XML and number parsers each raise their own
+            raise IngestError(f"It is not an XLSX workbook, or it is damaged ({error}).") from None
 
 
-def _header(sheet: Any, columns: Columns) -> Header:
+def _header(sheet: Any, mapper: ColumnMapper) -> Header:
     first_rows = itertools.takewhile(lambda row: row[0] <= HEADER_WITHIN, sheet_rows(sheet))
-    return find_header(((number, _without_bad(cells)) for number, cells in first_rows), columns)
+    return find_header((row[:2] for row in first_rows), mapper)
 
 
-def _without_bad(cells: list[Any]) -> list[Any]:
-    return [None if isinstance(cell, BadCell) else cell for cell in cells]
-
-
-def _rows(source: Source, title: str, header: Header, columns: Columns) -> Rows:
-    repeated_header = list(header.columns)
-    places = columns.places(header.columns)
+def _rows(source: Source, title: str, header: Header, mapper: ColumnMapper) -> Rows:
+    columns = header.columns
     with _workbook(source) as book:
-        for number, stored in sheet_rows(book[title], has_placeholders=saves_placeholders(book)):
-            bad = {place: cell.cause for place, cell in enumerate(stored) if isinstance(cell, BadCell)}
-            if number == header.position and bad:
-                raise Refusal(f"In its header, {bad[min(bad)]}.")
-            if number <= header.position:
+        rows = sheet_rows(book[title], has_placeholders=saves_placeholders(book))
+        for number, cells, errors in rows:
+            if number == header.position and errors:
+                cause = errors[min(errors)].removeprefix("in ")
+                raise IngestError(f"In its header, {cause}.")
+            if number <= header.position or tuple(cells) == columns:
                 continue
-            cells = _without_bad(stored) if bad else stored
-            if bad and (causes := {field: f"in {bad[place]}" for field, place in places.items() if place in bad}):
-                yield broken_row(number, "row", causes, cells, places, columns)
-            elif any(cell not in (None, "") for cell in cells) and cells != repeated_header:
-                yield number, header.columns, cells + [None] * (len(header.columns) - len(cells))
+            cells += [None] * (len(columns) - len(cells))
+            row = check_cells((number, columns, cells), errors, "row", mapper)
+            if isinstance(row, BadRow) or any(cell not in (None, "") for cell in cells):
+                yield row

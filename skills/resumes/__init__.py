@@ -6,7 +6,7 @@ from typing import IO
 
 from django.utils.translation import gettext_lazy as _
 
-from core.records.descriptions import MAX_TAGS_IN_HTML, description
+from core.records.fields import MAX_TAGS_IN_HTML, description
 from skills.resumes import reader
 from skills.resumes.reader import MAX_CHARACTERS, ExitStatus
 

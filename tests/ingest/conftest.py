@@ -33,9 +33,9 @@ class Ingest:
 
     def refused(self, kind, content, *options, name="data.csv"):
         """All that standard error would show."""
-        with pytest.raises(CommandError) as refusal:
+        with pytest.raises(CommandError) as error:
             self(kind, content, *options, name=name)
-        return self._err.getvalue() + str(refusal.value)
+        return self._err.getvalue() + str(error.value)
 
 
 @pytest.fixture

@@ -235,7 +235,7 @@ def test_large_batch_of_events_sees_jobs_that_were_added_since_the_last(ingest):
 
 def test_ids_that_pandas_wrote_as_decimals_are_pointed_out(ingest):
     said = ingest("projects", "id,access,author\n1,public,5.0\n2,public,\n3,public,12.0\n").out
-    assert "author holds ids such as 5.0, which is another id than 5." in said
+    assert "author holds ids such as N.0, which is another id than N." in said
     assert "such as" not in ingest("projects", "id,access,author\n1,public,5.0\n2,public,v2\n").out
 
 

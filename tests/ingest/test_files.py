@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest import limits
-from ingest.files.source import opened
-from ingest.kinds import KINDS
-from ingest.options import Options, Refusal
-from ingest.reader import Reader
+from ingest.errors import IngestError
+from ingest.files.source import open_source
+from ingest.importers import IMPORTERS
+from ingest.options import Options
+from ingest.reader import RecordReader
 from jobs.models import Job
 from jobs.records import job_records
 
@@ -47,8 +48,8 @@ def stored():
 
 
 def read(content, name, kind="jobs"):
-    with opened(name, io.BytesIO(content), "") as source:
-        return list(Reader(source, KINDS[kind], Options()).records())
+    with open_source(name, io.BytesIO(content), "") as source:
+        return [row for batch in RecordReader(source, IMPORTERS[kind], Options()).batches() for row in batch]
 
 
 SAME = {
@@ -106,7 +107,7 @@ def test_windows_text_is_announced_and_another_encoding_can_be_named(ingest):
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff"), min_size=1))
 def test_utf_8_is_never_taken_for_another_encoding(text):
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-        with opened("a.csv", io.BytesIO(text.encode(encoding)), "") as source, source.text() as decoded:
+        with open_source("a.csv", io.BytesIO(text.encode(encoding)), "") as source, source.text() as decoded:
             assert decoded.read() == text
 
 
@@ -136,9 +137,48 @@ def test_workbook_is_read_again_in_the_middle_to_settle_its_dates(ingest):
     assert Job.objects.filter(posted_at=datetime(2024, 2, 1, tzinfo=UTC)).count() == 600
 
 
-def test_faults_name_a_workbooks_row_and_an_arrays_index(ingest):
+def test_errors_name_a_workbooks_row_and_an_arrays_index(ingest):
     assert "row 4: title is required" in ingest.refused("jobs", workbook(May=[["Jobs"], HEADER, [], ["j1"]]))
     assert "index 2: record must be an object" in ingest.refused("jobs", json.dumps([*RECORDS, 7]), name="a.json")
+
+
+@pytest.mark.parametrize("block", [1, 7, 1000])
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("NaN", None),
+        ('"say \\"NaN\\",] \\\\"', 'say "NaN",] \\'),
+        ('"raw\n\tbreak"', "raw\n\tbreak"),
+        ("18446744073709551615", "18446744073709551615"),
+        ("0.12345678901234567890123", 0.12345678901234568),
+        ('"\\ud83d\\ude00"', "😀"),
+    ],
+)
+def test_json_is_read_as_programs_write_it(monkeypatch, block, written, value):
+    monkeypatch.setattr(limits, "MB", block)
+    content = f'[{{"id": "j1", "title": {written}}},\n]'
+    assert read(content.encode(), "a.json") == [(0, {"id": "j1", "title": value})]
+
+
+@pytest.mark.parametrize("half", [0xD83D, 0xDE00])
+def test_half_of_a_character_spoils_only_its_own_json_record(ingest, half):
+    content = json.dumps([{"id": "x", "title": f"Cook {chr(half)} x"}, *RECORDS])
+    said = ingest("jobs", content, "--skip-invalid", name="a.json")
+    assert "index 0: title holds a NUL or half of a Unicode character" in said.err
+    assert stored() == STORED
+
+
+@pytest.mark.parametrize("title", ["£9", "Niño", "Gestão", "½ day", "“Nurse” – €5"])
+def test_short_windows_text_is_not_taken_for_another_code_page(title):
+    assert read(f"id,title\nj1,{title}\n".encode("cp1252"), "a.csv") == [(2, {"id": "j1", "title": title})]
+
+
+@pytest.mark.parametrize("last", [RECORDS, RECORDS[0], {"data": RECORDS}])
+def test_json_that_is_cut_anywhere_is_refused(last):
+    first, text = json.dumps(RECORDS[1]), json.dumps(last)
+    for end in range(1, len(text)):
+        with pytest.raises(IngestError, match="not valid JSON at line 2"):
+            read(f"{first}\n{text[:end]}".encode(), "a.json")
 
 
 def test_bad_json_line_can_be_skipped(ingest):
@@ -170,7 +210,9 @@ BROKEN = {
     "wide.csv": ("id,title" + ",x" * 2000, "more than 2,000 columns"),
     "deep.json": ("[" * 100_000, "nested more than 64 levels"),
     "deep.jsonl": ('{"id": ' + "[" * 64 + "]" * 64 + "}", "nested more than 64 levels"),
-    "long number.json": ("[" + "9" * 5000 + "]", "too long"),
+    "long number.json": ('[{"title": "a", "id": ' + "9" * 5000 + "}]", "id has 5,000 characters"),
+    "escape.json": ('[{"title": "a\nb"},\n{"title": "' + "é" * 50 + '\\x"}]', "not valid JSON at line 3"),
+    "open string.json": ('{"id": 1, "title": "a"} "' + '\\"' * 100_000, "where the file ends"),
 }
 
 
@@ -224,7 +266,7 @@ def test_damaged_file_is_read_or_refused_and_never_crashes(name, place, cut, ins
     place %= len(content)
     try:
         positions = [row[0] for row in read(content[:place] + inserted + content[place + cut :], name)]
-    except Refusal as refusal:
-        assert str(refusal).endswith(".")  # noqa: PT017
+    except IngestError as error:
+        assert str(error).endswith(".")  # noqa: PT017
     else:
         assert positions == sorted(positions)

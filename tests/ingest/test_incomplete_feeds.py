@@ -115,6 +115,6 @@ def test_ids_that_turn_into_decimals_are_refused(ingest, api):
     api.ok("DELETE", "users/7/")
 
     assert "another id than the 1 that" in ingest.refused("jobs", "id,title\n1.0,Nurse\n2.0,Chef\n", "--full")
-    assert "another id than the 7 that" in ingest.refused("profiles", "id\n7.0\n")
-    assert "another id than the 7 that" in ingest.refused("events", "user,job,kind\n7.0,1,view\n")
+    assert "another id than the N that" in ingest.refused("profiles", "id\n7.0\n")
+    assert "another id than the N that" in ingest.refused("events", "user,job,kind\n7.0,1,view\n")
     assert open_jobs() == "12"

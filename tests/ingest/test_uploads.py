@@ -62,6 +62,13 @@ def test_upload_lets_an_erased_id_return_only_when_asked(boss, api):
     assert "1 created" in loaded(boss, "profiles", "id\nann\n", readmit="on").message
 
 
+def test_upload_keeps_no_users_id_from_the_column_for_it(boss):
+    upload = loaded(boss, "profiles", "id,personalise\n4711.0,yes\n4712.0,perhaps\n", skip_invalid=True)
+    report = default_storage.open(upload.report_path).read()
+    assert "ids such as N.0" in upload.message
+    assert "471" not in f"{upload.message}{upload.first_faults}{report}"
+
+
 def test_uploads_are_loaded_in_the_order_sent_by_one_worker_at_a_time(boss):
     send(boss, "jobs", JOBS)
     send(boss, "events", "user,job,kind\nu1,j1,view\n")
@@ -73,12 +80,12 @@ def test_uploads_are_loaded_in_the_order_sent_by_one_worker_at_a_time(boss):
     assert Event.objects.count() == 1
 
 
-def test_refused_upload_shows_its_faults_as_text_and_has_a_report(boss):
+def test_refused_upload_shows_its_errors_as_text_and_has_a_report(boss):
     upload = loaded(boss, "jobs", "id,title,status\nj1,Nurse,<script>\n" + "j2,,\n" * 150, name="=cmd().csv")
     page = boss.get(f"/admin/ingest/upload/{upload.pk}/change/").text
     assert (upload.status, Job.objects.count()) == ("refused", 0)
     assert "not &#x27;&lt;script&gt;&#x27;" in page
-    assert "151 faults" in page
+    assert "151 errors" in page
     report = boss.get(f"/admin/ingest/upload/{upload.pk}/report/").getvalue().decode("utf-8-sig").splitlines()
     assert (len(report), report[-1]) == (152, '"\'=cmd().csv","line 152","title","is required"')
     assert not default_storage.exists(upload.paths[0])
@@ -133,7 +140,7 @@ def test_waiting_upload_can_be_cancelled_and_a_running_one_cannot(boss):
 
 def test_upload_that_keeps_killing_its_worker_is_given_up(boss):
     send(boss, "jobs", JOBS)
-    Upload.objects.update(status="storing", attempts=uploads.MOST_ATTEMPTS)
+    Upload.objects.update(status="storing", attempts=uploads.MAX_ATTEMPTS)
     uploads.load_next()
     upload = Upload.objects.get()
     assert (upload.status, default_storage.exists(upload.paths[0])) == ("failed", False)

@@ -3,7 +3,7 @@ import threading
 import pytest
 from django.db import connection
 
-from ingest.writers import saved_batches
+from ingest.writers import save_batches
 
 BATCHES = [[{"user": f"u{n % 40}", "n": n} for n in range(start, start + 50)] for start in range(0, 2_000, 50)]
 
@@ -21,7 +21,7 @@ def test_records_go_side_by_side_and_each_users_in_order():
         saved.extend(batch)
         return len(batch)
 
-    assert sum(saved_batches(save, BATCHES, "user")) == 2_000
+    assert sum(save_batches(save, BATCHES, "user")) == 2_000
     assert len(threads) > 1
     assert [record["n"] for record in saved if record["user"] == "u7"] == list(range(7, 2_000, 40))
 
@@ -35,6 +35,6 @@ def test_nothing_of_a_users_is_stored_after_a_batch_of_theirs_failed():
         saved.extend(batch)
 
     with pytest.raises(OSError, match="full"):
-        list(saved_batches(save, BATCHES, "user"))
+        list(save_batches(save, BATCHES, "user"))
 
     assert [record["n"] for record in saved if record["user"] == "u7"] == list(range(7, 400, 40))

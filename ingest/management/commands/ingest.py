@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from importlib.resources import files as package_files
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from django.core.management.base import CommandError
 from django.db import Error as DatabaseError
@@ -12,14 +12,14 @@ from tqdm import tqdm
 
 from accounts.secret_keys import require_secret_key
 from core.commands import KindredCommand, require_migrated
-from ingest.kinds import KINDS
+from ingest.errors import ErrorReport, IngestError
+from ingest.importers import IMPORTERS
 from ingest.loading import File, Progress, load
-from ingest.options import Options, Refusal
-from ingest.outcome import MOST_SHOWN, Fault
-from ingest.report import fault_writer
-from ingest.spellings.dates import ORDERS
-from ingest.spellings.numbers import DECIMALS
+from ingest.options import Options
+from ingest.parsers.dates import ORDERS
+from ingest.parsers.numbers import DECIMALS
 
+MAX_ERRORS_SHOWN = 1_000
 _RUN_AGAIN = "Run the same command again to finish: what was stored is not stored twice."
 
 
@@ -28,7 +28,7 @@ class Command(KindredCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("kind", choices=KINDS)
+        add("kind", choices=IMPORTERS)
         add("files", nargs="*", metavar="FILE")
         add("--starter", action="store_true", help="load the skills that ship with Kindred")
         add("--map", action="append", default=[], metavar="FIELD=COLUMN", help="read a field from this column")
@@ -42,7 +42,7 @@ class Command(KindredCommand):
         add("--decimal", choices=DECIMALS, default="", help="the decimal mark, which settles 1.234 and 1,234")
         add("--encoding", default="", help="for text that is not UTF-8, UTF-16 or Windows-1252")
         add("--sheet", default="", help="the sheet of a workbook to read")
-        add("--report", type=Path, metavar="FILE", help="write every invalid record's fault to this CSV file")
+        add("--report", type=Path, metavar="FILE", help="write every invalid record's errors to this CSV file")
 
     def handle(self, *args: Any, **given: Any) -> None:
         require_migrated()
@@ -50,61 +50,43 @@ class Command(KindredCommand):
         try:
             options = Options.from_given(given)
             files = _files(given["kind"], given["files"], starter=given["starter"])
-            with self._faults(given["report"], files) as report, _bar() as progress:
-                outcome = load(KINDS[given["kind"]], files, options, progress=progress, report=report)
-        except Refusal as refusal:
-            raise CommandError(f"{refusal}\nNothing was stored.") from None
+            with self._report(given["report"], files) as report, _progress_bar() as progress:
+                summary = load(given["kind"], files, options, progress, report)
+        except IngestError as error:
+            raise CommandError(f"{error}\nNothing was stored.") from None
         except (DatabaseError, OSError) as error:
             raise CommandError(f"The load stopped: {str(error).strip()}\n{_RUN_AGAIN}") from None
         except KeyboardInterrupt:
             raise CommandError(f"Interrupted. {_RUN_AGAIN}", returncode=130) from None
-        self.stdout.write("\n".join(outcome.summary()))
+        self.stdout.write("\n".join(summary.lines()))
 
     @contextmanager
-    def _faults(self, path: Path | None, files: list[File]) -> Iterator[Callable[[Fault], None]]:
-        """Writes every fault to the report, and shows the first ones once the progress bar has gone."""
+    def _report(self, path: Path | None, files: list[File]) -> Iterator[ErrorReport]:
+        """Shows the first errors once the progress bar has gone."""
         if path and path.resolve() in {Path(file.name).resolve() for file in files}:
-            raise Refusal("--report names a file that is being loaded.")
-        first: list[Fault] = []
-        with ExitStack() as stack:
-            write = (
-                fault_writer(
-                    stack.enter_context(path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline=""))
-                )
-                if path
-                else None
-            )
-
-            def report(fault: Fault) -> None:
-                if len(first) <= MOST_SHOWN:
-                    first.append(fault)
-                if write:
-                    write(fault)
-
+            raise IngestError("--report names a file that is being loaded.")
+        with path.open("wb") if path else nullcontext() as file:
+            report = ErrorReport(file, keep=MAX_ERRORS_SHOWN)
             try:
                 yield report
             finally:
-                for fault in first[:MOST_SHOWN]:
-                    self.stderr.write(str(fault))
-                if len(first) > MOST_SHOWN:
+                for error in report.first:
+                    self.stderr.write(str(error))
+                if report.count > MAX_ERRORS_SHOWN:
                     self.stderr.write(f"There are more. {path or '--report FILE'} lists them all.")
 
 
 def _files(kind: str, names: list[str], *, starter: bool) -> list[File]:
     if starter and kind != "skills":
-        raise Refusal("--starter is for skills.")
+        raise IngestError("--starter is for skills.")
     if not (starter or names):
-        raise Refusal("Name at least one file" + (", or use --starter." if kind == "skills" else "."))
+        raise IngestError("Name at least one file" + (", or use --starter." if kind == "skills" else "."))
     shipped = [str(package_files("skills") / "starter" / "skills.csv")] if starter else []
-    return [File(name, partial(_open, name)) for name in shipped + names]
-
-
-def _open(name: str) -> IO[bytes]:
-    return Path(name).open("rb")
+    return [File(name, partial(open, name, "rb")) for name in shipped + names]
 
 
 @contextmanager
-def _bar() -> Iterator[Progress]:
+def _progress_bar() -> Iterator[Progress]:
     """Shown only on a terminal."""
     with tqdm(total=1, disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
 

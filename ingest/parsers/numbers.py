@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 
 from core.records.fields import quoted
-from ingest.options import Refusal
+from ingest.errors import IngestError
 
 DECIMALS = {"point": ".", "comma": ","}
 
@@ -27,7 +27,7 @@ def is_missing(text: str) -> bool:
     return text.strip().lower() in _MISSING
 
 
-class Numbers:
+class NumberParser:
     """Reads one column. What it cannot read it gives back, for the field's rule to refuse."""
 
     def __init__(
@@ -58,7 +58,9 @@ class Numbers:
         if not self._decimals_seen and self._comma_separated and "," in text:
             return "point"
         choices = " or ".join(f"{number:g} (--decimal {name})" for name, number in readings.items())
-        raise Refusal(f"The numbers in the column {quoted(self._column)} are ambiguous: {quoted(text)} is {choices}.")
+        raise IngestError(
+            f"The numbers in the column {quoted(self._column)} are ambiguous: {quoted(text)} is {choices}."
+        )
 
     @cached_property
     def _decimals_seen(self) -> set[str]:

@@ -12,8 +12,8 @@ from dateutil import parser
 
 from core.records.days import Day, from_iso
 from core.records.fields import Invalid, quoted
-from ingest.options import Refusal
-from ingest.spellings.numbers import is_missing
+from ingest.errors import IngestError
+from ingest.parsers.numbers import is_missing
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
@@ -28,7 +28,7 @@ _LONGEST = 80
 _DEFAULTS = datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 12)  # noqa: DTZ001
 
 
-class Dates:
+class DateParser:
     """Reads one column. What it cannot read it gives back, for the field's rule to refuse."""
 
     def __init__(self, column: str, texts: Callable[[], Iterable[str]], order: str) -> None:
@@ -66,10 +66,12 @@ class Dates:
             return self._given_order
         orders = self._orders_that_fit
         if not orders:
-            raise Refusal(f"The column {quoted(self._column)} mixes orders of day, month and year. {_choose(ORDERS)}")
+            raise IngestError(
+                f"The column {quoted(self._column)} mixes orders of day, month and year. {_choose(ORDERS)}"
+            )
         if len({readings[order] for order in orders}) > 1:
             days = " or ".join(f"{readings[order].day} {readings[order]:%B %Y}" for order in orders)
-            raise Refusal(
+            raise IngestError(
                 f"The dates in the column {quoted(self._column)} are ambiguous: "
                 f"{quoted(text)} could be {days}. {_choose(orders)}"
             )

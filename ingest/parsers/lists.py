@@ -18,7 +18,7 @@ _ITEMS = {mark: re.compile(rf"(?:\([^()]*\)|[^{mark}])+") for mark in ";,"}
 _BRACKETS = ("[]", "{}")
 
 
-class Lists:
+class ListParser:
     """Reads one column."""
 
     def __init__(self, texts: Callable[[], Iterable[str]], *, commas_in_names: bool) -> None:

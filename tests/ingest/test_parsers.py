@@ -5,26 +5,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.records.fields import Invalid, amount, moment, names
-from ingest.options import Refusal
-from ingest.spellings.dates import Dates
-from ingest.spellings.lists import Lists
-from ingest.spellings.numbers import Numbers
+from ingest.errors import IngestError
+from ingest.parsers.dates import DateParser
+from ingest.parsers.lists import ListParser
+from ingest.parsers.numbers import NumberParser
 from jobs.models import Job
 from jobs.records import job_records
 
 
 def dates(*column, order=""):
-    read = Dates("at", lambda: column, order)
+    read = DateParser("at", lambda: column, order)
     return [moment(read(cell)) for cell in column]
 
 
 def numbers(*column, decimal="", comma_separated=False):
-    read = Numbers("pay", lambda: column, decimal, comma_separated=comma_separated, whole=False)
+    read = NumberParser("pay", lambda: column, decimal, comma_separated=comma_separated, whole=False)
     return [amount(read(cell)) for cell in column]
 
 
 def lists(*column):
-    read = Lists(lambda: column, commas_in_names=False)
+    read = ListParser(lambda: column, commas_in_names=False)
     return [names(10)(read(cell)) for cell in column]
 
 
@@ -57,7 +57,7 @@ def test_date_that_leaves_something_to_guess_is_invalid(text):
 
 @pytest.mark.parametrize("text", ["01 02 2024", "01\\02\\2024", "010224", "1/2/3"])
 def test_bare_numbers_are_never_given_an_order_silently(text):
-    with pytest.raises((Invalid, Refusal)):
+    with pytest.raises((Invalid, IngestError)):
         dates(text)
 
 
@@ -65,9 +65,9 @@ def test_one_telling_date_settles_its_column():
     assert dates("01/02/2024", "13/02/2024")[0].month == 2
     assert dates("01/02/2024", "02/13/2024")[0].month == 1
     assert dates("03/03/2024")[0].month == 3
-    with pytest.raises(Refusal, match="mixes"):
+    with pytest.raises(IngestError, match="mixes"):
         dates("13/02/2024", "02/13/2024")
-    with pytest.raises(Refusal, match="--date-order ymd"):
+    with pytest.raises(IngestError, match="--date-order ymd"):
         dates("24/05/17")
     with pytest.raises(Invalid, match="day first"):
         dates("02/13/2024", order="dmy")
@@ -109,7 +109,7 @@ def test_three_digits_after_a_mark_are_settled_by_the_file_or_the_option():
     assert numbers("1,234", "12,34,567") == [1234, 1234567]
     assert numbers("1,234", comma_separated=True) == [1234]
     assert numbers("1.234", decimal="comma") == [1234]
-    with pytest.raises(Refusal, match=r"'pay'.*1234 \(--decimal comma\)"):
+    with pytest.raises(IngestError, match=r"'pay'.*1234 \(--decimal comma\)"):
         numbers("1.234", comma_separated=True)
 
 
@@ -144,7 +144,7 @@ def test_comma_is_part_of_a_place(ingest, django_user_model):
 
 @given(st.lists(st.text(), max_size=4))
 def test_python_list_gives_its_items(items):
-    assert Lists(list, commas_in_names=False)(repr(items)) == items
+    assert ListParser(list, commas_in_names=False)(repr(items)) == items
 
 
 @given(st.dates(date(1970, 1, 1), date(2999, 1, 1)), st.sampled_from(["dmy", "mdy"]), st.sampled_from("/.-"))
@@ -158,5 +158,5 @@ def test_any_cell_gives_a_value_or_a_cause(cell):
     for read in (dates, numbers, lists):
         try:
             assert len(read(cell)) == 1
-        except (Invalid, Refusal) as cause:
+        except (Invalid, IngestError) as cause:
             assert str(cause)  # noqa: PT017

@@ -1,0 +1,47 @@
+"""The two kinds of error: one stops a load, and one makes a row invalid."""
+
+import codecs
+import csv
+from typing import IO, NamedTuple
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", " ")
+
+
+class IngestError(Exception):
+    """A reason to store nothing. It names the cause, and any option that settles it."""
+
+
+class RowError(NamedTuple):
+    file: str
+    place: str  # such as "line 7"
+    field: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, {self.place}: {self.field} {self.cause}"
+
+
+class ErrorReport:
+    """Counts row errors, keeps the first few, and writes them all to a CSV file."""
+
+    def __init__(self, file: IO[bytes] | None, keep: int) -> None:
+        self.count = 0
+        self.first: list[RowError] = []
+        self._keep = keep
+        self._csv = None
+        if file:
+            text = codecs.getwriter("utf-8-sig")(file, "backslashreplace")
+            # Quoted, or a spreadsheet that splits at ";" could start a formula.
+            self._csv = csv.writer(text, quoting=csv.QUOTE_ALL)
+            self._csv.writerow(RowError._fields)
+
+    def add(self, error: RowError) -> None:
+        self.count += 1
+        if self.count <= self._keep:
+            self.first.append(error)
+        if self._csv:
+            self._csv.writerow(map(_escape_formula, error))
+
+
+def _escape_formula(cell: str) -> str:
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell

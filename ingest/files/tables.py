@@ -1,0 +1,50 @@
+"""What CSV files and worksheets share: a header, and cells that hold errors."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from ingest import limits
+from ingest.columns import ColumnMapper
+from ingest.errors import IngestError
+from ingest.files import BadRow, Row
+
+HEADER_WITHIN = 30  # rows
+# A spreadsheet's errors as text, as in CSV and in a program that copies values.
+CELL_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A", "#SPILL!", "#CALC!", "#ERROR!"}
+HOLDS_ERROR = "holds the error {!r:.30}. Mend it or empty it"
+
+
+class Header(NamedTuple):
+    known_count: int  # of its cells that name a field
+    filled_count: int
+    position: int
+    columns: tuple[str, ...]
+
+    @property
+    def score(self) -> tuple[int, int]:
+        return self.known_count, self.filled_count
+
+
+def find_header(rows: Iterable[tuple[int, Sequence[Any]]], mapper: ColumnMapper) -> Header:
+    """The first row that names the most fields. Titles and notes may stand above it."""
+    headers = [Header(0, 0, 0, ())]
+    for position, cells in rows:
+        cells = cells[: limits.MAX_COLUMNS + 1]
+        names = tuple("" if cell is None else str(cell).strip() for cell in cells)
+        filled_count = sum(map(bool, names))
+        headers.append(Header(mapper.count_known(names), filled_count, position, names))
+    return max(headers, key=lambda header: header.score)
+
+
+def check_cells(row: Row, errors: dict[int, str], unit: str, mapper: ColumnMapper) -> Row | BadRow:
+    """The row, unless a cell that is read is among `errors`, which are by index."""
+    position, columns, cells = row
+    indexes = mapper.indexes(columns)
+    causes = {field: errors[i] for field, i in indexes.items() if i in errors}
+    if not causes:
+        return row
+    field = "id" if "id" in causes else next(iter(causes))
+    # If it were skipped, its record would be taken for one that the feed lacks.
+    if mapper.options.full and (field == "id" or "id" not in indexes):
+        raise IngestError(f"The id of {unit} {position:,} is not known: {field} {causes[field]}.")
+    return BadRow(position, field, causes[field], cells)

@@ -1,0 +1,144 @@
+"""How each kind of record is loaded, and what other systems call its fields."""
+
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any
+
+from django.conf import settings
+
+from core.records.batch import BATCH_SIZE, Feed, Record, RecordKind
+from jobs.events import EVENTS
+from jobs.feed import JOB_FEED
+from jobs.models import Job
+from jobs.records import JOBS, admit_tags, job_records
+from projects.feed import PROJECT_FEED
+from projects.models import Project
+from projects.records import PROJECTS, project_summary
+from skills.profiles import PROFILES, READMITTED_PROFILES
+from skills.records import SKILLS
+from text.normalise import fold
+
+
+@dataclass(frozen=True)
+class Importer:
+    kind: RecordKind
+    feature: str = "jobs"
+    recommenders: tuple[str, ...] = ("skills", "jobs")  # those that learn from it
+    # Records with equal keys are one record. None where the database finds repeats.
+    key: Callable[[Record], str] | None = itemgetter("id")
+    # Fields by another name that is as good as their own.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    # Fields by a publisher's name. Such a column yields to one with the field's own.
+    publisher_names: Mapping[str, str] = field(default_factory=dict)
+    # By field: turns a publisher's way of writing a value into Kindred's.
+    converters: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+    feed: Feed | None = None
+    readmit_kind: RecordKind | None = None  # replaces `kind` under --readmit
+    # The stored record with an id, by which to judge a file that may be cut short.
+    get_stored: Callable[[str], Record | None] = lambda ref: None
+    user_field: str = ""  # the one that holds a user's id
+    # Adjusts a record, given the keys of all the records in its load.
+    adjust: Callable[[Record, Container[str]], Record] | None = None
+    # Sees every record, a batch at a time, before the first is saved.
+    prepare: Callable[[list[Record]], object] | None = None
+    # What the summary should say of the site once the records are stored.
+    notes: Callable[[], list[str]] = list
+    # Records in a transaction. Fewer where each is slow, since SQLite's writers wait.
+    batch_size: int = BATCH_SIZE
+    # Records that differ in this field may be stored in parallel.
+    partition_by: str = ""
+
+
+def _stored_job(ref: str) -> Record | None:
+    job = Job.objects.existing().filter(ref=ref).first()
+    return job_records([job])[0] if job else None
+
+
+def _scheduled_jobs() -> list[str]:
+    """A wrong year, or a local time without its offset, would silently hide jobs."""
+    count = Job.objects.scheduled().count()
+    return [f"Not listed yet, since posted_at is in the future: {count:,} of the site's jobs."] if count else []
+
+
+def _stored_project(ref: str) -> Record | None:
+    project = Project.objects.filter(ref=ref).first()
+    return project_summary(project) if project else None
+
+
+def _without_others_names(skill: Record, names: Container[str]) -> Record:
+    """ESCO lists some skills as others' aliases, which would swallow them."""
+    if "aliases" not in skill:
+        return skill
+    aliases = [alias for alias in skill["aliases"] if fold(alias) not in names]
+    return skill | {"aliases": aliases}
+
+
+def _first_category(value: Any) -> Any:
+    """ESCO lists every broader concept of a skill."""
+    return value.partition(" | ")[0] if isinstance(value, str) else value
+
+
+def _access(value: Any) -> Any:
+    return "limited" if isinstance(value, str) and fold(value) == "limited access" else value
+
+
+_ESCO = {"preferredLabel": "name", "altLabels": "aliases", "broaderConceptPT": "category"}
+_ONET = {"Example": "name", "Commodity Title": "category", "Workplace Example": "name", "Element Name": "category"}
+_CIRCUITVERSE = {
+    "view": "views",
+    "stars_count": "stars",
+    "project_access_type": "access",
+    "forked_project_id": "forked_from",
+    "tag_names": "tags",
+}
+
+IMPORTERS = {
+    "skills": Importer(
+        SKILLS,
+        key=lambda record: fold(record["name"]),
+        publisher_names=_ESCO | _ONET,
+        adjust=_without_others_names,
+        converters={"category": _first_category},
+    ),
+    "profiles": Importer(
+        PROFILES,
+        aliases={"user_id": "id"},
+        readmit_kind=READMITTED_PROFILES,
+        user_field="id",
+    ),
+    "jobs": Importer(
+        JOBS,
+        aliases={"job_id": "id"},
+        feed=JOB_FEED,
+        get_stored=_stored_job,
+        prepare=admit_tags,  # so that every job is read with one vocabulary
+        notes=_scheduled_jobs,
+        batch_size=250,
+    ),
+    "events": Importer(
+        EVENTS,
+        recommenders=("jobs",),
+        key=None,
+        aliases={"user_id": "user", "job_id": "job"},
+        partition_by="user",
+        user_field="user",
+    ),
+    "projects": Importer(
+        PROJECTS,
+        feature="projects",
+        recommenders=("projects",),
+        aliases={"project_id": "id", "author_id": "author"},
+        publisher_names=_CIRCUITVERSE,
+        converters={"access": _access},
+        feed=PROJECT_FEED,
+        get_stored=_stored_project,
+        user_field="author",
+        batch_size=250,
+    ),
+}
+
+
+def enabled_kinds() -> list[str]:
+    features = settings.KINDRED_FEATURES
+    return [name for name in IMPORTERS if IMPORTERS[name].feature in features]
