@@ -77,8 +77,10 @@ def event_records(log: EventLog, market: Market) -> Iterator[Record]:
         block = log[start : start + BLOCK]
         columns = (block.users.tolist(), block.jobs.tolist(), block.kinds.tolist(), block.queries.tolist())
         for user, job, kind, query, at in zip(*columns, timestamps(block.at), strict=True):
-            target = {"query": terms[query]} if job == NONE else {"job": job_id(job)}
-            yield {"user": user_id(user), "kind": KINDS[kind], **target, "at": at}
+            if job == NONE:
+                yield {"user": user_id(user), "kind": KINDS[kind], "query": terms[query], "at": at}
+            else:
+                yield {"user": user_id(user), "kind": KINDS[kind], "job": job_id(job), "at": at}
 
 
 def _first_of_each(log: EventLog, keys: Ints) -> Ints:
