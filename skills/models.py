@@ -21,8 +21,7 @@ class SkillQuerySet(models.QuerySet["Skill"]):
         return self.filter(status=Skill.Status.PENDING)
 
     def not_hidden(self) -> Self:
-        """Those that count for the users who have them."""
-        return self.exclude(status=Skill.Status.HIDDEN)
+        return self.filter(status__in=Skill.NOT_HIDDEN)
 
 
 class Skill(models.Model):
@@ -30,6 +29,8 @@ class Skill(models.Model):
         ACTIVE = "active", _("Active")
         PENDING = "pending", _("Pending review")
         HIDDEN = "hidden", _("Hidden")
+
+    NOT_HIDDEN = Status.ACTIVE, Status.PENDING  # these count for the users who have them
 
     name = models.CharField(max_length=MAX_NAME)
     # The folded name. SQLite's `lower` knows only ASCII, so an index on the name would not do.

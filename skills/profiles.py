@@ -131,10 +131,10 @@ def _delete_unused(skill_ids: Collection[int]) -> None:
 
 
 def skills_of(user_id: int, *, hidden_too: bool = True) -> dict[int, str]:
-    """Names by skill id, in the order in which they were added."""
-    skills = Skill.objects.all() if hidden_too else Skill.objects.not_hidden()
-    own = skills.filter(user_skills__user=user_id).order_by("user_skills__id")
-    return dict(own.values_list("pk", "name"))
+    """Names by skill id, oldest first. A QuerySet would add a tenth to a request's time."""
+    source = "skills_userskill own JOIN skills_skill s ON s.id = skill_id"
+    rows = sql.rows(f"SELECT s.id, name, status FROM {source} WHERE user_id = %s ORDER BY own.id", [user_id])
+    return {pk: name for pk, name, status in rows if hidden_too or status in Skill.NOT_HIDDEN}
 
 
 def profile_row(ref: str) -> tuple[int, str, bool, list[str], list[str], list[int]] | None:

@@ -89,11 +89,10 @@ def ids_by_key(keys: Collection[str]) -> dict[str, int]:
 
 
 def names_by_id(skill_ids: Collection[int]) -> dict[int, str]:
-    """The names of those that are not hidden, from the database, newest first."""
-    if not skill_ids:  # as on most requests, which are then spared building a QuerySet
-        return {}
-    skills = Skill.objects.not_hidden().filter(pk__in=skill_ids).order_by("-pk")
-    return dict(skills.values_list("pk", "name"))
+    """Of those not hidden, newest first. A QuerySet would add a tenth to a list's time."""
+    query = "SELECT id, name, status FROM skills_skill WHERE id IN ({}) ORDER BY id DESC"
+    rows = sql.rows_in(query, skill_ids)
+    return {pk: name for pk, name, status in rows if status in Skill.NOT_HIDDEN}
 
 
 def get_or_create(names: Iterable[str], *, trusted: bool) -> dict[str, int]:

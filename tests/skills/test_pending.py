@@ -56,4 +56,5 @@ def test_a_pending_name_counts_for_its_user_and_a_hidden_one_does_not(api):
 
     assert list(skills_of(ann.pk).values()) == ["Pending", "Hidden", "Active"]
     assert list(skills_of(ann.pk, hidden_too=False).values()) == ["Pending", "Active"]
+    assert {skill.name for skill in Skill.objects.not_hidden()} == {"Pending", "Active"}
     assert list(names_by_id(skills_of(ann.pk)).values()) == ["Pending", "Active"]
