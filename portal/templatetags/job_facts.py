@@ -1,6 +1,5 @@
 """How a job's facts read on a page."""
 
-import zlib
 from datetime import date, datetime
 from functools import cache, lru_cache
 from urllib.parse import quote, urlsplit
@@ -16,6 +15,7 @@ from django.utils.translation import ngettext
 
 from jobs.models import Job
 from jobs.rows import JobSummary
+from text.hashing import hash_term
 
 register = template.Library()
 
@@ -97,4 +97,4 @@ def host(url: str) -> str:
 @register.filter
 def hue(name: str) -> str:
     """A company's own colour, in place of a logo."""
-    return str(zlib.crc32(name.encode()) % HUES)
+    return str(hash_term(name) % HUES)

@@ -7,7 +7,6 @@ interactions; a new one gets a row past the end.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +19,7 @@ from recommender.engine.jobs.index.terms import TERMS, TermsConfig, vectorise
 from recommender.engine.jobs.index.vectors import EMPTY, OverlaidVectors, Overlay, QueryVector, Vectors
 from recommender.engine.ragged import gather, places_of
 from recommender.engine.tfidf import idf, unit_rows
+from text.hashing import hash_term
 from text.tokens import words
 
 _CACHED_FILTERS = 256
@@ -84,8 +84,8 @@ def _skill_vectors(jobs: JobTable, earlier: Ints, documents: int) -> tuple[csr_a
 def _role(company: str, title: str) -> int:
     if not company:
         return 0
-    title_hash = crc32(" ".join(sorted(words(title))).encode()) >> 1
-    return crc32(company.casefold().encode()) << TITLE_BITS | title_hash
+    title_hash = hash_term(" ".join(sorted(words(title)))) >> 1
+    return hash_term(company.casefold()) << TITLE_BITS | title_hash
 
 
 def first_seen(jobs: JobTable, events: Events) -> Floats:
