@@ -84,9 +84,6 @@ class ErasedUser(models.Model):
 
     digest = models.CharField(max_length=64, primary_key=True)
 
-    def __str__(self) -> str:
-        return self.digest
-
 
 class KeyFingerprint(models.Model):
     """A secret key that this database is used with. See `accounts.secret_keys`."""
@@ -96,9 +93,6 @@ class KeyFingerprint(models.Model):
 
     class Meta:
         default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.digest
 
 
 class ApiKey(models.Model):

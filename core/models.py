@@ -30,9 +30,6 @@ class AccountMail(OutboxEntry):
     class Meta:
         default_permissions = ()
 
-    def __str__(self) -> str:
-        return self.subject
-
 
 class Revision(models.Model):
     """A counter of changes to one kind of record. See `core.revisions`."""
@@ -43,9 +40,6 @@ class Revision(models.Model):
     class Meta:
         db_table = "accounts_revision"
         default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.name} {self.value}"
 
 
 class Lease(models.Model):
@@ -59,9 +53,6 @@ class Lease(models.Model):
         db_table = "builds_lease"
         default_permissions = ()
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class Heartbeat(models.Model):
     """When a worker last ran the sweep. See `core.heartbeat`."""
@@ -72,9 +63,6 @@ class Heartbeat(models.Model):
     class Meta:
         db_table = "builds_heartbeat"
         default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.name
 
 
 class Incident(models.Model):

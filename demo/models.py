@@ -12,6 +12,3 @@ class Generation(models.Model):
     started_at = models.DateTimeField(default=timezone.now)  # the world's "now", which a resumed load must share
     salt = models.UUIDField(default=uuid.uuid4)  # makes this demo's passwords its own
     done = models.JSONField(default=list)  # the steps of `demo.loading` that are complete
-
-    def __str__(self) -> str:
-        return f"World generated on {self.started_at:%Y-%m-%d}"

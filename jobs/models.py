@@ -171,9 +171,6 @@ class ReusedId(models.Model):
     class Meta:
         default_permissions = ()
 
-    def __str__(self) -> str:
-        return self.ref
-
 
 class JobSkill(models.Model):
     job = models.ForeignKey(Job, models.CASCADE, related_name="job_skills", db_index=False)
@@ -183,9 +180,6 @@ class JobSkill(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["job", "skill"], name="one_job_skill")]
-
-    def __str__(self) -> str:
-        return str(self.skill)
 
 
 class Event(models.Model):
@@ -258,6 +252,3 @@ class Delivery(OutboxEntry):
     class Meta:
         verbose_name_plural = _("deliveries")
         indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="delivery_owed")]
-
-    def __str__(self) -> str:
-        return self.get_route_display()

@@ -11,7 +11,6 @@ from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldBooleanWidget
 
 from core.admin.fields import AddressField, LinesField
-from core.admin.lists import searched
 from core.admin.records import RecordAdmin, RecordForm
 from core.db.fulltext import ids_of
 from core.records.batch import Record
@@ -62,14 +61,9 @@ class ProjectAdmin(RecordAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
         return ["ref", *_READ_ONLY] if obj else []
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        if not (term := searched(search_term)):
-            return queryset, False
+    def search_condition(self, term: str) -> Q:
         found = ids_of(search_projects(term, Project.objects.all()), MAX_SEARCH_RESULTS)
-        return queryset.filter(Q(pk__in=found) | Q(ref=term) | Q(author=term)), False
-
-    def delete_model(self, request: HttpRequest, obj: Project) -> None:
-        delete_projects(Project.objects.filter(pk=obj.pk))
+        return Q(pk__in=found) | Q(ref=term) | Q(author=term)
 
     def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
         delete_projects(queryset)

@@ -126,7 +126,7 @@ class Star(models.Model):
         return str(self.project)
 
 
-class Visit(models.Model):  # noqa: DJ008 (it is never shown)
+class Visit(models.Model):
     """That somebody opened some project today. The key is a keyed hash of the two and the day, and names neither."""
 
     key = models.CharField(max_length=64, primary_key=True)

@@ -81,9 +81,6 @@ class DistinctPair(models.Model):
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["one", "other"], name="one_distinct_pair")]
 
-    def __str__(self) -> str:
-        return f"{self.one} ≠ {self.other}"
-
 
 class WordUsage(models.Model):
     """One row: what the site's postings have shown about everyday words, and the site's size at the time."""
@@ -95,9 +92,6 @@ class WordUsage(models.Model):
 
     class Meta:
         default_permissions = ()
-
-    def __str__(self) -> str:
-        return str(self.learnt_at)
 
 
 class UserSkill(models.Model):

@@ -14,7 +14,7 @@ from accounts import addresses
 from accounts.erasure import erase_user
 from accounts.models import User
 from core.admin.base import ModelAdmin
-from core.admin.lists import LongListAdmin, searched
+from core.admin.lists import LongListAdmin
 
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
@@ -58,9 +58,8 @@ class UserAdmin(LongListAdmin, auth_admin.UserAdmin):
             obj.pending_email = None
         super().save_model(request, obj, form, change)
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        term = searched(search_term)
-        return queryset.filter(Q(ref=term) | Q(email__startswith=term.lower())) if term else queryset, False
+    def search_condition(self, term: str) -> Q:
+        return Q(ref=term) | Q(email__startswith=term.lower())
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return super().has_change_permission(request, obj) and _may_manage(request, obj)
@@ -68,9 +67,7 @@ class UserAdmin(LongListAdmin, auth_admin.UserAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return super().has_delete_permission(request, obj) and _may_manage(request, obj)
 
-    def get_deleted_objects(
-        self, objs: Any, request: HttpRequest
-    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Erasure takes all that is theirs, which is too much to list and needs no other permission."""
         names = [_("%s, with their skills, events, lists and projects") % user for user in objs]
         lacking = set() if all(_may_manage(request, user) for user in objs) else {str(_("staff"))}
@@ -79,9 +76,6 @@ class UserAdmin(LongListAdmin, auth_admin.UserAdmin):
     def log_deletions(self, request: HttpRequest, queryset: Any) -> list[Any]:
         """An entry in the admin's log would keep the id that is being erased."""
         return []
-
-    def delete_model(self, request: HttpRequest, obj: User) -> None:
-        erase_user(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in queryset:

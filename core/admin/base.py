@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from django.core.cache import cache
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -62,6 +63,19 @@ class ModelAdmin(admin.ModelAdmin):
                 super().__init__(data, *args, **options)
 
         return AdminForm
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        term = search_term.replace("\0", "").strip()  # PostgreSQL refuses a NUL
+        if term and (condition := self.search_condition(term)):
+            return queryset.filter(condition), False
+        return super().get_search_results(request, queryset, term)
+
+    def search_condition(self, term: str) -> Q | None:
+        """For a search that `search_fields` cannot express."""
+        return None
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        self.delete_queryset(request, self.model.objects.filter(pk=obj.pk))
 
     def get_formset_kwargs(self, request: HttpRequest, *args: Any) -> dict[str, Any]:
         return {"data": _draft(request), **super().get_formset_kwargs(request, *args)}

@@ -41,8 +41,3 @@ class ReadOnlyAdmin(LongListAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
-
-
-def searched(term: str) -> str:
-    """A search term as the database can take it."""
-    return term.replace("\0", "").strip()

@@ -9,7 +9,7 @@ from unfold.decorators import action, display
 
 from accounts.addresses import confirmed_address
 from accounts.models import User
-from core.admin.lists import ReadOnlyAdmin, searched
+from core.admin.lists import ReadOnlyAdmin
 from jobs.events import record_event
 from jobs.models import Application, Delivery, Event, Job, View
 from skills.profiles import skills_of
@@ -24,13 +24,11 @@ class _EventsAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).select_related("user", "job").defer("job__description")
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+    def search_condition(self, term: str) -> Q:
         """Finds the user or job first, so that the events are reached through an index."""
-        if not (term := searched(search_term)):
-            return queryset, False
         users = list(User.objects.known_as(term).values_list("pk", flat=True))
         jobs = list(Job.objects.filter(ref=term).values_list("pk", flat=True))
-        return queryset.filter(Q(user__in=users) | Q(job__in=jobs)), False
+        return Q(user__in=users) | Q(job__in=jobs)
 
 
 @admin.register(Event)

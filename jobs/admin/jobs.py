@@ -10,7 +10,6 @@ from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminSplitDateTimeWidget
 
 from core.admin.fields import AddressField, LinesField
-from core.admin.lists import searched
 from core.admin.records import RecordAdmin, RecordForm
 from core.records.days import Day
 from jobs.models import Job
@@ -93,20 +92,13 @@ class JobAdmin(RecordAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Job | None = None) -> list[str]:
         return ["ref", "tags", "extracted_skills"] if obj else []
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        if not (term := searched(search_term)):
-            return queryset, False
+    def search_condition(self, term: str) -> Q:
         found = search_jobs(term, Job.objects.all(), MAX_SEARCH_RESULTS)
-        return queryset.filter(Q(pk__in=found) | Q(ref=term)), False
+        return Q(pk__in=found) | Q(ref=term)
 
-    def get_deleted_objects(
-        self, objs: Any, request: HttpRequest
-    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         names = [_("%s (its events are kept)") % job for job in objs]
         return names, {str(Job._meta.verbose_name_plural): len(names)}, set(), []
-
-    def delete_model(self, request: HttpRequest, obj: Job) -> None:
-        delete_job(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
         for job in queryset:

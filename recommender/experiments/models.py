@@ -33,9 +33,6 @@ class Impression(models.Model):
         constraints = [models.UniqueConstraint(fields=["list_id", "first_position"], name="one_shown_page")]
         indexes = [models.Index(fields=["counted", "at"], name="shown_list_by_state")]
 
-    def __str__(self) -> str:
-        return str(self.list_id)
-
 
 class DailyFigure(models.Model):
     """What one day's recommendations at one position led to. It names nobody, and is kept for good."""
@@ -80,9 +77,6 @@ class Credit(models.Model):
         constraints = [models.UniqueConstraint(fields=["list_id", "job", "kind"], name="one_credit")]
         indexes = [models.Index(fields=["user", "job"], name="credit_by_user")]
 
-    def __str__(self) -> str:
-        return f"{self.kind} {self.list_id}"
-
 
 class RollupState(models.Model):
     """One row: the roll-up's watermarks, and figures that are too slow for a page."""
@@ -100,9 +94,6 @@ class RollupState(models.Model):
     class Meta:
         db_table = "experiments_ledger"
         default_permissions = ()
-
-    def __str__(self) -> str:
-        return str(self.counted_at)
 
     @classmethod
     def current(cls) -> "RollupState":
@@ -190,9 +181,6 @@ class Enrolment(models.Model):
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["arm", "user"], name="one_enrolment")]
 
-    def __str__(self) -> str:
-        return f"{self.user} in {self.arm}"
-
 
 class Reading(models.Model):
     """An arm's result at a day's last look. It names nobody, so erasure leaves it."""
@@ -206,6 +194,3 @@ class Reading(models.Model):
     class Meta:
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["arm", "day"], name="one_reading_a_day")]
-
-    def __str__(self) -> str:
-        return f"{self.arm} {self.day}"

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock_user
 from accounts.models import User
-from core.admin.lists import LongListAdmin, searched
+from core.admin.lists import LongListAdmin
 from skills import vocabulary
 from skills.models import UserSkill
 from skills.profiles import remove_user_skills
@@ -28,13 +28,11 @@ class UserSkillAdmin(LongListAdmin):
     readonly_fields = ("source", "added_at")
     sortable_by = ()
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+    def search_condition(self, term: str) -> Q:
         """Whole values only, so that an index answers however many rows there are."""
-        if not (term := searched(search_term)):
-            return queryset, False
         people = list(User.objects.known_as(term).values_list("pk", flat=True))
         skills = vocabulary.ids_by_key([fold(term)]).values()
-        return queryset.filter(Q(user__in=people) | Q(skill__in=skills)), False
+        return Q(user__in=people) | Q(skill__in=skills)
 
     def has_change_permission(self, request: HttpRequest, obj: UserSkill | None = None) -> bool:
         """A row records when and how a skill was added, so it is added or removed, never rewritten."""
@@ -44,9 +42,6 @@ class UserSkillAdmin(LongListAdmin):
         lock_user(obj.user)
         obj.save()
         vocabulary.approve_popular([obj.skill_id])
-
-    def delete_model(self, request: HttpRequest, obj: UserSkill) -> None:
-        remove_user_skills(UserSkill.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[UserSkill]) -> None:
         remove_user_skills(queryset)

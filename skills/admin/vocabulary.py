@@ -14,7 +14,6 @@ from django.utils.translation import ngettext
 from unfold.decorators import action, display
 
 from core.admin.base import ModelAdmin
-from core.admin.lists import searched
 from skills import editing
 from skills.admin import merge_views
 from skills.admin.forms import SkillForm
@@ -47,9 +46,9 @@ class _VocabularyAdmin(ModelAdmin):
         aliases = "alias_list" if obj and not self.has_change_permission(request) else "alias_names"
         return ["name", aliases, "category", "status"]
 
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        contains = Q(key__contains=fold(searched(search_term)))
-        return queryset.filter(contains | Q(pk__in=Alias.objects.filter(contains).values("skill"))), False
+    def search_condition(self, term: str) -> Q:
+        contains = Q(key__contains=fold(term))
+        return contains | Q(pk__in=Alias.objects.filter(contains).values("skill"))
 
     def save_model(self, request: HttpRequest, obj: Skill, form: Any, change: bool) -> None:
         try:
