@@ -1,4 +1,4 @@
-"""Reading environment variables. An empty one is as good as unset, and a wrong one is refused by its name."""
+"""Reading environment variables. An empty one is unset, and a wrong one is refused."""
 
 import os
 from collections.abc import Callable
@@ -48,14 +48,15 @@ def parsed(name: str, default: str, parse: Callable[[str], Value], expected: str
 
 def address(name: str, *schemes: str) -> str:
     """A URL with one of these schemes, or nothing."""
+    prefixes = tuple(f"{scheme}://" for scheme in schemes)
 
     def parse(value: str) -> str:
         # Asking for the port refuses one that is not a number, as an unescaped sign in a password makes it.
-        if value and (not value.startswith(tuple(f"{scheme}://" for scheme in schemes)) or urlsplit(value).port == 0):
+        if value and (not value.startswith(prefixes) or urlsplit(value).port == 0):
             raise ValueError(value)
         return value
 
-    return parsed(name, "", parse, f"a URL that starts with {' or '.join(f'{scheme}://' for scheme in schemes)}")
+    return parsed(name, "", parse, f"a URL that starts with {' or '.join(prefixes)}")
 
 
 def whole_number(name: str, default: int, *, least: int = 0) -> int:

@@ -50,7 +50,7 @@ class UploadAdmin(ModelAdmin):
         (None, {"fields": ("kind", "file", "dry_run", "skip_invalid", "full", "allow_shrink", "readmit")}),
         (_("If the files need explaining"), {"fields": ("map", "set", "date_order", "decimal", "encoding", "sheet")}),
     )
-    list_display = ("files", "kind", "state", "errors", "sent_by", "sent_at")
+    list_display = ("files", "kind", "state", "fault_count", "sent_by", "sent_at")
     list_filter = ("kind", "status")
     list_select_related = ("sent_by",)
     search_fields = ("names", "message")
@@ -59,10 +59,6 @@ class UploadAdmin(ModelAdmin):
     @display(description=_("files"))
     def files(self, upload: Upload) -> str:
         return str(upload)
-
-    @display(description=_("errors"), ordering="fault_count")
-    def errors(self, upload: Upload) -> int:
-        return upload.fault_count
 
     @display(description=_("status"), ordering="status", label=_TONES)
     def state(self, upload: Upload) -> tuple[str, str]:

@@ -6,8 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from rapidfuzz import fuzz, process
-
 from core.records.fields import quoted
 from ingest.errors import IngestError
 from ingest.importers import Importer
@@ -28,7 +26,7 @@ def listed(columns: Iterable[str]) -> str:
     return ", ".join(names[:_MAX_LISTED]) + (", ..." if len(names) > _MAX_LISTED else "")
 
 
-def _map_option(field: str, column: str) -> str:
+def map_option(field: str, column: str) -> str:
     return f"--map {field}={shlex.quote(column) if column.isprintable() else 'COLUMN'}"
 
 
@@ -81,15 +79,4 @@ def _match(lookup: dict[str, str], columns: Sequence[str]) -> dict[str, list[int
 def _ambiguous(field: str, columns: Sequence[str]) -> str:
     if len(set(columns)) == 1:
         return f"{len(columns)} columns are called {quoted(columns[0])}. Rename or remove all but one."
-    return f"The columns {listed(columns)} could each be {field}. Choose one, as with {_map_option(field, columns[0])}."
-
-
-def missing_column(field: str, found: Sequence[str], unused: Sequence[str]) -> str:
-    """Says that no column holds a field, and how to name one."""
-    likely = process.extractOne(field, unused, scorer=fuzz.WRatio, processor=fold, score_cutoff=70)
-    option = _map_option(field, likely[0] if likely else "COLUMN")
-    return (
-        f"No column holds {field}. The columns are: {listed(found) or 'none'}. "
-        f"Name the right one with {option}, "
-        f"or give every record one value with --set {field}=VALUE."
-    )
+    return f"The columns {listed(columns)} could each be {field}. Choose one, as with {map_option(field, columns[0])}."

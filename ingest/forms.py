@@ -11,8 +11,6 @@ from ingest.loading import check_options
 from ingest.models import Upload
 from ingest.options import Options
 
-_FROM_THE_FILE = ("", _("Work it out from the file"))
-
 
 class _FilesInput(forms.FileInput):
     allow_multiple_selected = True
@@ -41,7 +39,8 @@ def _text(label: Any, help_text: Any, *, lines: bool = False) -> forms.CharField
 
 def _choice(label: Any, *choices: tuple[str, Any]) -> forms.ChoiceField:
     widget = widgets.UnfoldAdminSelectWidget
-    return forms.ChoiceField(label=label, choices=[_FROM_THE_FILE, *choices], required=False, widget=widget)
+    choices = (("", _("Work it out from the file")), *choices)
+    return forms.ChoiceField(label=label, choices=choices, required=False, widget=widget)
 
 
 class UploadForm(forms.ModelForm[Upload]):

@@ -8,10 +8,12 @@ from functools import cached_property, lru_cache, partial
 from itertools import filterfalse
 from typing import Any
 
+from rapidfuzz import process
+
 from core.records.batch import BATCH_SIZE, Positioned, Record
 from core.records.fields import Invalid, quoted
 from ingest import limits
-from ingest.columns import ColumnMapper, listed, missing_column
+from ingest.columns import ColumnMapper, listed, map_option
 from ingest.errors import IngestError
 from ingest.files import BadRow, Row
 from ingest.files.formats import parse_file
@@ -22,6 +24,7 @@ from ingest.parsers.dates import DateParser
 from ingest.parsers.lists import ListParser
 from ingest.parsers.numbers import NumberParser
 from jobs.events import is_new_each_time
+from text.normalise import fold
 
 Parser = Callable[[Any], Any]
 # Each field's index among a row's cells, and the parsers of those that have one.
@@ -53,7 +56,13 @@ class RecordReader:
         return field not in self._parsers and field not in self._options.values
 
     def missing_column(self, field: str) -> str:
-        return missing_column(field, list(self._found), self.ignored)
+        """Says that no column holds a field, and how to name one."""
+        likely = process.extractOne(field, self.ignored, processor=fold, score_cutoff=70)
+        return (
+            f"No column holds {field}. The columns are: {listed(self._found) or 'none'}. "
+            f"Name the right one with {map_option(field, likely[0] if likely else 'COLUMN')}, "
+            f"or give every record one value with --set {field}=VALUE."
+        )
 
     def last_column(self) -> tuple[str, str]:
         """The column in which a table stops, and its field. Either may be empty."""

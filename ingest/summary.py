@@ -19,33 +19,28 @@ class Summary:
     notes: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
-        lines = [self._stored(self.counts) if self.counts else self._checked()]
-        if self.kind == "profiles" and self.counts and self.counts.dropped:
+        gone, back = ("unlisted", "listed again") if self.kind == "projects" else ("closed", "reopened")
+        if counts := self.counts:
+            always = {"created": counts.created, "updated": counts.updated, "unchanged": counts.unchanged}
+            sometimes = self._skipped(counts) | {gone: self.withdrawn, back: self.restored}
+        else:
+            always = {"valid": self.valid}
+            sometimes = {"invalid": self.invalid, f"would be {gone}": self.withdrawn}
+        shown = always | {words: count for words, count in sometimes.items() if count}
+        parts = ", ".join(f"{count:,} {words}" for words, count in shown.items())
+        ending = "" if counts else " This dry run stored nothing."
+        lines = [f"{self.kind.capitalize()}: {parts}.{ending}"]
+        if self.kind == "profiles" and counts and counts.dropped:
             lines.append("If an erased user has asked to return, load their profile with --readmit.")
         if self.ignored_columns:
             lines.append(f"Ignored columns: {listed(self.ignored_columns)}.")
         return lines + self.notes
 
-    def _stored(self, counts: SaveCounts) -> str:
-        withdrawn, restored = self._feed_words()
-        always = {"created": counts.created, "updated": counts.updated, "unchanged": counts.unchanged}
-        sometimes = {
+    def _skipped(self, counts: SaveCounts) -> dict[str, int]:
+        return {
             "repeated": self.repeats,
             "dropped because their users were erased": counts.dropped - counts.opted_out,
             "dropped because their users turned personalisation off": counts.opted_out,
             "kept without their erased authors": counts.erased_authors,
             "skipped as invalid": self.invalid,
-            withdrawn: self.withdrawn,
-            restored: self.restored,
         }
-        shown = always | {words: count for words, count in sometimes.items() if count}
-        parts = ", ".join(f"{count:,} {words}" for words, count in shown.items())
-        return f"{self.kind.capitalize()}: {parts}."
-
-    def _checked(self) -> str:
-        invalid = f", {self.invalid:,} invalid" if self.invalid else ""
-        withdrawn = f", {self.withdrawn:,} would be {self._feed_words()[0]}" if self.withdrawn else ""
-        return f"{self.kind.capitalize()}: {self.valid:,} valid{invalid}{withdrawn}. This dry run stored nothing."
-
-    def _feed_words(self) -> tuple[str, str]:
-        return ("unlisted", "listed again") if self.kind == "projects" else ("closed", "reopened")

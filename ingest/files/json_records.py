@@ -67,10 +67,10 @@ def _is_wrapper(outer: dict[str, Any], items: list[Any], mapper: ColumnMapper) -
 
 
 def _row(position: int, item: Any, kind: str, source: Source) -> Row | BadRow:
-    if _too_deep(item):
-        return BadRow(position, "record", limits.TOO_DEEP)
     if not isinstance(item, dict):
         return BadRow(position, "record", f"must be an object, not {quoted(item)}")
+    if _too_deep(item, limits.MAX_NESTING - 1):
+        return BadRow(position, "record", limits.TOO_DEEP)
     if kind == "projects" and ("scopes" in item or source.suffix == ".cv"):
         item = {"id": source.path.stem, "name": item.get("name"), "circuit": item}
     elif isinstance(item.get("attributes"), dict) and "type" in item:
@@ -88,11 +88,8 @@ def _flatten(resource: dict[str, Any]) -> dict[str, Any]:
     return dict(record)
 
 
-def _too_deep(value: Any) -> bool:
-    level = [value] if isinstance(value, dict | list) else []
-    for _ in range(limits.MAX_NESTING):
-        if not level:
-            return False
-        groups = (outer.values() if type(outer) is dict else outer for outer in level)
-        level = [item for group in groups for item in group if type(item) in (dict, list)]
-    return bool(level)
+def _too_deep(value: dict[str, Any] | list[Any], levels_left: int) -> bool:
+    for item in value.values() if isinstance(value, dict) else value:
+        if type(item) in (dict, list) and (not levels_left or _too_deep(item, levels_left - 1)):
+            return True
+    return False

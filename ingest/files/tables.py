@@ -15,24 +15,19 @@ HOLDS_ERROR = "holds the error {!r:.30}. Mend it or empty it"
 
 
 class Header(NamedTuple):
-    known_count: int  # of its cells that name a field
-    filled_count: int
+    score: tuple[int, int]  # how many of its cells name a field, and how many are filled
     position: int
     columns: tuple[str, ...]
-
-    @property
-    def score(self) -> tuple[int, int]:
-        return self.known_count, self.filled_count
 
 
 def find_header(rows: Iterable[tuple[int, Sequence[Any]]], mapper: ColumnMapper) -> Header:
     """The first row that names the most fields. Titles and notes may stand above it."""
-    headers = [Header(0, 0, 0, ())]
+    headers = [Header((0, 0), 0, ())]
     for position, cells in rows:
         cells = cells[: limits.MAX_COLUMNS + 1]
         names = tuple("" if cell is None else str(cell).strip() for cell in cells)
-        filled_count = sum(map(bool, names))
-        headers.append(Header(mapper.count_known(names), filled_count, position, names))
+        score = mapper.count_known(names), sum(map(bool, names))
+        headers.append(Header(score, position, names))
     return max(headers, key=lambda header: header.score)
 
 

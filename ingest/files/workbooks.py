@@ -33,14 +33,15 @@ def _choose_sheet(headers: dict[str, Header], wanted: str, kind: str) -> str:
     """The one asked for, or named after the kind, or alone in naming fields."""
     if not headers:
         raise IngestError("It has no visible sheet.")
-    for title, header in headers.items():
-        if title.casefold() == (wanted or kind).casefold() and (wanted or header.known_count):
+    known = {title: header.score[0] for title, header in headers.items()}
+    for title in headers:
+        if title.casefold() == (wanted or kind).casefold() and (wanted or known[title]):
             return title
     if wanted:
         raise IngestError(f"It has no sheet called {wanted!r}. Its sheets are: {listed(headers)}.")
     best = max(headers, key=lambda title: headers[title].score)
-    enough = min(2, headers[best].known_count or 1)
-    rivals = [title for title in headers if headers[title].known_count >= enough]
+    enough = min(2, known[best] or 1)
+    rivals = [title for title in headers if known[title] >= enough]
     if len(rivals) > 1:
         raise IngestError(f"The sheets {listed(rivals)} could each hold {kind}. Choose one with --sheet NAME.")
     return best

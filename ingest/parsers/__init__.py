@@ -1,1 +1,1 @@
-"""The ways in which people write dates, numbers and lists in a cell."""
+"""Parsers of dates, numbers and lists, as people write them in a cell."""

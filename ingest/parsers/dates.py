@@ -23,7 +23,7 @@ _ORDER_IS_PLAIN = re.compile(r"^\d{4}|\d{4}-\d\d-\d\d|jan|feb|mar|apr|may|jun|ju
 # dateutil reads "GMT+2" as two hours behind, and stumbles on the zone's name that JavaScript adds.
 _ZONE_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([^()]*\)$")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
-_LONGEST = 80
+_MAX_LENGTH = 80
 # What a text leaves out differs between its readings with these two.
 _DEFAULTS = datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 12)  # noqa: DTZ001
 
@@ -41,25 +41,25 @@ class DateParser:
                     return from_iso(value)
                 except ValueError:
                     pass
-            return self._spelled(_tidy(value)) if len(value) <= _LONGEST else value
+            return self._parse_text(_normalise(value)) if len(value) <= _MAX_LENGTH else value
         if isinstance(value, int | float):
             return self(str(value))
         if isinstance(value, datetime):
             return _from_spreadsheet(value)
         return Day.of(value) if isinstance(value, date) else value
 
-    def _spelled(self, text: str) -> Any:
+    def _parse_text(self, text: str) -> Any:
         if is_missing(text) or text.startswith("0000-00-00"):
             return None
         if _NUMBER.fullmatch(text):
             return _from_number(float(text)) or text
         if not (parts := _THREE_NUMBERS.search(text)):
-            return _parsed(text) or text
+            return _parse(text) or text
         readings = _readings(parts)
         order = "ymd" if len(parts[1]) == 4 else self._order(text, readings)
         if order not in readings:
             raise Invalid(f"is not a date{f' with the {ORDERS[order]}' if order else ''}: {quoted(text)}")
-        return _parsed(f"{text[: parts.start()]}{readings[order]}{text[parts.end() :]}") or text
+        return _parse(f"{text[: parts.start()]}{readings[order]}{text[parts.end() :]}") or text
 
     def _order(self, text: str, readings: dict[str, date]) -> str:
         if self._given_order or not readings:
@@ -67,13 +67,13 @@ class DateParser:
         orders = self._orders_that_fit
         if not orders:
             raise IngestError(
-                f"The column {quoted(self._column)} mixes orders of day, month and year. {_choose(ORDERS)}"
+                f"The column {quoted(self._column)} mixes orders of day, month and year. {_ask_for_order(ORDERS)}"
             )
         if len({readings[order] for order in orders}) > 1:
             days = " or ".join(f"{readings[order].day} {readings[order]:%B %Y}" for order in orders)
             raise IngestError(
                 f"The dates in the column {quoted(self._column)} are ambiguous: "
-                f"{quoted(text)} could be {days}. {_choose(orders)}"
+                f"{quoted(text)} could be {days}. {_ask_for_order(orders)}"
             )
         return orders[0]
 
@@ -81,17 +81,17 @@ class DateParser:
     def _orders_that_fit(self) -> list[str]:
         orders = list(ORDERS)
         for text in self._texts():
-            parts = _THREE_NUMBERS.search(_tidy(text)) if len(text) <= _LONGEST else None
+            parts = _THREE_NUMBERS.search(_normalise(text)) if len(text) <= _MAX_LENGTH else None
             if parts and len(parts[1]) < 4 and (readings := _readings(parts)):
                 orders = [order for order in orders if order in readings]
         return orders
 
 
-def _tidy(text: str) -> str:
+def _normalise(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip()
 
 
-def _choose(orders: Iterable[str]) -> str:
+def _ask_for_order(orders: Iterable[str]) -> str:
     return f"Say which with {' or '.join(f'--date-order {order} ({ORDERS[order]})' for order in orders)}."
 
 
@@ -126,7 +126,7 @@ def _zone(name: str | None, offset: int | None) -> int | None:
     return offset
 
 
-def _parsed(text: str) -> datetime | None:
+def _parse(text: str) -> datetime | None:
     """None unless the text states its year, month and day: dateutil would fill in the missing ones."""
     text = _ZONE_NOISE.sub("", text)
     if not _ORDER_IS_PLAIN.search(text):

@@ -12,7 +12,7 @@ from typing import Any
 
 from core.records.fields import Invalid
 
-_LONGEST = 110_000  # the most that any field takes is 500 names of 200 characters
+_MAX_LENGTH = 110_000  # the most that any field takes is 500 names of 200 characters
 # "Office (Word, Excel)" is one name.
 _ITEMS = {mark: re.compile(rf"(?:\([^()]*\)|[^{mark}])+") for mark in ";,"}
 _BRACKETS = ("[]", "{}")
@@ -22,7 +22,7 @@ class ListParser:
     """Reads one column."""
 
     def __init__(self, texts: Callable[[], Iterable[str]], *, commas_in_names: bool) -> None:
-        self._texts, self._marks = texts, ";" if commas_in_names else ";,"
+        self._texts, self._separators = texts, ";" if commas_in_names else ";,"
 
     def __call__(self, value: Any) -> Any:
         items = self._split(value.strip()) if isinstance(value, str) else value
@@ -32,14 +32,14 @@ class ListParser:
         return [item.get("name", item) if isinstance(item, dict) else item for item in items]
 
     def _split(self, text: str) -> list[Any]:
-        if len(text) > _LONGEST:
-            raise Invalid(f"has {len(text):,} characters, and the limit is {_LONGEST:,}")
+        if len(text) > _MAX_LENGTH:
+            raise Invalid(f"has {len(text):,} characters, and the limit is {_MAX_LENGTH:,}")
         if text[:1] + text[-1:] in _BRACKETS and (items := _literal(text)) is not None:
             return items
         for mark in "|\n":
             if mark in text:
                 return text.split(mark)
-        for mark in self._marks:
+        for mark in self._separators:
             if mark in text and not self._uses_bars_or_lines:
                 return _ITEMS[mark].findall(text)
         return [text]

@@ -19,11 +19,11 @@ _FORMS = {
     name: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?:[{other} '’]\d{{2,3}})*[{other} '’]\d{{3}})(?:[{mark}](\d+))? ?([kK]?)")
     for name, mark, other in (("point", ".", ","), ("comma", ",", "."))
 }
-_LONGEST = 40
+_MAX_LENGTH = 40
 
 
 def is_missing(text: str) -> bool:
-    """Whether this is how a database or a spreadsheet writes that a number or a date is not there."""
+    """Whether this is how a database or a spreadsheet writes a missing value."""
     return text.strip().lower() in _MISSING
 
 
@@ -69,10 +69,10 @@ class NumberParser:
 
 
 def _readings(text: str) -> dict[str, float]:
-    if len(text) > _LONGEST:
+    if len(text) > _MAX_LENGTH:
         return {}
     plain = unicodedata.normalize("NFKC", text).replace(settings.KINDRED_CURRENCY, "")
-    plain = "".join(character for character in plain if unicodedata.category(character) != "Sc").strip()
+    plain = "".join(c for c in plain if unicodedata.category(c) != "Sc").strip()
     readings = {}
     for name, form in _FORMS.items():
         if (parts := form.fullmatch(plain)) and (parts[1] or parts[2]):
