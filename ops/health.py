@@ -16,17 +16,11 @@ def answer_probes(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path not in ("/healthz", "/readyz"):
             return get_response(request)
-        if request.path == "/readyz" and not _database_answers():
+        try:
+            if request.path == "/readyz":
+                revisions.current()  # not the queue: lists and pages work without it
+        except (DatabaseError, InterfaceError):
             return JsonResponse({"status": "the database is not available"}, status=503)
         return JsonResponse({"status": "ok"})
 
     return middleware
-
-
-def _database_answers() -> bool:
-    """The queue is not asked: lists and pages work without it."""
-    try:
-        revisions.current()
-    except (DatabaseError, InterfaceError):
-        return False
-    return True

@@ -50,10 +50,11 @@ class _Child:
         self._restart_at: float | None = None
 
     def keep_running(self) -> None:
-        if self.process.poll() is None:
+        if (status := self.process.poll()) is None:
             return
         if self._restart_at is None:
-            self._schedule_restart(_describe_exit(self.process.returncode))
+            how = "was killed by signal" if status < 0 else "ended with status"
+            self._schedule_restart(f"It {how} {abs(status)}.")
         elif time.monotonic() >= self._restart_at:
             try:
                 self._start()
@@ -70,10 +71,6 @@ class _Child:
         self._backoff = min(2 * self._backoff, MAX_BACKOFF_SECONDS)
         # In a thread, since the database may be the very thing that hangs.
         threading.Thread(target=_record_restart, args=(self.name, detail), daemon=True).start()
-
-
-def _describe_exit(status: int) -> str:
-    return f"It was killed by signal {-status}." if status < 0 else f"It ended with status {status}."
 
 
 def _record_restart(name: str, detail: str) -> None:

@@ -15,7 +15,7 @@ from projects.models import Project
 from recommender.engine.skills.pairs import PairCounts
 
 GROWTH = 12
-MOST_MEGABYTES = 4096
+MAX_MEGABYTES = 4096
 NEIGHBOURS = 50
 
 
@@ -47,20 +47,20 @@ def rebuild_skills(plan: Plan) -> list[Result]:
 
 
 def rebuild_jobs(plan: Plan) -> list[Result]:
-    return _rebuilt("jobs", run("rebuild", "jobs"), _als(), "implicit's ALS fit", most=2)
+    return _rebuilt("jobs", run("rebuild", "jobs"), _als(), "implicit's ALS fit", target=2)
 
 
 def rebuild_projects(plan: Plan) -> list[Result]:
-    return _rebuilt("projects", run("rebuild", "projects"), _lda_and_tree(), "online LDA and a k-d tree", most=1 / 2)
+    return _rebuilt("projects", run("rebuild", "projects"), _lda_and_tree(), "online LDA and a k-d tree", target=1 / 2)
 
 
 def _rebuilt(
-    name: str, ours: Cost, peer: Cost | None = None, against: str = "", most: float | None = None
+    name: str, ours: Cost, peer: Cost | None = None, against: str = "", target: float | None = None
 ) -> list[Result]:
     details = {"CPU s": ours.cpu_seconds} | ({"baseline's": peer.cpu_seconds} if peer else {})
     return [
-        Result(f"rebuild {name}", ours.seconds, "s", peer.seconds if peer else None, against, most, GROWTH, details),
-        Result(f"rebuild {name}, peak memory", ours.megabytes, "MB", most=MOST_MEGABYTES),
+        Result(f"rebuild {name}", ours.seconds, "s", peer.seconds if peer else None, against, target, GROWTH, details),
+        Result(f"rebuild {name}, peak memory", ours.megabytes, "MB", target=MAX_MEGABYTES),
     ]
 
 
@@ -73,11 +73,11 @@ def _als() -> Cost:
 
     pairs = read_numbers(("user_id", "job_id"), "jobs_event WHERE job_id IS NOT NULL")
     users, jobs = (np.unique(column, return_inverse=True)[1] for column in pairs)
-    touches = csr_matrix((np.ones(len(users), np.float32), (users, jobs)))
+    interactions = csr_matrix((np.ones(len(users), np.float32), (users, jobs)))
     # implicit runs a thread on each core, and asks that BLAS adds none.
     with threadpool_limits(1, "blas"):
         model = AlternatingLeastSquares(factors=128, iterations=15, use_gpu=False, random_state=0)
-        return timed(lambda: model.fit(touches, show_progress=False))
+        return timed(lambda: model.fit(interactions, show_progress=False))
 
 
 def _lda_and_tree() -> Cost:

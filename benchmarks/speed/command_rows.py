@@ -23,7 +23,7 @@ from demo.world import World
 from jobs.events import event_key
 from jobs.models import Event, Job
 
-MOST_DEMO_SECONDS = 60
+MAX_DEMO_SECONDS = 60
 
 
 def ingest_events(plan: Plan) -> list[Result]:
@@ -58,9 +58,9 @@ def _views_made_again(count: int) -> list[Record]:
     latest = Event.objects.filter(kind="view", user__personalise=True).order_by("-at")[:count]
     rows = list(latest.values_list("user_id", "job_id", "user__ref", "job__ref", "at"))[::-1]
     return [
-        {"user": user, "job": job, "kind": "view", "at": at + timedelta(microseconds=1 + place % 999)}
+        {"user": user, "job": job, "kind": "view", "at": at + timedelta(microseconds=1 + index % 999)}
         | {"ids": {"user_id": user_id, "job_id": job_id}}
-        for place, (user_id, job_id, user, job, at) in enumerate(rows)
+        for index, (user_id, job_id, user, job, at) in enumerate(rows)
     ]
 
 
@@ -99,4 +99,4 @@ def demo(plan: Plan) -> list[Result]:
         options = {"env": default_environment(), "cwd": folder, "stdout": subprocess.DEVNULL}
         with running(*MANAGE, "demo", "--port", port, **options) as process:
             wait_for_server(process, port)
-            return [Result("make demo, after its install", time.perf_counter() - started, "s", most=MOST_DEMO_SECONDS)]
+            return [Result("make demo, after its install", time.perf_counter() - started, "s", target=MAX_DEMO_SECONDS)]

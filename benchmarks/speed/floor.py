@@ -1,4 +1,4 @@
-"""The views that Kindred's requests are held against. The same server serves them, behind the same middleware."""
+"""The views that Kindred's requests are compared with. The same server serves them, behind the same middleware."""
 
 import random
 from collections.abc import Sequence
@@ -57,10 +57,10 @@ class FloorWithCosine(Floor):
         from sklearn.metrics.pairwise import cosine_similarity
 
         jobs, weights, matrix = _skills_matrix()
-        held = list(UserSkill.objects.filter(user__ref=user).values_list("skill", flat=True))
-        wanted = np.zeros((1, len(weights)), np.float32)
-        wanted[0, held] = weights[held]
-        scores = cosine_similarity(matrix, wanted).ravel()
+        user_skills = list(UserSkill.objects.filter(user__ref=user).values_list("skill", flat=True))
+        query_vector = np.zeros((1, len(weights)), np.float32)
+        query_vector[0, user_skills] = weights[user_skills]
+        scores = cosine_similarity(matrix, query_vector).ravel()
         best = np.argpartition(-scores, JOBS_READ)[:JOBS_READ]
         return list(jobs[best[np.argsort(-scores[best])]].tolist())
 

@@ -72,9 +72,9 @@ def _store(kind: RecordKind, records: Iterable[Record], stored: int) -> None:
 def _copy_profiles(world: World) -> None:
     people, market, joined = world.people, world.market, timestamps(np.array([world.now]))[0]
 
-    def wished(names: Sequence[str], wants: np.ndarray) -> list[str]:
+    def preferences(names: Sequence[str], choices: np.ndarray) -> list[str]:
         lists = np.array([*(orjson.dumps([name]).decode() for name in names), "[]"], object)
-        return list(lists[np.where(people.states_preferences, wants, -1)])
+        return list(lists[np.where(people.states_preferences, choices, -1)])
 
     rows = range(world.size.users)
     _copy(
@@ -82,16 +82,16 @@ def _copy_profiles(world: World) -> None:
         {"password": "!", "is_superuser": False, "is_staff": False, "is_active": True, "date_joined": joined},
         ref=[user_id(row) for row in rows],
         personalise=people.personalise.tolist(),
-        locations=wished([place.name for place in market.places], people.preferences.places),
-        employment_types=wished(market.types, people.preferences.types),
+        locations=preferences([place.name for place in market.places], people.preferences.places),
+        employment_types=preferences(market.types, people.preferences.types),
     )
     users = _keys("accounts_user", "ref", map(user_id, rows))
     skills = _keys("skills_skill", "name", world.vocabulary.names)
-    holders, held = people.skills.nonzero()
+    user_rows, skill_rows = people.skills.nonzero()
     with _indexed_afterwards("skills_userskill"):
-        for start in range(0, len(held), BLOCK):
+        for start in range(0, len(skill_rows), BLOCK):
             block = slice(start, start + BLOCK)
-            pairs = {"user_id": users[holders[block]].tolist(), "skill_id": skills[held[block]].tolist()}
+            pairs = {"user_id": users[user_rows[block]].tolist(), "skill_id": skills[skill_rows[block]].tolist()}
             _copy("skills_userskill", {"source": "import", "added_at": joined}, **pairs)
 
 

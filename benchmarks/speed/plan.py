@@ -41,7 +41,7 @@ class Result:
     unit: str
     baseline: float | None = None
     against: str = ""
-    most: float | None = None  # the target: the highest ratio to the baseline or, with no baseline, the highest value
+    target: float | None = None  # the highest ratio to the baseline or, with no baseline, the highest value
     growth: float | None = None  # the target for large over medium
     details: dict[str, float] = field(default_factory=dict)
 
@@ -51,4 +51,4 @@ class Result:
 
     @property
     def met(self) -> bool | None:
-        return None if self.most is None else (self.ratio or self.value) <= self.most
+        return None if self.target is None else (self.ratio or self.value) <= self.target

@@ -20,11 +20,11 @@ def _verdict(target: str, met: bool | None) -> str:
 
 
 def _target(result: Result) -> str:
-    if result.most is None:
+    if result.target is None:
         return ""
     if result.baseline is None:
-        return _verdict(f"{_figure(result.most)} {result.unit}", result.met)
-    return _verdict(f"{result.most:g}×" if result.most >= 1 else f"{1 / result.most:g}× faster", result.met)
+        return _verdict(f"{_figure(result.target)} {result.unit}", result.met)
+    return _verdict(f"{result.target:g}×" if result.target >= 1 else f"{1 / result.target:g}× faster", result.met)
 
 
 def line(cells: Iterable[str]) -> str:

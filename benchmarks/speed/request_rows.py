@@ -21,7 +21,7 @@ from recommender.serving.job_export import BATCH_SIZE, export_processes
 JOB_LIST = "recommendations/jobs"
 GROWTH = 2
 AS_QUICK_AS_THE_FLOOR = ("Skill suggestions", "Skill search", "Similar projects")
-MOST_WORKER_MEGABYTES = 300
+MAX_WORKER_MEGABYTES = 300
 ADMIN_REQUESTS = 5
 
 
@@ -29,12 +29,12 @@ def job_list(plan: Plan) -> list[Result]:
     traffic = Traffic()
     ours, floor = traffic.for_user(JOB_LIST), traffic.for_user("floor")
     with _served() as server:
-        times, floors = server.in_turn(ours, floor, count=plan.scale.requests)
-        median = _compared("Job list", times, floors, most=2)
+        times, floors = server.interleaved(ours, floor, count=plan.scale.requests)
+        median = _compared("Job list", times, floors, target=2)
         median.details.update({"requests/s": _rate(server, ours, plan), "floor's": _rate(server, floor, plan)})
-        tail = Result("Job list, p99", _p(times, 99), "ms", _p(floors, 99), "the floor's p99", most=3)
-        times, cosines = server.in_turn(ours, traffic.for_user("floor-with-cosine"), count=plan.scale.requests // 5)
-    cosine = _compared("Job list, against scikit-learn", times, cosines, most=1 / 2)
+        tail = Result("Job list, p99", _p(times, 99), "ms", _p(floors, 99), "the floor's p99", target=3)
+        times, cosines = server.interleaved(ours, traffic.for_user("floor-with-cosine"), count=plan.scale.requests // 5)
+    cosine = _compared("Job list, against scikit-learn", times, cosines, target=1 / 2)
     return [median, tail, replace(cosine, against="the floor with cosine_similarity")]
 
 
@@ -42,8 +42,8 @@ def other_calls(plan: Plan) -> list[Result]:
     traffic, results = Traffic(), []
     with _served() as server:
         for name, caller in traffic.api_calls().items():
-            times, floors = server.in_turn(caller, traffic.for_user("floor"), count=plan.scale.requests // 5)
-            results.append(_compared(name, times, floors, most=1 if name in AS_QUICK_AS_THE_FLOOR else 5))
+            times, floors = server.interleaved(caller, traffic.for_user("floor"), count=plan.scale.requests // 5)
+            results.append(_compared(name, times, floors, target=1 if name in AS_QUICK_AS_THE_FLOOR else 5))
             results[-1].details["requests/s"] = _rate(server, caller, plan)
     return results
 
@@ -51,15 +51,18 @@ def other_calls(plan: Plan) -> list[Result]:
 def pages(plan: Plan) -> list[Result]:
     traffic = Traffic()
     with _served() as server:
-        results = list(_beside_the_floor(server, traffic, traffic.pages(), plan.scale.requests // 10, most=5))
+        results = list(_beside_the_floor(server, traffic, traffic.pages(), plan.scale.requests // 10, target=5))
         # By now a worker has served from all three builds.
-        return [*results, Result("A web worker's own memory", server.own_megabytes(), "MB", most=MOST_WORKER_MEGABYTES)]
+        return [
+            *results,
+            Result("A web worker's own memory", server.own_megabytes(), "MB", target=MAX_WORKER_MEGABYTES),
+        ]
 
 
 def admin_pages(plan: Plan) -> list[Result]:
     traffic = Traffic()
     with _served() as server:
-        return list(_beside_the_floor(server, traffic, traffic.admin_pages(), ADMIN_REQUESTS, most=None))
+        return list(_beside_the_floor(server, traffic, traffic.admin_pages(), ADMIN_REQUESTS, target=None))
 
 
 def export(plan: Plan) -> list[Result]:
@@ -78,7 +81,9 @@ def export(plan: Plan) -> list[Result]:
         if len(exported) < count:
             raise RuntimeError("`export jobs` ended early.")
         users = (orjson.loads(line)["user"] for line in exported)
-        [times] = server.in_turn(lambda: api(JOB_LIST, user=next(users)), count=min(count, plan.scale.requests) // 2)
+        [times] = server.interleaved(
+            lambda: api(JOB_LIST, user=next(users)), count=min(count, plan.scale.requests) // 2
+        )
     request, details = float(times.mean()), {"processes": float(processes)}
     return [Result("export jobs, for each user", each, "ms", request, "the HTTP request", 1 / 3, details=details)]
 
@@ -89,16 +94,16 @@ def _served() -> AbstractContextManager[Server]:
 
 
 def _beside_the_floor(
-    server: Server, traffic: Traffic, callers: dict[str, Caller], count: int, *, most: float | None
+    server: Server, traffic: Traffic, callers: dict[str, Caller], count: int, *, target: float | None
 ) -> Iterator[Result]:
     for name, caller in callers.items():
-        times, floors = server.in_turn(caller, traffic.for_user("floor"), count=count)
-        yield _compared(name, times, floors, most=most)
+        times, floors = server.interleaved(caller, traffic.for_user("floor"), count=count)
+        yield _compared(name, times, floors, target=target)
 
 
-def _compared(name: str, times: np.ndarray, floors: np.ndarray, *, most: float | None) -> Result:
+def _compared(name: str, times: np.ndarray, floors: np.ndarray, *, target: float | None) -> Result:
     details = {"p90": _p(times, 90), "p99": _p(times, 99), "requests": len(times)}
-    return Result(name, _p(times, 50), "ms", _p(floors, 50), "the floor", most, GROWTH, details)
+    return Result(name, _p(times, 50), "ms", _p(floors, 50), "the floor", target, GROWTH, details)
 
 
 def _p(times: np.ndarray, percentile: int) -> float:

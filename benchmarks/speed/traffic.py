@@ -22,7 +22,7 @@ from jobs.models import Event, Job
 from projects.models import Project
 from skills.profiles import skills_of
 
-DRAWN = 30_000
+SAMPLE_SIZE = 30_000
 DRAFTS = 300
 
 
@@ -30,10 +30,10 @@ def api(path: str, **query: Any) -> Call:
     return Call(f"/api/v1/{path}/?{urlencode(query, doseq=True)}")
 
 
-def _drawn(rows: QuerySet[Any], *columns: str, most: int = DRAWN) -> Iterator[Any]:
+def _sampled(rows: QuerySet[Any], *columns: str, limit: int = SAMPLE_SIZE) -> Iterator[Any]:
     """Different values in random order. They come round again only in a world too small to have enough."""
     last = rows.model.objects.latest("pk").pk
-    chosen = rows.filter(pk__in=random.sample(range(1, last + 1), min(last, most)))
+    chosen = rows.filter(pk__in=random.sample(range(1, last + 1), min(last, limit)))
     values = list(set(chosen.values_list(*columns, flat=len(columns) == 1)))
     random.shuffle(values)
     return cycle(values)
@@ -48,9 +48,9 @@ def _signed_in(user: User) -> str:
 class Traffic:
     def __init__(self) -> None:
         # Through their events, so that keen users come as often as they would on a site. No row shares a user.
-        self._users = _drawn(Event.objects.all(), "user__ref")
-        self._jobs = _drawn(Job.objects.open(), "ref")
-        self._projects = _drawn(Project.objects.listable(), "ref")
+        self._users = _sampled(Event.objects.all(), "user__ref")
+        self._jobs = _sampled(Job.objects.open(), "ref")
+        self._projects = _sampled(Project.objects.listable(), "ref")
         self._world = World(Size(projects=DRAFTS), seed=1)
         self._terms = search_terms(self._world.market)
 

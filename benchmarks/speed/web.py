@@ -19,7 +19,7 @@ from benchmarks.speed.site import MANAGE, free_port, running
 CLIENTS = 8
 WARM_UP = 10
 # A row of slow requests is cut short, though never below a few.
-MOST_SECONDS, FEWEST_REQUESTS = 40, 5
+MAX_SECONDS, MIN_REQUESTS = 40, 5
 START_SECONDS = 600
 
 
@@ -54,15 +54,15 @@ class Server:
             raise RuntimeError(f"{call.path} gave {reply.status}: {content[:300]!r}")
         return taken * 1000
 
-    def in_turn(self, *callers: Caller, count: int) -> np.ndarray:
+    def interleaved(self, *callers: Caller, count: int) -> np.ndarray:
         """(callers, requests) milliseconds. They alternate on one connection, so that noise falls on all alike."""
         with self.connect() as connection:
             rounds: list[list[float]] = []
-            for _ in range(min(WARM_UP, count // FEWEST_REQUESTS)):
+            for _ in range(min(WARM_UP, count // MIN_REQUESTS)):
                 for caller in callers:
                     self.ask(connection, caller())
-            deadline = time.monotonic() + MOST_SECONDS
-            while len(rounds) < FEWEST_REQUESTS or (len(rounds) < count and time.monotonic() < deadline):
+            deadline = time.monotonic() + MAX_SECONDS
+            while len(rounds) < MIN_REQUESTS or (len(rounds) < count and time.monotonic() < deadline):
                 rounds.append([self.ask(connection, call) for call in [caller() for caller in callers]])
         return np.array(rounds).T
 

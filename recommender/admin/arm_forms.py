@@ -15,10 +15,7 @@ from recommender.engine.config import described, with_overrides
 from recommender.experiments.models import Arm
 
 _MAX_CHARACTERS = 10_000
-
-
-def can_test(setting: str) -> bool:
-    return not setting.startswith("similar.")
+UNTESTABLE = "similar."  # the prefix of the settings that no arm can change
 
 
 def setting_lines(overrides: dict[str, float]) -> list[str]:
@@ -36,7 +33,7 @@ class SettingsField(forms.CharField):
 
     def clean(self, value: Any) -> dict[str, float]:
         values = dict(self._pair(line) for line in super().clean(value).splitlines() if line.strip())
-        if untestable := [name for name in values if not can_test(name)]:
+        if untestable := [name for name in values if name.startswith(UNTESTABLE)]:
             raise ValidationError(_("%s is for similar jobs, which experiments leave alone.") % untestable[0])
         try:
             checked = described(with_overrides(engine_of(Name.JOBS).defaults, values))

@@ -42,15 +42,12 @@ def _arms(arms: list[Arm]) -> Table:
     whole = sum(arm.weight for arm in arms) or 1
     rows = []
     for arm in arms:
-        name = Cell(arm.name, _("control") if arm is arms[0] else _build_note(arm))
+        note = _("its own build") if lifecycle.needs_build(arm) else ""
+        name = Cell(arm.name, _("control") if arm is arms[0] else note)
         model = Cell(arm.model, ", ".join(setting_lines(arm.overrides)))
         share = Cell(percent(arm.weight / whole))
         rows.append([name, model, share, *_offline(arm.scores)])
     return Table([_("Arm"), _("Model"), _("Share of users"), "nDCG@10", _("Recall@10"), _("Users covered")], rows)
-
-
-def _build_note(arm: Arm) -> str:
-    return _("its own build") if lifecycle.needs_build(arm) else ""
 
 
 def _offline(scores: dict[str, Any] | None) -> list[Cell]:

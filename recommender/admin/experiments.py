@@ -19,7 +19,7 @@ from unfold.widgets import UnfoldAdminTextareaWidget
 from core.admin.base import ModelAdmin
 from core.idempotency import idempotent
 from core.queue import enqueue
-from recommender.admin.arm_forms import ArmForm, ArmFormSet, can_test
+from recommender.admin.arm_forms import UNTESTABLE, ArmForm, ArmFormSet
 from recommender.admin.experiment_page import page_context
 from recommender.admin.figures import Cell, Table
 from recommender.builds.models import Name, Recommender
@@ -96,15 +96,13 @@ class ExperimentAdmin(ModelAdmin):
             return super().changeform_view(request, object_id, *args, **kwargs)
         with transaction.atomic():
             Recommender.named(Name.JOBS, lock=True)  # so that it cannot start while its arms are being changed
-            if "arms-TOTAL_FORMS" in request.POST and (started := self._started(request, object_id)):
+            stored = self.get_object(request, object_id) if object_id else None
+            has_started = stored and stored.status != Experiment.Status.DRAFT
+            if has_started and "arms-TOTAL_FORMS" in request.POST:
                 error = _("Nothing was saved, because the experiment started after you opened the page.")
                 self.message_user(request, error, messages.ERROR)
-                return redirect(_PAGE, started.pk)
+                return redirect(_PAGE, object_id)
             return super().changeform_view(request, object_id, *args, **kwargs)
-
-    def _started(self, request: HttpRequest, object_id: str | None) -> Experiment | None:
-        experiment: Experiment | None = self.get_object(request, object_id) if object_id else None
-        return experiment if experiment and experiment.status != Experiment.Status.DRAFT else None
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if context["inline_admin_formsets"]:
@@ -186,6 +184,6 @@ def _settings_table() -> Table:
             Cell(str(_("Yes") if setting.refit else _("No"))),
         ]
         for name, setting in known.items()
-        if can_test(name)
+        if not name.startswith(UNTESTABLE)
     ]
     return Table([str(_("Setting")), str(_("Site's value")), str(_("Needs its own build"))], rows)

@@ -37,9 +37,6 @@ class RecommenderAdmin(ModelAdmin):
             path("<name>/<step>/", guarded(require_POST(idempotent(self.act))), name="builds_recommender_act"),
         ]
 
-    def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
-        return {"view": self.has_view_permission(request)}
-
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied

@@ -1,5 +1,6 @@
 """The form for a recommender's default model and model settings."""
 
+from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
@@ -49,9 +50,9 @@ def _is_set_or_invalid(field: forms.BoundField) -> bool:
 
 
 def _field(key: str, default: Setting) -> forms.Field:
-    kind: Any = forms.FloatField if isinstance(default.value, float) else forms.IntegerField
+    kind: Callable[..., forms.Field] = forms.FloatField if isinstance(default.value, float) else forms.IntegerField
     limits = _("From %(low)g to %(high)g.") % {"low": default.low, "high": default.high}
-    field: forms.Field = kind(
+    return kind(
         label=key,
         required=False,
         min_value=default.low,
@@ -59,4 +60,3 @@ def _field(key: str, default: Setting) -> forms.Field:
         help_text=f"{default.meaning} {limits} {_('A change starts a rebuild.') if default.refit else ''}",
         widget=UnfoldAdminDecimalFieldWidget({"placeholder": f"{default.value:g}"}),
     )
-    return field

@@ -30,12 +30,8 @@ class DamagedCopy(MissingCopy):
     """This host has the file, but not as it was written."""
 
 
-def _cache() -> Path:
-    return Path(settings.KINDRED_HOME) / "cache"
-
-
 def local_folder(build: Build) -> Path:
-    return _cache() / build.folder.hex
+    return settings.KINDRED_HOME / "cache" / build.folder.hex
 
 
 def _stored_name(build: Build, name: str = "") -> str:
@@ -160,7 +156,7 @@ def delete(build: Build) -> None:
 
 def clear_cache() -> None:
     """Drops this host's copies of discarded builds. A mapped file stays readable."""
-    folders = list(_cache().glob("*"))
+    folders = list(settings.KINDRED_HOME.glob("cache/*"))
     builds = Build.objects.filter(status__in=[Build.Status.RUNNING, Build.Status.READY])
     kept = {folder.hex for folder in builds.values_list("folder", flat=True)}
     for folder in folders:

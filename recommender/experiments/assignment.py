@@ -4,7 +4,6 @@ import hashlib
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
 
 from django.utils import timezone
 
@@ -13,19 +12,6 @@ from core import revisions
 from core.cache import ProcessCache
 from core.db import sql
 from recommender.experiments.models import Arm, Enrolment, Experiment
-
-
-class Assignment(NamedTuple):
-    id: int
-    model: str
-    overrides: dict[str, Any]  # on top of the site's own settings
-    build_id: int | None  # None for the live build
-
-    @property
-    def sets_the_mix(self) -> bool:
-        """Whether it has its own shares for `hybrid`, in place of the learnt ones."""
-        return any(name.startswith("hybrid.") for name in self.overrides)
-
 
 _running: ProcessCache[list[Arm]] = ProcessCache()
 
@@ -37,12 +23,17 @@ def bucket(salt: str, user_ref: str, weights: Sequence[int]) -> int:
     return bisect_right(bounds, int.from_bytes(digest) % bounds[-1])
 
 
-def arm_for(user_id: int, user_ref: str, revs: dict[str, int], *, enrol: bool) -> Assignment | None:
+def _running_arms(_previous: list[Arm] | None) -> list[Arm]:
+    arms = Arm.objects.filter(experiment__status=Experiment.Status.RUNNING)
+    return list(arms.select_related("experiment"))
+
+
+def arm_for(user_id: int, user_ref: str, revs: dict[str, int], *, enrol: bool) -> Arm | None:
     """None if no experiment runs or the user's arm was stopped.
 
     `enrol` logs the user's exposure, for a list that will be shown.
     """
-    arms = _running.get(revs[revisions.BUILDS], lambda _previous: _running_arms())
+    arms = _running.get(revs[revisions.BUILDS], _running_arms)
     if not arms:
         return None
     weights = [arm.weight for arm in arms]
@@ -52,9 +43,4 @@ def arm_for(user_id: int, user_ref: str, revs: dict[str, int], *, enrol: bool) -
     if enrol:
         row = {"arm_id": arm.pk, "at": sql.moment(timezone.now())}
         insert_for_user(user_id, Enrolment._meta.db_table, row)
-    return Assignment(arm.pk, arm.model, arm.overrides, arm.build_id)
-
-
-def _running_arms() -> list[Arm]:
-    arms = Arm.objects.filter(experiment__status=Experiment.Status.RUNNING)
-    return list(arms.select_related("experiment"))
+    return arm

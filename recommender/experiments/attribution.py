@@ -74,7 +74,7 @@ def _lists_named_in(paths: Paths) -> tuple[Pages, set[tuple[UUID, int, str]]]:
     lists = {e.list_id for path in paths.values() for e in path if e.list_id}
     for chunk in sql.chunks(lists, _BATCH_SIZE):
         shown = Impression.objects.filter(list_id__in=chunk).order_by("first_position")
-        for page in figures.impression_rows(shown):
+        for page in shown.values_list(named=True):
             pages[page.list_id].append(page)
         given = Credit.objects.filter(list_id__in=chunk)
         credited.update(given.values_list("list_id", "job_id", "kind"))
@@ -92,8 +92,9 @@ def _conversions(user: int, job: int, path: Sequence[Touchpoint], pages: Pages) 
         # People open a job from a list, and come back later to apply.
         lists = opened_from if event.kind == "apply" and not named else named
         for page in (page for list_id in lists for page in pages.get(list_id, ())):
-            if _led_to(page, user, job, event.at):
-                figure = next(page.figure_keys(page.job_ids().index(job)))
+            jobs = page.jobs.split()
+            if str(job) in jobs and _led_to(page, user, event.at):
+                figure = next(figures.keys_of(page, jobs.index(str(job))))
                 yield _Conversion(user, job, event.kind, page.list_id, figure)
                 break
 
@@ -103,12 +104,12 @@ def _sort_time(event: Touchpoint) -> float:
     return latest_time(event.at) if event.kind == "apply" else event.at
 
 
-def _led_to(page: ImpressionRow, user: int, job: int, at: float) -> bool:
+def _led_to(page: ImpressionRow, user: int, at: float) -> bool:
     # An event cannot name a list before it exists, so an earlier time is clock skew.
     latest = max(latest_time(at), at + FUTURE_ALLOWANCE.total_seconds())
     in_window = at - WINDOW.total_seconds() <= page.at.timestamp() <= latest
     # A visitor's list belongs to whoever that visitor turns out to be.
-    return in_window and page.user_id in (user, None) and job in page.job_ids()
+    return in_window and page.user_id in (user, None)
 
 
 def _credit(conversions: Collection[_Conversion]) -> None:

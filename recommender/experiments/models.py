@@ -59,9 +59,6 @@ class DailyFigure(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return f"{self.day} {self.model}"
-
 
 class Credit(models.Model):
     """A view, application or hire that is attributed to a list, and so counted once."""
@@ -146,11 +143,11 @@ class Arm(models.Model):
     experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="arms")
     name = models.CharField(_("name"), max_length=60)
     model = models.CharField(_("model"), max_length=40)
-    overrides = models.JSONField(_("settings"), default=dict, blank=True)
+    overrides = models.JSONField(_("settings"), default=dict, blank=True)  # on top of the site's
     weight = models.PositiveSmallIntegerField(_("weight"), default=50, validators=[MaxValueValidator(1000)])
     build_id = models.BigIntegerField(null=True, editable=False)  # its own, if its settings need one
     built_at = models.DateTimeField(null=True, editable=False)  # when a worker last tried
-    scores = models.JSONField(null=True, editable=False)  # offline; None while they are owed
+    scores = models.JSONField(null=True, editable=False)  # offline; None while they are pending
     error = models.TextField(blank=True, editable=False)  # why it has no scores, or no fresh build
     stopped_at = models.DateTimeField(null=True, editable=False)
     promoted_at = models.DateTimeField(null=True, editable=False)
@@ -168,6 +165,11 @@ class Arm(models.Model):
     def variant(self) -> str:
         """The name that its builds and evaluations go by."""
         return f"arm-{self.pk}"
+
+    @property
+    def sets_the_mix(self) -> bool:
+        """Whether it has its own shares for `hybrid`, in place of the learnt ones."""
+        return any(name.startswith("hybrid.") for name in self.overrides)
 
 
 class Enrolment(models.Model):

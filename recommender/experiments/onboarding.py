@@ -2,7 +2,6 @@
 
 from collections import Counter
 from datetime import datetime
-from typing import NamedTuple
 
 from django.db.models import Count, F
 
@@ -14,16 +13,11 @@ SAMPLE_SIZE = 2000
 SKILL_SOURCES = (UserSkill.Source.SUGGESTION, UserSkill.Source.SEARCH, UserSkill.Source.RESUME)
 
 
-class Onboarding(NamedTuple):
-    seconds: list[float]  # from start to finish, one for each person
-    skills: Counter[str]  # those that they have added on the site, by source
-
-
-def onboarding_since(since: datetime) -> Onboarding:
-    """Of the latest people to finish."""
+def onboarding_since(since: datetime) -> tuple[list[float], Counter[str]]:
+    """The seconds that the latest people took, and their skills' counts by source."""
     finished = User.objects.filter(onboarded_at__gte=since, onboarding_started_at__isnull=False)
     latest = finished.order_by("-onboarded_at")[:SAMPLE_SIZE]
     durations = dict(latest.values_list("id", F("onboarded_at") - F("onboarding_started_at")))
     added = UserSkill.objects.filter(user__in=durations, source__in=SKILL_SOURCES)
     by_source = Counter(dict(added.values_list("source").annotate(Count("id"))))
-    return Onboarding([each.total_seconds() for each in durations.values()], by_source)
+    return [each.total_seconds() for each in durations.values()], by_source

@@ -4,13 +4,12 @@ from typing import Any
 
 from accounts.models import User
 from jobs.models import Job
-from recommender.experiments.figures import impression_rows
 
 
 def impression_data(user: User) -> dict[str, Any]:
-    shown = impression_rows(user.impressions.order_by("at"))
-    jobs = {job for page in shown for job in page.job_ids()}
-    refs = {pk: job.ref for pk, job in Job.objects.only("ref").in_bulk(jobs).items()}
+    shown = user.impressions.order_by("at")
+    jobs = {job for page in shown for job in page.jobs.split()}
+    refs = {str(pk): job.ref for pk, job in Job.objects.only("ref").in_bulk(jobs).items()}
     credited = user.credits.order_by("id").values_list("kind", "job__ref", "list_id")
     return {
         "lists_shown": [
@@ -20,7 +19,7 @@ def impression_data(user: User) -> dict[str, Any]:
                 "kind": page.kind,
                 "model": page.model,
                 "first_place": page.first_position,
-                "jobs": [refs.get(job) for job in page.job_ids()],
+                "jobs": [refs.get(job) for job in page.jobs.split()],
             }
             for page in shown
         ],

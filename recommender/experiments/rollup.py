@@ -55,9 +55,9 @@ def _locked(step: Callable[[RollupState], bool]) -> bool:
 def _count_impressions(_state: RollupState) -> bool:
     # Django writes `counted=False` as NOT counted, for which SQLite does not use the index.
     uncounted = Impression.objects.filter(counted__in=[False]).order_by("at")
-    pages = figures.impression_rows(uncounted[:_IMPRESSION_BATCH])
+    pages = list(uncounted.values_list(named=True)[:_IMPRESSION_BATCH])
     lock_ids({page.user_id for page in pages if page.user_id}, Lock.ADD)
-    counts = Counter(key for page in pages for key in page.figure_keys())
+    counts = Counter(key for page in pages for key in figures.keys_of(page))
     for key, shown in counts.items():
         figures.add(key, Funnel(shown=shown))
     Impression.objects.filter(pk__in=[page.id for page in pages]).update(counted=True)

@@ -18,11 +18,8 @@ from recommender.engine.stored import BrokenBuild
 logger = logging.getLogger(__name__)
 
 _REVISIONS = {"skills": revisions.VOCABULARY, "jobs": revisions.JOBS, "projects": revisions.PROJECTS}
+_LEASE = "rebuild {}"
 INTERRUPTED = "The process that was building it stopped before the end."
-
-
-def _lease_name(name: str) -> str:
-    return f"rebuild {name}"
 
 
 def rebuild(name: str, *, variant: str = "", overrides: Mapping[str, Any] | None = None) -> Build:
@@ -30,7 +27,7 @@ def rebuild(name: str, *, variant: str = "", overrides: Mapping[str, Any] | None
 
     A variant is built with `overrides` on top of the recommender's settings, and never goes live.
     """
-    with leases.acquire(_lease_name(name)) as claim:
+    with leases.acquire(_LEASE.format(name)) as claim:
         _fail_interrupted(name)
         if not variant:
             Recommender.objects.filter(name=name).update(pending_since=None)
@@ -117,7 +114,7 @@ def recover(name: str) -> None:
     if not Build.objects.filter(recommender=name, status=Build.Status.RUNNING).exists():
         return
     try:
-        with leases.acquire(_lease_name(name)):
+        with leases.acquire(_LEASE.format(name)):
             _fail_interrupted(name)
     except leases.Busy:
         return

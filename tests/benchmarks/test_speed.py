@@ -61,9 +61,9 @@ def test_without_a_server_it_says_what_to_set():
 @pytest.mark.parametrize(
     ("result", "cells"),
     [
-        (Result("A", 9, "ms", 4, "the floor", most=2), "| 9 ms | 4 ms, the floor | 2.25× | 2×: MISSED |"),
-        (Result("A", 1, "s", 25, "loops", most=1 / 20), "| 1 s | 25 s, loops | 25.00× faster | 20× faster: met |"),
-        (Result("A", 310, "MB", most=300), "| 310 MB |  |  | 300 MB: MISSED |"),
+        (Result("A", 9, "ms", 4, "the floor", target=2), "| 9 ms | 4 ms, the floor | 2.25× | 2×: MISSED |"),
+        (Result("A", 1, "s", 25, "loops", target=1 / 20), "| 1 s | 25 s, loops | 25.00× faster | 20× faster: met |"),
+        (Result("A", 310, "MB", target=300), "| 310 MB |  |  | 300 MB: MISSED |"),
     ],
 )
 def test_row_says_whether_its_target_is_met(result, cells):
