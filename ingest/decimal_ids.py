@@ -21,15 +21,16 @@ def check_decimal_ids(records: Sequence[Record], importer: Importer) -> Iterator
         ids = [ref for ref in values if isinstance(ref, str) and ref]
         if not ids or not all(map(_DECIMAL.fullmatch, ids)):
             continue
-        known = _known([*ids, *map(_whole, ids)], name, importer)
-        doubles = [ref for ref in ids if _whole(ref) in known and ref not in known]
+        integers = {ref: ref.removesuffix(".0") for ref in ids}
+        known = _known([*ids, *integers.values()], name, importer)
+        doubles = [ref for ref in ids if integers[ref] in known and ref not in known]
         # An upload keeps these words, which must not name a user who is later erased.
-        example = "N.0" if name == importer.user_field else (doubles or ids)[0]
-        note = f"{name} holds ids such as {example}, which is another id than"
+        example = "N" if name == importer.user_field else integers[(doubles or ids)[0]]
+        note = f"{name} holds ids such as {example}.0, which is another id than"
         if doubles:
             advice = "Export the column as text or as whole numbers."
-            raise IngestError(f"{note} the {_whole(example)} that was sent before. {advice}")
-        yield f"{note} {_whole(example)}. If that is not meant, export the column as text."
+            raise IngestError(f"{note} the {example} that was sent before. {advice}")
+        yield f"{note} {example}. If that is not meant, export the column as text."
 
 
 def _known(ids: Sequence[str], field: str, importer: Importer) -> set[str]:
@@ -37,7 +38,3 @@ def _known(ids: Sequence[str], field: str, importer: Importer) -> set[str]:
         return known_users(ids)
     stored_among = importer.kind.stored_among
     return stored_among(ids) if field == "id" and stored_among else set()
-
-
-def _whole(ref: str) -> str:
-    return ref.removesuffix(".0")

@@ -24,23 +24,20 @@ class RowError(NamedTuple):
 class ErrorReport:
     """Counts row errors, keeps the first few, and writes them all to a CSV file."""
 
-    def __init__(self, file: IO[bytes] | None, keep: int) -> None:
+    def __init__(self, file: IO[bytes], keep: int) -> None:
         self.count = 0
         self.first: list[RowError] = []
         self._keep = keep
-        self._csv = None
-        if file:
-            text = codecs.getwriter("utf-8-sig")(file, "backslashreplace")
-            # Quoted, or a spreadsheet that splits at ";" could start a formula.
-            self._csv = csv.writer(text, quoting=csv.QUOTE_ALL)
-            self._csv.writerow(RowError._fields)
+        text = codecs.getwriter("utf-8-sig")(file, "backslashreplace")
+        # Quoted, or a spreadsheet that splits at semicolons could start a formula.
+        self._csv = csv.writer(text, quoting=csv.QUOTE_ALL)
+        self._csv.writerow(RowError._fields)
 
     def add(self, error: RowError) -> None:
         self.count += 1
         if self.count <= self._keep:
             self.first.append(error)
-        if self._csv:
-            self._csv.writerow(map(_escape_formula, error))
+        self._csv.writerow(map(_escape_formula, error))
 
 
 def _escape_formula(cell: str) -> str:

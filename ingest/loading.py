@@ -6,7 +6,7 @@ Each batch is an idempotent transaction, so an interrupted load is simply run ag
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple, TypeVar
@@ -50,10 +50,9 @@ def load(kind: str, files: Sequence[File], options: Options, progress: Progress,
     if options.readmit and importer.readmit_kind:
         importer = replace(importer, kind=importer.readmit_kind)
     with scratch_file() as scratch:
-        staging = StagingFile(scratch, importer)
-        loader = _Loader(importer, options, staging, progress, report, len(files))
-        for file in files:
-            loader.check(file)
+        loader = _Loader(importer, options, scratch, progress, report)
+        for number, file in enumerate(files):
+            loader.check(file, number, len(files))
         return loader.finish()
 
 
@@ -85,35 +84,29 @@ def _check_circuit_names(files: Sequence[File]) -> None:
             raise IngestError(f"{count} files are called {name}, and a circuit's id is its file's name. Rename them.")
 
 
-@dataclass
 class _Loader:
-    importer: Importer
-    options: Options
-    staging: StagingFile
-    progress: Progress
-    report: ErrorReport
-    file_count: int
-    files_checked: int = 0
-
-    def __post_init__(self) -> None:
-        self.kind = self.importer.kind
+    def __init__(
+        self, importer: Importer, options: Options, scratch: IO[bytes], progress: Progress, report: ErrorReport
+    ) -> None:
+        self.importer, self.kind, self.options = importer, importer.kind, options
+        self.progress, self.report = progress, report
+        self.staging = StagingFile(scratch, importer)
         self.summary = Summary(self.kind.name)
         self.validator = RecordValidator(self.kind)
         self.skipped_ids: set[str] = set()  # a full feed does not lack these
         self.advice: list[str] = []
         self.doubts: list[str] = []  # why the files may not be the whole feed
 
-    def check(self, file: File) -> None:
+    def check(self, file: File, number: int, file_count: int) -> None:
         name, encoding = file.name, self.options.encoding
         try:
             with file.open() as stream, open_source(name, stream, encoding) as source:
                 reader = RecordReader(source, self.importer, self.options)
-                bad_fields = self._check_records(reader, name)
+                bad_fields = self._check_records(reader, name, number, file_count)
         except IngestError as error:
             raise IngestError(f"{name}: {error}") from None
         except OSError as error:
             raise IngestError(f"{name}: {error.strerror or error}.") from None
-        self.files_checked += 1
         self.summary.ignored_columns |= dict.fromkeys(reader.ignored)
         if source.encoding == "cp1252" and not encoding:  # nearly any bytes decode so
             self.summary.notes.append(f"{name} was read as Windows-1252. For another encoding, use --encoding.")
@@ -121,7 +114,7 @@ class _Loader:
             if field in bad_fields and reader.lacks(field):
                 self.advice.append(f"{name}: {reader.missing_column(field)}")
 
-    def _check_records(self, reader: RecordReader, name: str) -> set[str]:
+    def _check_records(self, reader: RecordReader, name: str, number: int, file_count: int) -> set[str]:
         """Returns the fields that have errors."""
         bad_fields: set[str] = set()
         last = None
@@ -136,8 +129,8 @@ class _Loader:
                     place = f"{reader.file.unit} {position}"
                     self.report.add(RowError(name, place, field, cause))
                     bad_fields.add(field)
-                done = self.files_checked + reader.source.position / reader.source.size
-                self.progress(CHECKING, done / self.file_count)
+                done = number + reader.source.position / reader.source.size
+                self.progress(CHECKING, done / file_count)
         if last is None:
             self.doubts.append(f"{name} holds no {self.kind.name}. Fetch the file again.")
         elif reader.file.unit == "line" and not reader.source.ends_with(b"\r\n"):
@@ -161,13 +154,11 @@ class _Loader:
         self.validator.errors.clear()
         self.summary.valid += len(records)
         self.summary.invalid += len(batch) - len(records)
-        self.staging.count(records)
         if self.options.full and errors:
             self._note_ids(raw.get("id") for _, raw in readable)
             self._note_ids(cell for row in bad_rows for cell in row.cells)
-        will_fail = self.summary.invalid and not self.options.skip_invalid
-        if not (self.options.dry_run or will_fail):
-            self.staging.append(records)
+        will_fail = self.summary.invalid > 0 and not self.options.skip_invalid
+        self.staging.add(records, keys_only=self.options.dry_run or will_fail)
         return errors
 
     def _note_ids(self, values: Iterable[Any]) -> None:

@@ -15,13 +15,12 @@ class StagingFile:
         self._file, self._importer, self._size = file, importer, 0
         self.keys: Counter[str] = Counter()
 
-    def count(self, records: list[Record]) -> None:
+    def add(self, records: list[Record], *, keys_only: bool) -> None:
         if self._importer.key:
             self.keys.update(map(self._importer.key, records))
-
-    def append(self, records: list[Record]) -> None:
-        pickle.dump(records, self._file, pickle.HIGHEST_PROTOCOL)
-        self._size = self._file.tell()
+        if not keys_only:
+            pickle.dump(records, self._file, pickle.HIGHEST_PROTOCOL)
+            self._size = self._file.tell()
 
     @property
     def fraction_read(self) -> float:

@@ -65,16 +65,12 @@ class RecordKind:
 
 @dataclass(frozen=True)
 class Feed:
-    """What `ingest --full` needs of a kind. Each takes up to a batch of ids."""
+    """What `ingest --full` needs of a kind. The writes take up to a batch of ids."""
 
-    # The ids of the records that earlier feeds brought and that are still shown.
-    listed: Callable[[], set[str]]
-    # Notes that a file, whole or not, brought these ids.
-    brought: Callable[[Collection[str]], None]
-    # Shows again those of these ids that a feed had withdrawn.
-    restore: Callable[[Collection[str]], int]
-    # Closes or unlists these ids.
-    withdraw: Callable[[Collection[str]], int]
+    listed: Callable[[], set[str]]  # the ids that earlier files brought, if still shown
+    brought: Callable[[Collection[str]], None]  # notes that any file brought these
+    restore: Callable[[Collection[str]], int]  # shows again those that were withdrawn
+    withdraw: Callable[[Collection[str]], int]  # closes or unlists these
 
 
 class InvalidRecords(Exception):

@@ -48,11 +48,9 @@ class JsonStream:
         except ijson.JSONError as error:
             raise IngestError(f"It is not valid JSON at line {self._line:,} ({_cause(error)}).") from None
 
-    def _until(self, end: str) -> Iterator[tuple[str, Any]]:
-        return iter(self._events.__next__, (end, None))
-
     def _items(self) -> Iterator[Any]:
-        return (self._build(*event) for event in self._until("end_array"))
+        events = iter(self._events.__next__, ("end_array", None))
+        return (self._build(event, value) for event, value in events)
 
     def _build(self, event: str, value: Any) -> Any:
         if event != "start_map":

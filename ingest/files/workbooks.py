@@ -1,6 +1,7 @@
 """XLSX workbooks."""
 
 import itertools
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -9,14 +10,20 @@ from functools import partial
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 
 from ingest import limits
 from ingest.columns import ColumnMapper, listed
 from ingest.errors import IngestError
 from ingest.files import BadRow, ParsedFile, Rows
-from ingest.files.sheets import saves_placeholders, sheet_rows
 from ingest.files.source import Source
-from ingest.files.tables import HEADER_WITHIN, Header, check_cells, find_header
+from ingest.files.tables import CELL_ERRORS, HEADER_WITHIN, HOLDS_ERROR, Header, check_cells, find_header
+
+_MAX_ROWS = 1_048_576  # the format's own limit
+_CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
+_NOT_CALCULATED = "has a formula with no saved value. Open the workbook in a spreadsheet program and save it"
 
 
 def read_workbook(source: Source, mapper: ColumnMapper) -> ParsedFile:
@@ -64,14 +71,14 @@ def _workbook(source: Source) -> Iterator[Any]:
 
 
 def _header(sheet: Any, mapper: ColumnMapper) -> Header:
-    first_rows = itertools.takewhile(lambda row: row[0] <= HEADER_WITHIN, sheet_rows(sheet))
+    first_rows = itertools.takewhile(lambda row: row[0] <= HEADER_WITHIN, _sheet_rows(sheet))
     return find_header((row[:2] for row in first_rows), mapper)
 
 
 def _rows(source: Source, title: str, header: Header, mapper: ColumnMapper) -> Rows:
     columns = header.columns
     with _workbook(source) as book:
-        rows = sheet_rows(book[title], has_placeholders=saves_placeholders(book))
+        rows = _sheet_rows(book[title], has_placeholders=_saves_placeholders(book))
         for number, cells, errors in rows:
             if number == header.position and errors:
                 cause = errors[min(errors)].removeprefix("in ")
@@ -82,3 +89,54 @@ def _rows(source: Source, title: str, header: Header, mapper: ColumnMapper) -> R
             row = check_cells((number, columns, cells), errors, "row", mapper)
             if isinstance(row, BadRow) or any(cell not in (None, "") for cell in cells):
                 yield row
+
+
+def _sheet_rows(sheet: Any, *, has_placeholders: bool = False) -> Iterator[tuple[int, list[Any], dict[int, str]]]:
+    """Each stored row's number, its values and, by index, why some are not known."""
+    with sheet._get_source() as xml:
+        rows = _Parser(xml, sheet, has_placeholders).parse()
+        for count, (number, cells) in enumerate(rows, 1):
+            if max(count, number) > _MAX_ROWS:
+                raise IngestError(f"It has more than {_MAX_ROWS:,} rows, which is the limit.")
+            limits.check_width(sum(cell["value"] is not None or "error" in cell for cell in cells))
+            values = {cell["column"]: cell["value"] for cell in cells}
+            width = min(max(values, default=0), limits.MAX_COLUMNS)
+            errors = {cell["column"] - 1: cell["error"] for cell in cells if "error" in cell}
+            yield number, list(map(values.get, range(1, width + 1))), errors
+
+
+class _Parser(WorkSheetParser):
+    """openpyxl's own shows an uncalculated formula as an empty cell."""
+
+    def __init__(self, xml: Any, sheet: Any, has_placeholders: bool) -> None:
+        book = sheet.parent
+        formats = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
+        super().__init__(xml, sheet._shared_strings, data_only=True, epoch=book.epoch, **formats)
+        self._has_placeholders = has_placeholders
+
+    def parse_cell(self, element: Any) -> dict[str, Any]:
+        cell: dict[str, Any] = super().parse_cell(element)
+        if isinstance(cell["value"], str):
+            cell["value"] = unescape(cell["value"]).strip()
+        if element.find(FORMULA_TAG) is not None and not self._is_calculated(element):
+            cause = _NOT_CALCULATED
+        elif cell["data_type"] == "e" or cell["value"] in CELL_ERRORS:
+            cause = HOLDS_ERROR.format(cell["value"])
+        else:
+            return cell
+        address = f"{get_column_letter(cell['column'])}{cell['row']}"
+        return cell | {"value": None, "error": f"in cell {address} {cause}"}
+
+    def _is_calculated(self, element: Any) -> bool:
+        saved, kind = element.findtext(VALUE_TAG), element.get("t")
+        if kind == "inlineStr":
+            return True
+        if self._has_placeholders:
+            return saved not in (None, "", "0")
+        return bool(saved) or (saved == "" and kind == "str")
+
+
+def _saves_placeholders(book: Any) -> bool:
+    """XlsxWriter saves 0 for each formula, and sets a flag that openpyxl misreports."""
+    parts = [name for name in book._archive.namelist() if name.endswith("workbook.xml")]
+    return any(_CALCULATE_ON_LOAD.search(book._archive.read(name)) for name in parts)

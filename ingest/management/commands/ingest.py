@@ -1,6 +1,7 @@
+import os
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -65,7 +66,7 @@ class Command(KindredCommand):
         """Shows the first errors once the progress bar has gone."""
         if path and path.resolve() in {Path(file.name).resolve() for file in files}:
             raise IngestError("--report names a file that is being loaded.")
-        with path.open("wb") if path else nullcontext() as file:
+        with Path(path or os.devnull).open("wb") as file:
             report = ErrorReport(file, keep=MAX_ERRORS_SHOWN)
             try:
                 yield report
