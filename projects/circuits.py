@@ -7,7 +7,6 @@ An element names the nodes that are its pins, and a `SubCircuit` names the scope
 
 import graphlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import orjson
@@ -57,8 +56,7 @@ class Part(NamedTuple):
         return [node for nodes in self.pins.values() for node in nodes]
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     id: str
     name: str
     parts: list[Part]
@@ -70,8 +68,7 @@ class Sheet:
         return [part for part in self.parts if part.kind not in _ANNOTATIONS]
 
 
-@dataclass(frozen=True)
-class Circuit:
+class Circuit(NamedTuple):
     sheets: list[Sheet]  # the one that was open when it was saved comes first
     source: bytes  # the whole file as compact JSON
 

@@ -1,7 +1,6 @@
 """The labour market of `data/`: fields of work, their roles, places and kinds of employment."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -15,23 +14,20 @@ REMOTE = 0  # its position among the places
 Record = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     name: str
     share: float
     pay: float
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(NamedTuple):
     prefix: str
     share: float
     pay: float
     years: int
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     name: str  # also the category of its skills in the starter vocabulary
     employers: list[str]  # how its companies' names end
     about: list[str]
@@ -39,8 +35,7 @@ class Field:
     types: list[float]  # the share of each employment type
 
 
-@dataclass(frozen=True)
-class Role:
+class Role(NamedTuple):
     field: int
     share: float  # of the whole market
     titles: list[str]
@@ -50,8 +45,7 @@ class Role:
     duties: list[str]
 
 
-@dataclass(frozen=True)
-class JobAttributes:
+class JobAttributes(NamedTuple):
     """Of each job, or of the job that each user prefers: indexes into the market's lists."""
 
     roles: Ints

@@ -1,7 +1,7 @@
 """Job seekers: their skills, preferences and activity."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -17,8 +17,7 @@ NOT_PERSONALISED = 0.01
 CRAWLERS = 4  # in a world of at least a hundred users for each
 
 
-@dataclass(frozen=True)
-class People:
+class People(NamedTuple):
     """One row for each user. Row `n` has the id `user_id(n)`."""
 
     preferences: JobAttributes  # stated or not, they drive the user's behaviour

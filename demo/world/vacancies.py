@@ -1,6 +1,6 @@
 """Which jobs there are and when each was open. `adverts` puts them into words."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -18,8 +18,7 @@ NEVER_EXPIRING = 0.4  # of the open jobs, so that a demo that is left for months
 JOBS_PER_COMPANY = 8
 
 
-@dataclass(frozen=True)
-class Vacancies:
+class Vacancies(NamedTuple):
     """One row for each job, oldest first. Row `n` has the id `job_id(n)`."""
 
     attributes: JobAttributes
@@ -43,7 +42,7 @@ def generate_vacancies(rng: Generator, market: Market, vocabulary: Vocabulary, o
     attributes = market.draw(rng, count)
     sizes = np.bincount(attributes.fields, minlength=len(market.fields)) // JOBS_PER_COMPANY + 2
     return Vacancies(
-        attributes=JobAttributes(*(column[adverts] for column in vars(attributes).values())),
+        attributes=JobAttributes(*(column[adverts] for column in attributes)),
         companies=draw_within(rng, [zipf_weights(size) for size in sizes], attributes.fields)[adverts],
         skills=vocabulary.draw(rng, attributes.roles, JOB_MIX)[adverts],
         adverts=adverts,

@@ -2,9 +2,9 @@
 
 import csv
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from importlib.resources import files
 from itertools import count, islice, product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -18,8 +18,7 @@ from recommender.engine.arrays import Ints
 RANK_DECAY = 0.87  # each of a role's skills is this much as likely as the one before it
 
 
-@dataclass(frozen=True)
-class SkillMix:
+class SkillMix(NamedTuple):
     """How a set of skills is made up. All but `core` and `essential` are mean numbers of draws."""
 
     core: float  # the chance of the role's first skill

@@ -20,7 +20,7 @@ def top(scores: Floats, limit: int) -> Ints:
     return kept.take((-scores.take(kept)).argsort(kind="stable")[:limit])
 
 
-def ascending(values: Ints) -> Ints:
+def sorted_unique(values: Ints) -> Ints:
     """The distinct values in order. `np.unique` hashes them first, which takes several times as long."""
     ordered = np.sort(values)
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])

@@ -1,16 +1,13 @@
 """Reads rows of sparse matrices as plain arrays, since SciPy's own indexing costs more than a request's arithmetic."""
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, Mask, top
+from recommender.engine.arrays import Floats, Ints, Mask
 
-_FIRST_BATCH = 600
-_GROWTH = 8
 _RANGE = np.arange(2**16)
 _SHORT_RANGE = _RANGE.astype(np.uint16)
 _RANGE.flags.writeable = _SHORT_RANGE.flags.writeable = False
@@ -27,9 +24,8 @@ class Entries(NamedTuple):
         positions = kept.nonzero()[0]
         return Entries(self.owners.take(positions), self.columns.take(positions), self.values.take(positions))
 
-
-def joined(parts: Iterable[Entries]) -> Entries:
-    return Entries(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+    def followed_by(self, other: "Entries") -> "Entries":
+        return Entries._make(map(np.concatenate, zip(self, other, strict=True)))
 
 
 def lengths_of(matrix: csr_array, rows: Ints) -> Ints:
@@ -112,7 +108,7 @@ def totals(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
     return keys.take(kept), sums(representatives, weights).take(kept)
 
 
-def places_of(keys: Ints, wanted: Ints) -> Ints:
+def positions_of(keys: Ints, wanted: Ints) -> Ints:
     """Each wanted key's position among the keys, or -1. Keys are distinct, and are rows or database ids."""
     table = _lookup_table(keys, wanted)
     table[wanted] = -1
@@ -120,7 +116,7 @@ def places_of(keys: Ints, wanted: Ints) -> Ints:
     return table.take(wanted)
 
 
-def relative(values: Floats) -> Floats:
+def share_of_max(values: Floats) -> Floats:
     """Each row as a share of its highest value."""
     return values / values.max(axis=-1, keepdims=True, initial=1e-12)
 
@@ -130,16 +126,3 @@ def indicator(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
     matrix = csr_array((np.ones(len(rows), np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape)
     matrix.data[:] = 1
     return matrix
-
-
-def batches(count: int) -> Iterator[slice]:
-    """Growing slices that cover `count` items, for a reader who seldom needs more than the first."""
-    start, stop = 0, _FIRST_BATCH
-    while start < count:
-        yield slice(start, stop)
-        start, stop = stop, stop * _GROWTH
-
-
-def best_first(scores: Floats) -> Iterator[Ints]:
-    """Positions in descending order of score, in batches, sorting no more than is read."""
-    return (top(scores, batch.stop)[batch] for batch in batches(len(scores)))

@@ -70,7 +70,7 @@ def _write(value: Any, arrays: BinaryIO) -> dict[str, Any]:
         parts = [_write(getattr(value, part), arrays) for part in _CSR_PARTS]
         return {"csr": parts, "shape": [int(size) for size in value.shape]}
     if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value) if field.init]
+        names = [field.name for field in dataclasses.fields(value)]
         return {"fields": {name: _write(getattr(value, name), arrays) for name in names}}
     return {"value": value}
 

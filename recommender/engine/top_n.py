@@ -14,8 +14,8 @@ def top_in_rows(matrix: csr_array, count: int) -> csr_array:
     for start, stop in zip(matrix.indptr[long_rows].tolist(), matrix.indptr[long_rows + 1].tolist(), strict=True):
         kept[start:stop][matrix.data[start:stop].argpartition(-count)[-count:]] = True
     starts = np.concatenate([[0], np.minimum(lengths, count).cumsum()]).astype(matrix.indptr.dtype)
-    places = kept.nonzero()[0]
-    return csr_array((matrix.data.take(places), matrix.indices.take(places), starts), shape=matrix.shape)
+    positions = kept.nonzero()[0]
+    return csr_array((matrix.data.take(positions), matrix.indices.take(positions), starts), shape=matrix.shape)
 
 
 def top_of_product(left: csr_array, right: csr_array, count: int) -> csr_array:

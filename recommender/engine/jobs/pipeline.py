@@ -10,7 +10,7 @@ from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.query import Query, ScoredRow
 from recommender.engine.jobs.ranking.rank import rank
-from recommender.engine.jobs.ranking.scorer import HISTORY_ONLY
+from recommender.engine.jobs.ranking.scorer import HISTORY_ONLY, Scorer
 from recommender.engine.jobs.rerank import first_page, rerank
 from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve
 from recommender.engine.jobs.similar import similar_jobs
@@ -21,39 +21,6 @@ if TYPE_CHECKING:
     from recommender.engine.jobs.build import JobBuild, JobSettings
 
 _DEEPEST_RANK = 1000
-
-
-def ranker_list(query: Query, build: "JobBuild", settings: "JobSettings") -> Iterator[ScoredRow]:
-    """The default model's list, best first, worked out as far as it is read."""
-    evidence = Evidence(query, build.ranker.graph, build.ranker.retriever)
-    candidates = retrieve(evidence)
-    features = Features(evidence, candidates)
-    ranked = rank(features, build.ranker.scorer, build.baselines, settings.popular)
-    fallback = build.baselines.popular.fallback(query, settings.popular)
-    return rerank(chain(ranked, fallback), query, settings.lists)
-
-
-def _list(model: str, query: Query, build: "JobBuild", settings: "JobSettings") -> Iterator[ScoredRow]:
-    """The other models have their own way to rank, and share the last step."""
-    if model == "ranker":
-        return ranker_list(query, build, settings)
-    baselines = build.baselines
-    if model != "hybrid":
-        return rerank(baselines.rank(model, query, settings), query, settings.lists)
-    parts = {part: baselines.rank(part, query, settings) for part in hybrid.PARTS}
-    mixed = hybrid.interleave(parts, query, settings.hybrid)
-    alike = _like_history(query, build, settings)
-    fallback = baselines.popular.fallback(query, settings.popular)
-    return rerank(chain(mixed, alike, fallback), query, settings.lists)
-
-
-def _like_history(query: Query, build: "JobBuild", settings: "JobSettings") -> Iterator[ScoredRow]:
-    """The jobs that read like the user's own, with nothing learned."""
-    if len(query.seen):
-        evidence = Evidence(query, build.ranker.graph, build.ranker.retriever)
-        features = Features(evidence, retrieve(evidence))
-        ranked = rank(features, HISTORY_ONLY, build.baselines, settings.popular)
-        yield from (job._replace(source="history") for job in ranked if job.like is not None)
 
 
 class JobRecommender:
@@ -69,7 +36,33 @@ class JobRecommender:
         self, model: str, user: UserContext, request: ListRequest, settings: "JobSettings"
     ) -> list[Recommendation]:
         query = Query(self.index, user, request)
-        return first_page(_list(model, query, self.build, settings), query)
+        return first_page(self._list(model, query, settings), query)
+
+    def _list(self, model: str, query: Query, settings: "JobSettings") -> Iterator[ScoredRow]:
+        """Best first, worked out as far as it is read. All models share the last step."""
+        baselines = self.build.baselines
+        fallback = baselines.popular.fallback(query, settings.popular)
+        ranked: Iterator[ScoredRow]
+        if model == "ranker":
+            ranked = chain(self._rank(query, self.build.ranker.scorer, settings), fallback)
+        elif model == "hybrid":
+            parts = {part: baselines.rank(part, query, settings) for part in hybrid.PARTS}
+            mixed = hybrid.interleave(parts, query, settings.hybrid)
+            ranked = chain(mixed, self._like_history(query, settings), fallback)
+        else:
+            ranked = baselines.rank(model, query, settings)
+        return rerank(ranked, query, settings.lists)
+
+    def _rank(self, query: Query, scorer: Scorer, settings: "JobSettings") -> Iterator[ScoredRow]:
+        evidence = Evidence(query, self.build.ranker.graph, self.build.ranker.retriever)
+        candidates = retrieve(evidence)
+        features = Features(evidence, candidates)
+        return rank(features, scorer, self.build.baselines, settings.popular)
+
+    def _like_history(self, query: Query, settings: "JobSettings") -> Iterator[ScoredRow]:
+        """The jobs that read like the user's own, with nothing learned."""
+        ranked = self._rank(query, HISTORY_ONLY, settings) if len(query.seen) else ()
+        yield from (job._replace(source="history") for job in ranked if job.like is not None)
 
     def similar(
         self, job: int | JobTable, user: UserContext, request: ListRequest, settings: "JobSettings"
@@ -103,7 +96,7 @@ class JobRecommender:
             return Absence.FILTERED
         if not query.allows(rows)[0]:
             return Absence.REPOST
-        listed = islice(_list(model, query, self.build, settings), _DEEPEST_RANK)
+        listed = islice(self._list(model, query, settings), _DEEPEST_RANK)
         for place, other in enumerate(listed, 1):
             if columns.adverts[other.row] == columns.adverts[rows[0]]:
                 return place if other.row == rows[0] else Absence.REPOST

@@ -2,27 +2,20 @@
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, Mask
-from recommender.engine.config import setting
+from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.jobs.data import EventKind, ListRequest, Reason
 from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.user import UserContext
-from recommender.engine.ragged import batches, best_first, places_of
+from recommender.engine.ragged import positions_of
 
 # A reason speaks of other users only when this many are behind it (k-anonymity).
 MIN_SUPPORT = 3
 _DISMISSALS = EventKind.DISMISS, EventKind.UNDISMISS
-
-
-@dataclass(frozen=True)
-class HistoryConfig:
-    days: int = setting(730, "How far back a build reads events. More slows a build.", low=1, high=3650)
-    latest: int = setting(100, "How many of a user's latest events, and searches, shape their list.", low=1, high=1000)
+_FIRST_BATCH, _BATCH_GROWTH = 600, 8
 
 
 class ScoredRow(NamedTuple):
@@ -90,16 +83,33 @@ class Query:
         allowed = columns.closes_at.take(rows) > self.now
         allowed &= ~self._excluded_adverts.take(columns.adverts.take(rows))
         if len(self._closed):
-            allowed &= places_of(self._closed, rows) < 0
+            allowed &= positions_of(self._closed, rows) < 0
         if any(self.request.filters):
             allowed &= self.index.passes(rows, self.request.filters)
         return allowed
 
     def allowed_among(self, rows: Ints) -> Iterator[Ints]:
         """The eligible rows, in their order, in batches."""
-        return (rows[batch][self.allows(rows[batch])] for batch in batches(len(rows)))
+        return (rows[batch][self.allows(rows[batch])] for batch in _batches(len(rows)))
+
+    def first_allowed(self, rows: Ints, count: int) -> Ints:
+        found = np.empty(0, np.intp)
+        for batch in self.allowed_among(rows):
+            found = np.concatenate([found, batch])
+            if len(found) >= count:
+                break
+        return found[:count]
 
     def best_among(self, rows: Ints, scores: Floats) -> Iterator[Ints]:
         """Positions of the eligible rows that score above 0, best first, in batches."""
         kept = (self.allows(rows) & (scores > 0)).nonzero()[0]
-        return (kept[batch] for batch in best_first(scores[kept]))
+        scores = scores[kept]
+        return (kept[top(scores, batch.stop)[batch]] for batch in _batches(len(kept)))
+
+
+def _batches(count: int) -> Iterator[slice]:
+    """Growing slices that cover `count` items. Most lists read only the first."""
+    start, stop = 0, _FIRST_BATCH
+    while start < count:
+        yield slice(start, stop)
+        start, stop = stop, stop * _BATCH_GROWTH

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.arrays import Ints, ascending, top
+from recommender.engine.arrays import Ints, sorted_unique, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import Reason
 from recommender.engine.jobs.index.terms import field_weights
@@ -13,7 +13,7 @@ from recommender.engine.jobs.index.vectors import CandidateVectors, QueryVector
 from recommender.engine.jobs.query import MIN_SUPPORT, Query, ScoredRow
 from recommender.engine.jobs.ranking.ranker import Ranker
 from recommender.engine.jobs.retrieval.walks import Walker
-from recommender.engine.ragged import relative
+from recommender.engine.ragged import share_of_max
 
 # The work itself matters more here than where it is or for whom.
 _FIELDS = field_weights(title=1, ngrams=0.7, skills=1, text=1, company=0.1, place=0.3, kind=0.2)
@@ -36,19 +36,19 @@ def similar_jobs(
     sources = terms.search(vector, _FIELDS, retriever.evidence.postings), walk.hits
     count = max(retriever.candidates, query.request.limit)
     best = [rows[top(scores * query.allows(rows), count)] for rows, scores in sources]
-    rows = ascending(np.concatenate(best))
+    rows = sorted_unique(np.concatenate(best))
     rows = rows[query.allows(rows)]
     if not len(rows):
         return
     content = _FIELDS @ CandidateVectors(terms, rows).cosines([vector])[0]
     shared = walk.at(rows)
-    pull = config.behaviour * np.sqrt(relative(shared.per_user))
-    behaviour = pull * shared.support / np.maximum(1, shared.support + config.shrinkage)
+    strength = config.behaviour * np.sqrt(share_of_max(shared.per_user))
+    behaviour = strength * shared.support / np.maximum(1, shared.support + config.shrinkage)
     scores = content + behaviour
-    for place in top(scores, len(rows)).tolist():
-        is_alike = content[place] >= _MIN_SIMILARITY
+    for position in top(scores, len(rows)).tolist():
+        is_alike = content[position] >= _MIN_SIMILARITY
         reason = Reason.SIMILAR_CONTENT if is_alike else Reason.OPEN
-        content_leads = is_alike and content[place] >= behaviour[place]
-        if shared.support[place] >= MIN_SUPPORT and not content_leads:
+        content_leads = is_alike and content[position] >= behaviour[position]
+        if shared.support[position] >= MIN_SUPPORT and not content_leads:
             reason = Reason.SIMILAR_VIEWERS
-        yield ScoredRow(rows.item(place), scores.item(place), reason, "similar")
+        yield ScoredRow(rows.item(position), scores.item(position), reason, "similar")

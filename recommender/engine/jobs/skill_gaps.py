@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.arrays import Ints, ascending, top
+from recommender.engine.arrays import Ints, sorted_unique, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.query import Query
-from recommender.engine.ragged import distinct, places_of
+from recommender.engine.ragged import distinct, positions_of
 
 
 @dataclass(frozen=True)
@@ -34,14 +34,14 @@ def skill_gaps(query: Query, config: MatchConfig) -> list[tuple[int, int]]:
     near = rows[(missing == 1) & ~matched[adverts[rows]]]
     # A job that asks for very few skills is matched by one of them alone.
     small = _needing_one_skill(index.columns.skill_counts, config)
-    small = small[(places_of(rows, small) < 0) & query.allows(small) & ~matched[adverts[small]]]
+    small = small[(positions_of(rows, small) < 0) & query.allows(small) & ~matched[adverts[small]]]
     asked, alone = index.skills.of(near), index.skills.of(small)
-    asked = asked.where(places_of(query.skills, asked.columns) < 0)
+    asked = asked.where(positions_of(query.skills, asked.columns) < 0)
     if len(asked.columns):
-        alone = alone.where(places_of(distinct(asked.columns)[0], alone.columns) >= 0)
+        alone = alone.where(positions_of(distinct(asked.columns)[0], alone.columns) >= 0)
     skills = np.concatenate([asked.columns, alone.columns])
     gained = np.concatenate([adverts[near].take(asked.owners), adverts[small].take(alone.owners)])
-    counts = np.bincount(ascending(skills << 32 | gained) >> 32)  # each pair once
+    counts = np.bincount(sorted_unique(skills << 32 | gained) >> 32)  # each pair once
     offered = counts.nonzero()[0]
     best = offered[top(counts[offered] * 1.0, query.request.limit)]
     return [(skill, counts.item(skill)) for skill in best.tolist()]

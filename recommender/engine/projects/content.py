@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, ascending, rows_of, top
+from recommender.engine.arrays import Floats, Ints, rows_of, sorted_unique, top
 from recommender.engine.config import setting
 from recommender.engine.projects.data import Document, ProjectRows, Query, ScoredProject, Segment
 from recommender.engine.projects.explain import Explainer
@@ -141,7 +141,7 @@ class ContentModel:
         ]
         if vector.author:
             candidates.append(np.flatnonzero(self.rows.authors == vector.author)[-count:])
-        return ascending(np.concatenate(candidates))
+        return sorted_unique(np.concatenate(candidates))
 
 
 def _rows(documents: Sequence[Document], features: FeatureMatrix, lsa: Lsa, views_per_star: float) -> ContentRows:
@@ -153,7 +153,7 @@ def _query_vector(encoded: ContentRows, config: ContentConfig) -> QueryVector:
     features, subject = encoded.features, encoded.subjects[0]
     by_block = [config.words, config.spelling, config.parts, config.wiring, config.functions]
     weights, blocks = np.array(by_block, np.float32), features.blocks
-    total = float(weights[ascending(blocks)].sum())
+    total = float(weights[sorted_unique(blocks)].sum())
     total = (total + config.subject * bool(subject.any())) or 1.0
     tf_idf = features.dense_row(features.keys[features.matrix.indices], features.matrix.data)
     values = tf_idf * weights[blocks] / total

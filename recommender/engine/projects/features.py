@@ -16,7 +16,7 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, ascending, rows_of
+from recommender.engine.arrays import Floats, Ints, rows_of, sorted_unique
 from recommender.engine.projects.data import Document
 from text import project_words as words
 from text.hashing import hash_term
@@ -49,7 +49,7 @@ class FeatureMatrix:
             keys.extend(found)
             counts.extend(found.values())
             indptr.append(len(keys))
-        vocabulary = ascending(np.asarray(keys))
+        vocabulary = sorted_unique(np.asarray(keys))
         columns = np.searchsorted(vocabulary, keys).astype(np.int32)
         cells = (np.asarray(counts), columns, np.array(indptr, np.int32))
         return cls(vocabulary, csr_array(cells, (len(documents), len(vocabulary))))

@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import ascending, top
+from recommender.engine.arrays import sorted_unique, top
 from recommender.engine.ragged import first_of_each, totals, weighted_sum
 
 KEYS = st.lists(st.integers(0, 12), max_size=40)
@@ -25,7 +25,7 @@ def test_keys_are_grouped_as_a_dictionary_groups_them(keys):
 
     assert sorted(zip(distinct.tolist(), counts.tolist(), strict=True)) == sorted(Counter(keys).items())
     assert first_of_each(given_keys).tolist() == list(firsts.values())
-    assert ascending(given_keys).tolist() == sorted(firsts)
+    assert sorted_unique(given_keys).tolist() == sorted(firsts)
 
 
 @given(KEYS, st.integers(0, 45))

@@ -35,17 +35,17 @@ class ApplicationsModel:
     def rank(self, query: Query, config: ApplicationsConfig) -> Iterator[ScoredRow]:
         rows, scores, support = self.scores(query)
         for batch in query.best_among(rows, scores):
-            for place in batch.tolist():
-                reason = Reason.SIMILAR_APPLICANTS if support[place] >= MIN_SUPPORT else Reason.OPEN
-                yield ScoredRow(rows.item(place), scores.item(place), reason, "applications")
+            for position in batch.tolist():
+                reason = Reason.SIMILAR_APPLICANTS if support[position] >= MIN_SUPPORT else Reason.OPEN
+                yield ScoredRow(rows.item(position), scores.item(position), reason, "applications")
 
     def scores(self, query: Query) -> tuple[Ints, Floats, Ints]:
-        """The rows of fellow applicants' other jobs, their scores, and their support."""
+        """The rows of the neighbours' other jobs, their scores, and their support."""
         applied = query.recent_jobs(EventKind.APPLY, self.days)
         own = query.index.known_rows(applied)
-        fellows = gather(self.by_job, own[own < self.by_job.shape[0]])
-        fellows = fellows.where(self.users[fellows.columns] != query.user.id)
-        users, shared = totals(fellows.columns, fellows.values)
+        edges = gather(self.by_job, own[own < self.by_job.shape[0]])
+        edges = edges.where(self.users[edges.columns] != query.user.id)
+        users, shared = totals(edges.columns, edges.values)
         cosines = shared / np.sqrt(len(applied) * lengths_of(self.by_user, users))
         theirs = gather(self.by_user, users)
         theirs = theirs.where(~np.isin(theirs.columns, own))

@@ -25,7 +25,7 @@ def interleave(parts: Mapping[str, Iterator[ScoredRow]], query: Query, config: H
     seats = dict.fromkeys(parts, 0)
     adverts = query.index.columns.adverts
     # A job that will be dropped or moved down must not use up its part's turn.
-    spent = set(query.seen_adverts.tolist())
+    used = set(query.seen_adverts.tolist())
     placed = 0
     while seats:
         name = max(seats, key=lambda part: shares[part] / (2 * seats[part] + 1))
@@ -33,8 +33,8 @@ def interleave(parts: Mapping[str, Iterator[ScoredRow]], query: Query, config: H
         if job is None:
             del seats[name]
             continue
-        if (advert := adverts.item(job.row)) not in spent:
-            spent.add(advert)
+        if (advert := adverts.item(job.row)) not in used:
+            used.add(advert)
             seats[name] += 1
             placed += 1
         # The parts' own scores are on different scales.

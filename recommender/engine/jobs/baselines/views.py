@@ -51,18 +51,18 @@ class ViewsModel:
         if not self.fitted.min_views <= len(viewed) <= self.fitted.max_views:
             return
         own = query.index.known_rows(viewed)
-        places = rows_of(self.rows, own)
-        places = places[places >= 0]
-        scores = self.factors @ self.factors[places].sum(axis=0)
-        scores[places] = 0
+        positions = rows_of(self.rows, own)
+        positions = positions[positions >= 0]
+        scores = self.factors @ self.factors[positions].sum(axis=0)
+        scores[positions] = 0
         titles = query.index.columns.titles
         own_titles, left = titles.at(own), config.depth
         for best in query.best_among(self.rows, scores - _ROUNDING_ERROR):
             batch, left = best[:left], left - len(best)
             similarity = cdist(titles.at(self.rows[batch]), own_titles, scorer=Levenshtein.normalized_similarity)
-            for place in batch[similarity.max(axis=1) >= config.title_similarity].tolist():
-                reason = Reason.SIMILAR_VIEWERS if self.viewers[place] >= MIN_SUPPORT else Reason.OPEN
-                yield ScoredRow(self.rows.item(place), scores.item(place), reason, "views")
+            for position in batch[similarity.max(axis=1) >= config.title_similarity].tolist():
+                reason = Reason.SIMILAR_VIEWERS if self.viewers[position] >= MIN_SUPPORT else Reason.OPEN
+                yield ScoredRow(self.rows.item(position), scores.item(position), reason, "views")
             if left <= 0:
                 return
 

@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, ascending
+from recommender.engine.arrays import Floats, Ints, sorted_unique
 from recommender.engine.jobs.data import DAY, EventKind, Filters
 from recommender.engine.jobs.features.matrix import FeatureMatrix, block, by_field, formatted, stack
 from recommender.engine.jobs.index.terms import Field
 from recommender.engine.jobs.index.vectors import CandidateVectors, QueryVector
-from recommender.engine.jobs.retrieval.history import JOB_FIELDS
+from recommender.engine.jobs.retrieval.content import JOB_FIELDS, SEARCH_FIELDS
 from recommender.engine.jobs.retrieval.retriever import Evidence
-from recommender.engine.jobs.retrieval.searches import SEARCH_FIELDS
 from recommender.engine.jobs.retrieval.skills import OCCUPATION_FIELDS, SKILL_FIELDS
-from recommender.engine.ragged import relative
+from recommender.engine.ragged import share_of_max
 
 _WEEK = 7.0
 _FAIR_MATCH = 0.1  # where no job fits a search even this well, the best gains little
@@ -42,9 +41,9 @@ class Features:
             cosines,
             FeatureMatrix(walks.names, np.log1p(_WALK_SCALE * walks.values)),
             # "/best" is a feature as a share of the best candidate's.
-            FeatureMatrix(formatted("{}/best", cosines.names), relative(cosines.values)),
-            FeatureMatrix(formatted("{}/best", walks.names), np.sqrt(relative(walks.values))),
-            self._stated(),
+            FeatureMatrix(formatted("{}/best", cosines.names), share_of_max(cosines.values)),
+            FeatureMatrix(formatted("{}/best", walks.names), np.sqrt(share_of_max(walks.values))),
+            self._explicit_signals(),
             self._preferences(),
             self._popularity(),
             self._job(),
@@ -66,11 +65,11 @@ class Features:
         }
         self.vectors = CandidateVectors(self._query.index.terms, self.rows)
         cosines = self.vectors.cosines(list(vectors.values()), history.vectors, len(history.rows))
-        self._to = dict(zip(vectors, cosines, strict=False))  # (fields, candidates)
+        self._cosines_with = dict(zip(vectors, cosines, strict=False))  # (fields, candidates)
         self.to_job_fields = cosines[len(vectors) :]  # (history, fields, candidates)
         self.to_jobs = JOB_FIELDS @ self.to_job_fields  # (history, candidates)
-        self.to_occupation = OCCUPATION_FIELDS @ self._to["occupation"]
-        self._to_skills = SKILL_FIELDS @ self._to["skills"]
+        self.to_occupation = OCCUPATION_FIELDS @ self._cosines_with["occupation"]
+        self._to_skills = SKILL_FIELDS @ self._cosines_with["skills"]
 
     def _cosines(self) -> FeatureMatrix:
         weights, jobs = self._history.weights.astype(np.float32), self.to_jobs
@@ -84,26 +83,26 @@ class Features:
             rms=np.sqrt(weights @ jobs**2 / max(1, weights.sum())),
             this_week=(jobs / (1 + weeks_ago)).max(axis=0, initial=0),
         )
-        shared = self._to["skills"][Field.SKILLS]
+        shared = self._cosines_with["skills"][Field.SKILLS]
         return stack(
-            by_field("history.all_{}", self._to["all"]),
-            by_field("history.recent_{}", self._to["recent"]),
+            by_field("history.all_{}", self._cosines_with["all"]),
+            by_field("history.recent_{}", self._cosines_with["recent"]),
             by_field("history.closest_{}", weighted_fields.max(axis=0, initial=0)),
             history,
-            by_field("walk.centroid_{}", self._to["walk"]),
+            by_field("walk.centroid_{}", self._cosines_with["walk"]),
             block("skills.{}", shared=shared, named=self._to_skills, occupation=self.to_occupation),
         )
 
-    def _stated(self) -> FeatureMatrix:
+    def _explicit_signals(self) -> FeatureMatrix:
         """Similarity to what the user has said. Skills count most in a cold start."""
-        skills = relative(self._to_skills) + relative(self.to_occupation)
-        search = SEARCH_FIELDS @ self._to["search"]
+        skills = share_of_max(self._to_skills) + share_of_max(self.to_occupation)
+        search = SEARCH_FIELDS @ self._cosines_with["search"]
         searched_at = self._query.user.searches.at.max(initial=0)
         weeks_ago = max(0, self._query.now - searched_at) / DAY / _WEEK
         features = {
             "skills.cold_start": skills / (1 + len(self._history.rows)),
             "search.match": search / search.max(initial=_FAIR_MATCH) / (1 + weeks_ago),
-            "dismissed.similarity": JOB_FIELDS @ self._to["dismissed"],
+            "dismissed.similarity": JOB_FIELDS @ self._cosines_with["dismissed"],
         }
         return block("{}", **features)
 
@@ -121,7 +120,7 @@ class Features:
             rate=np.log1p(np.expm1(ever) / (self._ages + 0.5)),
             none=1 - np.sign(ever),
             decline=ever - self._counts["users_day"],
-            trending=relative(self._counts["decayed"]),
+            trending=share_of_max(self._counts["decayed"]),
         )
 
     def _job(self) -> FeatureMatrix:
@@ -150,7 +149,7 @@ class Features:
             salary=_salary_gaps(columns.salaries[own], columns.salaries[self.rows]),
             posted=np.log1p(np.abs(ages - own_ages[:, None]).min(axis=0, initial=np.inf)),
             # On how many days the user was here while the job was up, and passed it by.
-            skipped=np.log1p(ascending(days_ago.astype(int)).searchsorted(ages)),
+            skipped=np.log1p(sorted_unique(days_ago.astype(int)).searchsorted(ages)),
         )
         if not len(own):
             gaps.values[:] = 0

@@ -48,13 +48,13 @@ class ALS:
 
     def scores(self, history: Ints, rows: Ints) -> Floats:
         """Folds in a user with that history, and scores the rows from 0 to about 1."""
-        own, places = rows_of(self.rows, history), rows_of(self.rows, rows)
+        own, positions = rows_of(self.rows, history), rows_of(self.rows, rows)
         seen = self.factors[own[own >= 0]]
         if not len(seen):
             return np.zeros(len(rows))
         kernel = seen @ seen.T + np.eye(len(seen)) / _CONFIDENCE
         user = (np.linalg.solve(kernel, np.ones(len(seen))) @ seen).astype(np.float32)
-        return np.maximum(0, self.factors[places] @ user) * (places >= 0)
+        return np.maximum(0, self.factors[positions] @ user) * (positions >= 0)
 
 
 def _gram(factors: Floats) -> Floats:

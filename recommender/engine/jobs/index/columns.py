@@ -57,10 +57,6 @@ class Columns:
     closes_at: Floats
     skill_counts: Ints
 
-    def patched(self, rows: Ints, fresh: "Columns") -> "Columns":
-        pairs = zip(vars(self).values(), vars(fresh).values(), strict=True)
-        return Columns(*(patched(old, rows, new) for old, new in pairs))
-
     def open_at(self, moment: float) -> Ints:
         """The rows of the jobs that have not closed by then, newest first."""
         rows = (self.closes_at > moment).nonzero()[0][::-1]

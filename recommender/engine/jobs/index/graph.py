@@ -11,7 +11,7 @@ from recommender.engine.jobs.index.als import ALS, ALSConfig
 from recommender.engine.jobs.index.interactions import InteractionLog
 from recommender.engine.jobs.index.jobs import Segment
 from recommender.engine.jobs.index.popularity import Popularity
-from recommender.engine.ragged import places_of
+from recommender.engine.ragged import positions_of
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Graph:
         by_user = _adjacency(edges.users, edges.rows, ages, (user_count, log.job_count))
         activity = np.diff(by_user.indptr)
 
-        users = places_of(log.users, skills.users)
+        users = positions_of(log.users, skills.users)
         counted = (skills.at < now) & (np.pad(activity, (0, 1))[users] > 0)
         skill_ids, users = skills.skills[counted], users[counted]
         shape = skill_ids.max(initial=0) + 1, user_count

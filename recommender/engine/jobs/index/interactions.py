@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from recommender.engine.arrays import Floats, Ints, Mask, rows_of
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import DAY, EventKind, JobData
-from recommender.engine.ragged import distinct, indicator, places_of
+from recommender.engine.ragged import distinct, indicator, positions_of
 
 _POSITIVE = EventKind.VIEW, EventKind.SAVE, EventKind.APPLY, EventKind.HIRE
 
@@ -70,8 +70,8 @@ class InteractionLog:
     def of(cls, data: JobData, config: CrawlersConfig) -> "InteractionLog":
         events = data.events
         users = np.sort(distinct(events.users)[0])
-        rows = places_of(data.jobs.ids, events.jobs)
-        every = Interactions(places_of(users, events.users), rows, events.at)
+        rows = positions_of(data.jobs.ids, events.jobs)
+        every = Interactions(positions_of(users, events.users), rows, events.at)
         positive = every.where((rows >= 0) & np.isin(events.kinds, _POSITIVE)).first_of_each()
         applied = every.where((rows >= 0) & (events.kinds == EventKind.APPLY)).first_of_each()
         days, counts = np.unique(positive.user_days(), return_counts=True)

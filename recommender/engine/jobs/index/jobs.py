@@ -17,7 +17,7 @@ from recommender.engine.jobs.data import Events, Filters, JobTable
 from recommender.engine.jobs.index.columns import TITLE_BITS, Columns, TextColumn, patched
 from recommender.engine.jobs.index.terms import TERMS, TermsConfig, vectorise
 from recommender.engine.jobs.index.vectors import EMPTY, OverlaidVectors, Overlay, QueryVector, Vectors
-from recommender.engine.ragged import gather, places_of
+from recommender.engine.ragged import gather, positions_of
 from recommender.engine.tfidf import idf, unit_rows
 from text.hashing import hash_term
 from text.tokens import words
@@ -91,7 +91,7 @@ def _role(company: str, title: str) -> int:
 def first_seen(jobs: JobTable, events: Events) -> Floats:
     """A job that was imported without its date is at least as old as its first event."""
     dates = np.append(jobs.posted_at, np.inf)  # the spare place is for unknown jobs
-    np.minimum.at(dates, places_of(jobs.ids, events.jobs), events.at)
+    np.minimum.at(dates, positions_of(jobs.ids, events.jobs), events.at)
     return dates[:-1]
 
 
@@ -120,7 +120,8 @@ class JobIndex:
         self._added_ids = ids[rows_of(built.columns.ids, ids) < 0]
         self._added_adverts = keys[rows_of(built.advert_keys, keys) < 0]
         rows = self.rows_of(ids)
-        self.columns = built.columns.patched(rows, fresh.columns)
+        pairs = zip(vars(built.columns).values(), vars(fresh.columns).values(), strict=True)
+        self.columns = Columns(*(patched(old, rows, new) for old, new in pairs))
         self.columns.adverts[rows] = self._adverts_of(keys)[fresh.columns.adverts]
         posted_at, edited = self.columns.posted_at, rows[rows < len(built.columns.ids)]
         posted_at[edited] = np.minimum(posted_at[edited], built.columns.posted_at[edited])

@@ -9,17 +9,7 @@ from scipy.sparse import coo_array, csr_array
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.index.terms import FIELDS, TERMS
-from recommender.engine.ragged import (
-    Entries,
-    columns_of,
-    distinct,
-    gather,
-    joined,
-    lengths_of,
-    sums,
-    totals,
-    weighted_sum,
-)
+from recommender.engine.ragged import Entries, columns_of, distinct, gather, lengths_of, sums, totals, weighted_sum
 from recommender.engine.tfidf import HASH_BITS
 
 Hits = tuple[Ints, Floats]  # rows and their scores, in no order
@@ -87,7 +77,8 @@ class OverlaidVectors(NamedTuple):
         old, new = (positions < 0).nonzero()[0], (positions >= 0).nonzero()[0]
         built = gather(self.built.by_job, rows[old])
         fresh = gather(self.overlay.vectors.by_job, positions[new])
-        return joined([built._replace(owners=old[built.owners]), fresh._replace(owners=new[fresh.owners])])
+        built = built._replace(owners=old[built.owners])
+        return built.followed_by(fresh._replace(owners=new[fresh.owners]))
 
     def centroid(self, rows: Ints, weights: Floats) -> QueryVector:
         return QueryVector.centroid(self.of(rows), weights) if len(rows) else EMPTY
@@ -141,16 +132,16 @@ class CandidateVectors:
         owners = np.arange(len(vectors)).repeat([len(terms) for terms, _ in vectors])
         others = Entries(owners, *map(np.concatenate, zip(*vectors, strict=True)))
         if jobs is not None:
-            others = joined([others, jobs._replace(owners=jobs.owners + len(vectors))])
+            others = others.followed_by(jobs._replace(owners=jobs.owners + len(vectors)))
         count = len(vectors) + job_count
         if not len(others.columns):  # as for a stranger
             return np.zeros((count, *self._shape), np.float32)
         # A dense table of only the terms that the others have. Slot 0 is for the rest.
-        terms, places = distinct(others.columns)
+        terms, positions = distinct(others.columns)
         slots = np.zeros(TERMS, np.min_scalar_type(len(terms)))
         slots[terms] = np.arange(1, len(terms) + 1)
         table = np.zeros((len(terms) + 1, count), np.float32)
-        table[places + 1, others.owners] = others.values
+        table[positions + 1, others.owners] = others.values
         cells = self._cells, slots.take(self._terms)
         products = coo_array((self._weights, cells), (self._size, len(table))) @ table
         return np.ascontiguousarray(products.T).reshape(count, *self._shape)

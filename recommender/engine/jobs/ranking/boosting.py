@@ -73,14 +73,15 @@ def boost(table: Floats, derivatives: Callable[[Floats], tuple[Floats, Floats]],
         rows, weights = _sample(gradients, hessians, config.sampled_rows, rng)
         sampled = bins[seen].take(rows, axis=1)
         splits = _grow(sampled, gradients[rows] * weights, hessians[rows] * weights, config)
-        splits = splits._replace(features=seen[splits.features])
-        reached = _leaves_reached(bins, splits)
+        chosen = seen[splits.features]
+        goes_right = bins[chosen] > splits.cuts.astype(np.uint8)[:, None]
+        reached = _follow(goes_right[:, None])[0].astype(np.intp)
         gradient_sums = np.bincount(reached, gradients, _LEAVES)
         hessian_sums = np.bincount(reached, hessians, _LEAVES)
         values = (-config.rate * gradient_sums / (hessian_sums + config.l2_penalty)).astype(np.float32)
         scores += values.take(reached)
-        features.append(splits.features)
-        thresholds.append(edges[splits.features, splits.cuts])
+        features.append(chosen)
+        thresholds.append(edges[chosen, splits.cuts])
         leaves.append(values)
     return Forest(np.stack(features, axis=1), np.stack(thresholds, axis=1), np.stack(leaves))
 
@@ -154,8 +155,3 @@ def _best_splits(histograms: Floats, config: BoostingConfig) -> _Splits:
     gains = np.where(allowed, gain(left) + gain(right) - gain(whole), 0).reshape(left.shape[1], -1)
     features, cuts = np.divmod(gains.argmax(axis=1), _BINS)
     return _Splits(features, np.where(gains.max(axis=1) > _MIN_GAIN, cuts, _BINS - 1))
-
-
-def _leaves_reached(bins: Ints, splits: _Splits) -> Ints:
-    right = bins[splits.features] > splits.cuts.astype(np.uint8)[:, None]
-    return _follow(right[:, None])[0].astype(np.intp)

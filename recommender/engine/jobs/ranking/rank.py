@@ -14,11 +14,11 @@ from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.index.terms import Field
 from recommender.engine.jobs.query import MIN_SUPPORT, ScoredRow
 from recommender.engine.jobs.ranking.scorer import Scorer
-from recommender.engine.ragged import places_of
+from recommender.engine.ragged import positions_of
 
-# The least cosine that is worth a claim: with a job, an occupation and a search.
-_ALIKE, _RELATED, _MATCHED = 0.06, 0.15, 0.12
-_SAME = 0.99
+# The least cosine that is worth a claim: with a job, a kind of work and a search.
+_MIN_JOB_COSINE, _MIN_WORK_COSINE, _MIN_SEARCH_COSINE = 0.06, 0.15, 0.12
+_SAME_COSINE = 0.99
 _WORK_FIELDS = Field.TITLE, Field.NGRAMS, Field.SKILLS, Field.TEXT
 _LIKE: dict[int, Reason] = {
     EventKind.VIEW: Reason.LIKE_VIEWED,
@@ -33,10 +33,10 @@ def rank(features: Features, scorer: Scorer, baselines: Baselines, popular: Popu
     odds = np.exp(scores - scores.max(initial=-np.inf))
     probabilities = odds / odds.sum()
     explainer, query = _Explainer(features, scorer, baselines), features.evidence.query
-    for place in np.argsort(-scores, kind="stable").tolist():
-        row, personal = features.rows.item(place), explainer.explain(place)
+    for position in np.argsort(-scores, kind="stable").tolist():
+        row, personal = features.rows.item(position), explainer.explain(position)
         reason, like, search = personal or Explanation(baselines.popular.reason(row, query, popular))
-        yield ScoredRow(row, probabilities.item(place), reason, "ranker", like, search)
+        yield ScoredRow(row, probabilities.item(position), reason, "ranker", like, search)
 
 
 class Explanation(NamedTuple):
@@ -61,57 +61,57 @@ class _Explainer:
         weights = _membership(tuple(self._BY_PREFIXES), names) * scorer.weights_for(names)
         self._contributions = weights @ values
 
-    def explain(self, place: int) -> Explanation | None:
-        contributions = self._contributions[:, place].tolist()
+    def explain(self, position: int) -> Explanation | None:
+        contributions = self._contributions[:, position].tolist()
         groups = zip(contributions, self._BY_PREFIXES.values(), strict=True)
         for contribution, explain in sorted(groups, key=lambda group: -group[0]):
-            if contribution > 0 and (explanation := explain(self, place)):
+            if contribution > 0 and (explanation := explain(self, position)):
                 return explanation
         return None
 
-    def _history(self, place: int) -> Explanation | None:
-        closest = self._closest.item(place)
-        if self._features.to_jobs.item(closest, place) < _ALIKE:
+    def _history(self, position: int) -> Explanation | None:
+        closest = self._closest.item(position)
+        if self._features.to_jobs.item(closest, position) < _MIN_JOB_COSINE:
             return None
-        cosines = self._features.to_job_fields[closest, :, place].tolist()
+        cosines = self._features.to_job_fields[closest, :, position].tolist()
         row = self._query.seen.item(closest)
-        if max(cosines[field] for field in _WORK_FIELDS) >= _RELATED:
+        if max(cosines[field] for field in _WORK_FIELDS) >= _MIN_WORK_COSINE:
             return Explanation(_LIKE[self._query.seen_kinds.item(closest)], row)
-        if cosines[Field.COMPANY] > _SAME:
+        if cosines[Field.COMPANY] > _SAME_COSINE:
             return Explanation(Reason.SAME_COMPANY, row)
-        return Explanation(Reason.SAME_PLACE, row) if cosines[Field.PLACE] > _SAME else None
+        return Explanation(Reason.SAME_PLACE, row) if cosines[Field.PLACE] > _SAME_COSINE else None
 
     @cached_property
     def _closest(self) -> Ints:
         """For each candidate, the job of the history that speaks most for it."""
         cosines, weights = self._features.to_jobs, self._evidence.history.weights
-        return ((cosines >= _ALIKE) * cosines**2 * np.sqrt(weights)[:, None]).argmax(axis=0)
+        return ((cosines >= _MIN_JOB_COSINE) * cosines**2 * np.sqrt(weights)[:, None]).argmax(axis=0)
 
-    def _skills(self, place: int) -> Explanation | None:
-        if self._matrix.of("skills.shared")[place] > 0:
+    def _skills(self, position: int) -> Explanation | None:
+        if self._matrix.of("skills.shared")[position] > 0:
             return Explanation(Reason.SKILLS)
-        is_related = self._features.to_occupation[place] >= _RELATED
+        is_related = self._features.to_occupation[position] >= _MIN_WORK_COSINE
         return Explanation(Reason.RELATED_SKILLS) if is_related else None
 
-    def _neighbours(self, place: int) -> Explanation | None:
-        if self._features.walk.support[place] < MIN_SUPPORT:
+    def _neighbours(self, position: int) -> Explanation | None:
+        if self._features.walk.support[position] < MIN_SUPPORT:
             return None
-        applied = self._fellow_applicants[place] >= MIN_SUPPORT
+        applied = self._applicant_support[position] >= MIN_SUPPORT
         return Explanation(Reason.SIMILAR_APPLICANTS if applied else Reason.SIMILAR_VIEWERS)
 
     @cached_property
-    def _fellow_applicants(self) -> Ints:
+    def _applicant_support(self) -> Ints:
         rows, _, support = self._baselines.applications.scores(self._query)
-        return np.pad(support, (0, 1))[places_of(rows, self._features.rows)]
+        return np.pad(support, (0, 1))[positions_of(rows, self._features.rows)]
 
-    def _peers(self, place: int) -> Explanation | None:
-        is_supported = self._features.peers.support[place] >= MIN_SUPPORT
+    def _peers(self, position: int) -> Explanation | None:
+        is_supported = self._features.peers.support[position] >= MIN_SUPPORT
         return Explanation(Reason.SIMILAR_PROFILES) if is_supported else None
 
-    def _search(self, place: int) -> Explanation | None:
-        cosines = self._to_searches[:, place]
+    def _search(self, position: int) -> Explanation | None:
+        cosines = self._to_searches[:, position]
         text = self._evidence.searches.texts[cosines.argmax()]
-        return Explanation(Reason.SEARCH, search=text) if cosines.max() >= _MATCHED else None
+        return Explanation(Reason.SEARCH, search=text) if cosines.max() >= _MIN_SEARCH_COSINE else None
 
     @cached_property
     def _to_searches(self) -> Floats:
@@ -120,8 +120,8 @@ class _Explainer:
         vectors = [index.text_vector([phrase], np.ones(1)) for phrase in phrases]
         return self._features.vectors.cosines(vectors).max(axis=1)
 
-    def _preferences(self, place: int) -> Explanation | None:
-        met = self._matrix.of("preferences.place")[place] or self._matrix.of("preferences.kind")[place]
+    def _preferences(self, position: int) -> Explanation | None:
+        met = self._matrix.of("preferences.place")[position] or self._matrix.of("preferences.kind")[position]
         return Explanation(Reason.PREFERENCES) if met else None
 
     _BY_PREFIXES = {

@@ -15,7 +15,6 @@ from recommender.engine.jobs.index.als import ALSConfig
 from recommender.engine.jobs.index.graph import Graph
 from recommender.engine.jobs.index.interactions import InteractionLog
 from recommender.engine.jobs.index.jobs import Segment
-from recommender.engine.jobs.query import HistoryConfig
 from recommender.engine.jobs.ranking.learning import LearningConfig, TrainingGroup, fit_scorer
 from recommender.engine.jobs.ranking.replay import PAGE, Replay, ReplayConfig
 from recommender.engine.jobs.ranking.scorer import FIXED, Scorer
@@ -28,6 +27,12 @@ from recommender.engine.ragged import lengths_of
 _VALIDATION_SHARE = 0.2
 _MIN_GROUPS = 50
 _MAX_GATE_GROUPS = 1000  # more would cost time and seldom change the verdict
+
+
+@dataclass(frozen=True)
+class HistoryConfig:
+    days: int = setting(730, "How far back a build reads events. More slows a build.", low=1, high=3650)
+    latest: int = setting(100, "How many of a user's latest events, and searches, shape their list.", low=1, high=1000)
 
 
 @dataclass(frozen=True)

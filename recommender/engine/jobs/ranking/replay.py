@@ -15,7 +15,7 @@ from recommender.engine.jobs.index.interactions import InteractionLog, Interacti
 from recommender.engine.jobs.index.jobs import JobIndex, Segment
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.user import UserContext
-from recommender.engine.ragged import places_of
+from recommender.engine.ragged import positions_of
 
 PAGE = 10
 _MIN_MOMENTS = 6
@@ -128,7 +128,7 @@ class Replay:
         since = np.full(len(log.users) + 1, np.inf)  # the spare is for users without events
         np.minimum.at(since, log.interactions.users, log.interactions.at)
         for table in self._data.user_skills, self._data.searches:
-            np.minimum.at(since, places_of(log.users, table.users), table.at)
+            np.minimum.at(since, positions_of(log.users, table.users), table.at)
         return since
 
     def _timed(self) -> Iterator[ReplayedList]:

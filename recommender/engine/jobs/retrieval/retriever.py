@@ -7,16 +7,18 @@ import numpy as np
 
 from recommender.engine.arrays import Ints
 from recommender.engine.config import setting
+from recommender.engine.jobs.data import DAY
 from recommender.engine.jobs.index.graph import Graph
 from recommender.engine.jobs.index.vectors import Hits
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.retrieval import history, preferences, searches, skills, trending, walks
+from recommender.engine.jobs.retrieval import content, skills, walks
 from recommender.engine.ragged import first_of_each
 
 _CANDIDATES_PER_PLACE = 4
 _SMALL_BOARD = 2  # with up to so many times the candidates, taking all is no dearer
 _PREFERRED_BOOST = 2
-_LEADERS_PER_CANDIDATE = 3
+_HITS_PER_CANDIDATE = 3
+_NEW_SHARE, _FORTNIGHT = 4, 14 * DAY
 
 
 @dataclass(frozen=True)
@@ -43,31 +45,31 @@ class Retriever:
 class Evidence:
     """What each source makes of a query, for retrieval, features and reasons alike.
 
-    A new kind of evidence is a file here, a line in `personal_hits`, and its features.
+    A new kind of evidence is a source here, a line in `personal_hits`, and its features.
     """
 
     def __init__(self, query: Query, graph: Graph, retriever: Retriever) -> None:
         self.query, self.graph, self.retriever = query, graph, retriever
         config = retriever.evidence
-        self.history = history.HistorySource(query, config.jobs, config.half_life, config.strong_weight)
+        self.history = content.HistorySource(query, config.jobs, config.half_life, config.strong_weight)
         walker = walks.Walker(graph, query.user.id, retriever.walks)
         self.walks = walks.WalkSource(query, self.history, walker, config.walk_seeds, config.feedback_jobs)
         self.skills = skills.SkillSource(query, retriever.occupations, config.postings, config.feedback_jobs)
-        self.searches = searches.SearchSource(query, config.searches)
+        self.searches = content.SearchSource(query, config.searches)
 
     def personal_hits(self) -> list[tuple[float, Hits]]:
         """Each source's share of the candidates, and what it finds."""
         search, budget = self.query.index.terms.search, self.retriever.evidence.postings
-        preferred = preferences.vector_of(self.query.user.preferences)
+        preferred = content.preference_vector(self.query.user.preferences)
         return [
-            (4, search(self.history.recent, history.JOB_FIELDS, budget)),
+            (4, search(self.history.recent, content.JOB_FIELDS, budget)),
             (3, self.walks.first.hits),
             (3, self.walks.second.hits),
             (1, self.walks.peers.hits),
             (2, self.skills.hits),
             (3, search(self.skills.occupation, skills.OCCUPATION_FIELDS, budget)),
-            (3, search(self.searches.vector, searches.SEARCH_FIELDS, budget)),
-            (1, search(preferred, history.JOB_FIELDS, budget)),
+            (3, search(self.searches.vector, content.SEARCH_FIELDS, budget)),
+            (1, search(preferred, content.JOB_FIELDS, budget)),
         ]
 
 
@@ -75,11 +77,11 @@ def retrieve(evidence: Evidence) -> Ints:
     """The rows of eligible jobs that the user has not seen, each of another advert."""
     query = evidence.query.excluding(evidence.query.seen_adverts)
     count = max(evidence.retriever.candidates, _CANDIDATES_PER_PLACE * query.request.limit)
-    rows = trending.first_allowed(query, query.index.newest, _SMALL_BOARD * count + 1)
+    rows = query.first_allowed(query.index.newest, _SMALL_BOARD * count + 1)
     if len(rows) <= _SMALL_BOARD * count:
         count = len(rows)
     else:
-        impersonal = trending.sources(query, evidence.graph.popularity, rows[:count])
+        impersonal = _impersonal(evidence, query, rows[:count])
         rows = _round_robin([*_personal(evidence, query, count), *impersonal])
     return rows.take(first_of_each(query.index.columns.adverts.take(rows))[:count])
 
@@ -91,27 +93,35 @@ def _round_robin(sources: list[tuple[float, Ints]]) -> Ints:
     return np.concatenate([rows for _, rows in sources])[order]
 
 
+def _impersonal(evidence: Evidence, query: Query, newest: Ints) -> list[tuple[float, Ints]]:
+    """Trending and new jobs. The newest get more room on a site where interest fades fast."""
+    popularity = evidence.graph.popularity
+    trending = query.first_allowed(popularity.trending, len(newest))
+    faded = 1 - popularity.freshness(np.array(_FORTNIGHT)).item()
+    return [(1, trending), (1 + _NEW_SHARE * faded, newest)]
+
+
 def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[float, Ints]]:
     """Each source's share and best rows, once freshness and preferences have their say."""
     sources = [(share, hits) for share, hits in evidence.personal_hits() if len(hits[0])]
     if not sources:
         return []
-    leaders = [_leaders(query, hits, count) for _, hits in sources]
-    rows, scores = map(np.concatenate, zip(*leaders, strict=True))  # to boost in one go
+    shortlists = [_top_eligible(query, hits, count) for _, hits in sources]
+    rows, scores = map(np.concatenate, zip(*shortlists, strict=True))  # to boost in one go
     ages = query.now - query.index.columns.posted_at[rows]
     scores *= np.sqrt(evidence.graph.popularity.freshness(ages))
     if any(preferred := query.user.preferences):
         scores *= np.where(query.index.passes(rows, preferred), _PREFERRED_BOOST, 1)
-    spans = pairwise([0, *accumulate(len(own) for own, _ in leaders)])
+    spans = pairwise([0, *accumulate(len(own) for own, _ in shortlists)])
     return [
         (share, rows[start:stop].take((-scores[start:stop]).argsort()[:count]))
         for (share, _), (start, stop) in zip(sources, spans, strict=True)
     ]
 
 
-def _leaders(query: Query, hits: Hits, count: int) -> Hits:
+def _top_eligible(query: Query, hits: Hits, count: int) -> Hits:
     """The eligible hits. The best few will do, unless too few of them are eligible."""
-    (rows, scores), most = hits, _LEADERS_PER_CANDIDATE * count
+    (rows, scores), most = hits, _HITS_PER_CANDIDATE * count
     if len(rows) > most:
         best = (-scores).argpartition(most - 1)[:most]
         best = best[query.allows(rows.take(best))]

@@ -14,8 +14,8 @@ from recommender.engine.config import setting
 from recommender.engine.jobs.index.graph import Graph
 from recommender.engine.jobs.index.vectors import Hits
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.retrieval.history import HistorySource
-from recommender.engine.ragged import distinct, gather, lengths_of, places_of, relative, sums, totals
+from recommender.engine.jobs.retrieval.content import HistorySource
+from recommender.engine.ragged import distinct, gather, lengths_of, positions_of, share_of_max, sums, totals
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class Walk(NamedTuple):
         """0 for a row that was not reached."""
         if not len(self.rows):
             return WalkScores(*np.zeros((len(self.scores), len(rows))))
-        places = places_of(self.rows, rows)
-        return WalkScores(*self.scores.take(places, axis=1) * (places >= 0))
+        positions = positions_of(self.rows, rows)
+        return WalkScores(*self.scores.take(positions, axis=1) * (positions >= 0))
 
 
 class Walker:
@@ -104,9 +104,9 @@ class WalkSource:
     def __init__(self, query: Query, history: HistorySource, walker: Walker, seeds: int, feedback_jobs: int) -> None:
         self.first = walker.from_jobs(history.rows, np.sqrt(history.weights))
         rows, scores = self.first.hits
-        unseen = (places_of(query.seen, rows) < 0).nonzero()[0]
+        unseen = (positions_of(query.seen, rows) < 0).nonzero()[0]
         best = unseen[top(scores[unseen], seeds)]
-        rows, weights = rows[best], relative(scores[best])
+        rows, weights = rows[best], share_of_max(scores[best])
         starts = np.concatenate([history.rows, rows])
         self.second = walker.from_jobs(starts, np.concatenate([history.weights, weights]))
         self.peers = walker.from_skills(query.skills)

@@ -1,0 +1,47 @@
+"""Content-based retrieval: TF-IDF queries from the user's jobs, searches and preferences."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from recommender.engine.jobs.data import DAY, EventKind, Filters
+from recommender.engine.jobs.index.terms import Field, field_weights, phrase_terms, terms_of
+from recommender.engine.jobs.index.vectors import QueryVector
+from recommender.engine.jobs.query import Query
+from recommender.engine.ragged import share_of_max
+
+JOB_FIELDS = field_weights(title=1, ngrams=0.5, skills=1, text=1, company=0.4, place=1, kind=0.2)
+SEARCH_FIELDS = field_weights(title=1, ngrams=0.7, text=0.7, company=0.7, place=0.7)
+
+
+class HistorySource:
+    """Rocchio's method on the `count` latest jobs. Recent, saved and applied ones weigh most."""
+
+    def __init__(self, query: Query, count: int, half_life: float, strong_weight: float) -> None:
+        self.rows = query.seen[:count]
+        self.days_ago = np.maximum(0, query.now - query.seen_at[:count]) / DAY
+        strength = np.where(query.seen_kinds[:count] == EventKind.VIEW, 1, strong_weight)
+        by_time = 1 + np.abs(self.days_ago - self.days_ago[:1]) / half_life
+        by_order = np.sqrt(1 + np.arange(len(self.rows)))
+        self.weights = share_of_max(strength / by_time / by_order)
+        self.vectors = query.index.terms.of(self.rows)
+        self.recent = QueryVector.centroid(self.vectors, self.weights)
+        self.dismissed = query.index.terms.centroid(query.dismissed[:count], np.ones(count))
+
+
+class SearchSource:
+    """The `count` latest distinct searches, weighted by reciprocal rank."""
+
+    def __init__(self, query: Query, count: int) -> None:
+        self.texts = list(dict.fromkeys(reversed(query.user.searches.texts)))[:count]
+        self.phrases = [phrase_terms(text) for text in self.texts]
+        weights = 1 / np.arange(1, len(self.texts) + 1)
+        self.vector = query.index.text_vector(self.phrases, weights)
+
+
+@lru_cache(maxsize=1_000)
+def preference_vector(preferences: Filters) -> QueryVector:
+    places = terms_of(Field.PLACE, " ".join(preferences.places))
+    kinds = terms_of(Field.KIND, "".join(preferences.categories + preferences.types))
+    terms = np.concatenate([places, kinds])
+    return QueryVector.of(terms, np.ones(len(terms)))
