@@ -30,10 +30,12 @@ class SkillRow(NamedTuple):
 
 def skills_by_job(job_ids: Collection[int]) -> dict[int, list[SkillRow]]:
     """The tags in the employer's order, then the rest in order of mention."""
-    rows = JobSkill.objects.filter(job__in=job_ids).order_by("pk")
+    # As a QuerySet this makes a search through the API a tenth slower.
+    source = "jobs_jobskill WHERE job_id IN ({}) ORDER BY id"
+    query = f"SELECT job_id, skill_id, tagged, mentions FROM {source}"
     skills: dict[int, list[SkillRow]] = defaultdict(list)
-    for job, *row in rows.values_list("job_id", *SkillRow._fields):
-        skills[job].append(SkillRow._make(row))
+    for job, skill, tagged, mentions in sql.rows_in(query, job_ids):
+        skills[job].append(SkillRow(skill, bool(tagged), mentions))
     return skills
 
 

@@ -98,6 +98,17 @@ def events_by_user(user_ids: Collection[int]) -> dict[int | None, list[EventRow]
     return events
 
 
+def latest_activity(user_id: int, limit: int) -> list[tuple[str, float, str, str | None, str | None]]:
+    """(kind, time, query, job's ref, job's title), newest first, for the home page."""
+    query = (
+        f"SELECT e.kind, {sql.epoch('e.at')}, e.query, j.ref, j.title "
+        "FROM jobs_event e LEFT JOIN jobs_job j ON j.id = e.job_id "
+        "WHERE e.user_id = %s AND e.kind IN ('view', 'save', 'apply', 'hire', 'search') "
+        "AND coalesce(j.status, '') <> 'deleted' ORDER BY e.at DESC, e.id DESC LIMIT %s"
+    )
+    return sql.rows(query, [user_id, limit])
+
+
 def _event_columns() -> str:
     return f"job_id, kind, {sql.epoch('at')}, query"
 

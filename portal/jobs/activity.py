@@ -1,13 +1,13 @@
 """What a user did lately, as their home page tells it."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from accounts.models import User
-from jobs.models import Event, Job
+from jobs.models import Event
+from jobs.rows import latest_activity
 
 RECENT = 6
-_KINDS = "view", "save", "apply", "hire", "search"
 
 
 class Activity(NamedTuple):
@@ -20,11 +20,8 @@ class Activity(NamedTuple):
 
 def recent_activity(user: User) -> list[Activity]:
     """The user's latest event for each of their last few jobs and searches."""
-    events = Event.objects.filter(user=user.pk, kind__in=_KINDS).order_by("-at", "-id")
-    events = events.exclude(job__status=Job.Status.DELETED)
-    rows = events.values_list("kind", "at", "query", "job__ref", "job__title")
     latest: dict[tuple[str | None, str], Activity] = {}
-    for kind, at, query, ref, title in rows[: RECENT * 4]:
-        subject = ref, "" if ref else query
+    for kind, seconds, query, ref, title in latest_activity(user.pk, RECENT * 4):
+        at, subject = datetime.fromtimestamp(seconds, UTC), (ref, "" if ref else query)
         latest.setdefault(subject, Activity(Event.Kind(kind), at, query, ref, title))
     return list(latest.values())[:RECENT]

@@ -9,7 +9,7 @@ from django.utils.functional import cached_property
 
 from core import revisions
 from jobs.filters import JobFilters
-from jobs.models import Job
+from jobs.models import Job, open_at, satisfies
 from jobs.rows import JobSummary, job_summaries, user_events
 from recommender.builds.live import arm_live, live
 from recommender.datasets.jobs import engine_filters, job_table
@@ -186,7 +186,8 @@ class JobService:
     def _ineligible(self, job_ids: set[int]) -> set[int]:
         """The database has the last word, since the overlay may be a moment old."""
         if self.filters == NO_FILTERS:
-            return {pk for pk in job_ids if pk not in self.jobs or not self.jobs[pk].is_open}
+            jobs, is_open = self.jobs, open_at()
+            return {pk for pk in job_ids if pk not in jobs or not satisfies(jobs[pk], is_open)}
         eligible = Job.objects.open().filter(self.filters.condition(), pk__in=job_ids)
         return job_ids.difference(eligible.ids())
 
