@@ -251,4 +251,4 @@ class Delivery(OutboxEntry):
 
     class Meta:
         verbose_name_plural = _("deliveries")
-        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="delivery_owed")]
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="delivery_pending")]

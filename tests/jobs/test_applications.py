@@ -24,7 +24,7 @@ applications.apply(user=ada, job=job)
 
 
 @pytest.fixture
-def owed(api, settings):
+def pending_mail(api, settings):
     """The id of an application whose mail is due."""
     settings.KINDRED_HAS_MAIL, settings.KINDRED_URL = True, "https://board.example"
     api.post("jobs/", {"id": "j/1", "title": "Cook\nBcc: x@example.org", "apply_email": "hr@example.org"})
@@ -44,7 +44,7 @@ def time_passes():
     Delivery.objects.exclude(due_at=None).update(due_at=timezone.now() - timedelta(seconds=1))
 
 
-def test_the_employer_gets_one_mail_however_often_the_task_runs(owed, mailoutbox):
+def test_the_employer_gets_one_mail_however_often_the_task_runs(pending_mail, mailoutbox):
     for _ in range(2):
         send_due()
         time_passes()
@@ -57,7 +57,7 @@ def test_the_employer_gets_one_mail_however_often_the_task_runs(owed, mailoutbox
     assert Delivery.objects.get().sent_at
 
 
-def test_a_failed_mail_waits_and_is_tried_again(owed, mailoutbox, monkeypatch):
+def test_a_failed_mail_waits_and_is_tried_again(pending_mail, mailoutbox, monkeypatch):
     failing_with(monkeypatch, ConnectionRefusedError("down"))
     send_due()
     monkeypatch.undo()
@@ -76,7 +76,7 @@ def test_a_failed_mail_waits_and_is_tried_again(owed, mailoutbox, monkeypatch):
         (smtplib.SMTPRecipientsRefused({"hr@example.org": (550, b"nobody")}), 1),
     ],
 )
-def test_what_cannot_be_mailed_goes_to_staff_with_the_reason(owed, monkeypatch, error, attempts):
+def test_what_cannot_be_mailed_goes_to_staff_with_the_reason(pending_mail, monkeypatch, error, attempts):
     failing_with(monkeypatch, error)
     for _ in range(MAX_ATTEMPTS + 2):
         send_due()
@@ -85,14 +85,14 @@ def test_what_cannot_be_mailed_goes_to_staff_with_the_reason(owed, monkeypatch, 
 
 
 @pytest.mark.parametrize("mail_server", [{}, {"implicit_tls": True}], indirect=True, ids=["starttls", "smtps"])
-def test_an_application_goes_over_tls_with_a_sign_in(mail_server, owed):
+def test_an_application_goes_over_tls_with_a_sign_in(mail_server, pending_mail):
     send_due()
     [mail] = mail_server.mail_to("hr@example.org")
     assert (mail["Reply-To"], "I'm <keen>" in mail.get_content()) == (EMAIL, True)
 
 
 @pytest.mark.parametrize("mail_server", [{}, {"implicit_tls": True}], indirect=True, ids=["starttls", "smtps"])
-def test_a_server_whose_certificate_is_not_trusted_gets_nothing_until_it_is(mail_server, owed, monkeypatch):
+def test_a_server_whose_certificate_is_not_trusted_gets_nothing_until_it_is(mail_server, pending_mail, monkeypatch):
     with monkeypatch.context() as untrusting:
         untrusting.delenv("SSL_CERT_FILE")
         send_due()
@@ -102,7 +102,7 @@ def test_a_server_whose_certificate_is_not_trusted_gets_nothing_until_it_is(mail
     assert len(mail_server.received) == 1
 
 
-def test_a_refused_sign_in_keeps_the_mail_pending(mail_server, owed, settings):
+def test_a_refused_sign_in_keeps_the_mail_pending(mail_server, pending_mail, settings):
     settings.EMAIL_HOST_PASSWORD = "mistyped"
     send_due()
     delivery = Delivery.objects.get()
@@ -110,7 +110,9 @@ def test_a_refused_sign_in_keeps_the_mail_pending(mail_server, owed, settings):
 
 
 @pytest.mark.parametrize(("reply", "attempts", "route"), [("554 Spam", 1, "staff"), ("451 Busy", 3, "mail")])
-def test_a_refusal_after_data_goes_to_staff_at_once_if_it_is_for_good(mail_server, owed, reply, attempts, route):
+def test_a_refusal_after_data_goes_to_staff_at_once_if_it_is_for_good(
+    mail_server, pending_mail, reply, attempts, route
+):
     mail_server.reply_to_data = reply
     for _ in range(3):
         send_due()
@@ -119,19 +121,19 @@ def test_a_refusal_after_data_goes_to_staff_at_once_if_it_is_for_good(mail_serve
     assert (mail_server.attempts, delivery.route, reply[4:] in delivery.fault) == (attempts, route, True)
 
 
-def test_an_application_for_a_job_that_was_deleted_goes_to_staff(api, owed, mailoutbox):
+def test_an_application_for_a_job_that_was_deleted_goes_to_staff(api, pending_mail, mailoutbox):
     api.ok("DELETE", "jobs/j/1/")
     send_due()
     assert (mailoutbox, Delivery.objects.get().route) == ([], "staff")
 
 
-def test_a_mail_that_was_due_before_addresses_were_confirmed_still_goes(owed, mailoutbox):
+def test_a_mail_that_was_due_before_addresses_were_confirmed_still_goes(pending_mail, mailoutbox):
     EmailAddress.objects.update(verified=False)
     send_due()
     assert len(mailoutbox) == 1
 
 
-def test_an_erased_users_application_is_not_sent(owed, mailoutbox):
+def test_an_erased_users_application_is_not_sent(pending_mail, mailoutbox):
     erase_user(Delivery.objects.get().application.user)
     send_due()
     assert mailoutbox == []

@@ -124,11 +124,11 @@ def places_with_the_matron(api, client, ada):
     return {name for name, ids in lists.items() if "matron" in ids}
 
 
-@pytest.mark.parametrize("state", ["no build", "built", "added since", "put off since", "past the cap"])
+@pytest.mark.parametrize("state", ["no build", "built", "added since", "postponed since", "past the cap"])
 def test_a_scheduled_job_is_nowhere_until_its_time_and_then_everywhere(api, client, ada, monkeypatch, state):
     scheduled = MATRON | {"location": "Hull", "posted_at": ago(hours=-1)}
-    if state in ("built", "past the cap", "put off since"):
-        api.post("jobs/", MATRON if state == "put off since" else scheduled)
+    if state in ("built", "past the cap", "postponed since"):
+        api.post("jobs/", MATRON if state == "postponed since" else scheduled)
     if state != "no build":
         assert rebuild("jobs").error == ""
     if state == "past the cap":
@@ -192,10 +192,10 @@ def test_a_full_feed_answers_for_its_scheduled_jobs(api):
 
 
 def test_a_build_learns_from_a_job_that_was_put_off_but_not_from_one_that_is_to_come(api):
-    api.post("jobs/", [{"id": ref, "title": ref, "posted_at": "2999-01-01"} for ref in ("put off", "to come")])
-    api.post("events/", {"user": "ann", "kind": "apply", "job": "put off", "at": ago(days=3)})
+    api.post("jobs/", [{"id": ref, "title": ref, "posted_at": "2999-01-01"} for ref in ("postponed", "to come")])
+    api.post("events/", {"user": "ann", "kind": "apply", "job": "postponed", "at": ago(days=3)})
 
     data = job_data(730)
 
-    assert (data.jobs.titles, len(data.events.at)) == (["put off"], 1)
+    assert (data.jobs.titles, len(data.events.at)) == (["postponed"], 1)
     assert data.jobs.closes_at[0] <= data.now
