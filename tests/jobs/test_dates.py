@@ -7,9 +7,9 @@ from importlib import import_module
 from zoneinfo import ZoneInfo
 
 import pytest
-from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.test import override_settings
 from django.utils import timezone
 from hypothesis import example, given
@@ -90,6 +90,7 @@ def test_upgrade_makes_whole_days_of_the_open_jobs_midnights(api, settings, monk
     rebuild("jobs")
     assert set(api.ids("jobs")) == {"timed", "never"}
 
+    apps = MigrationLoader(connection).project_state(("jobs", "0007_whole_days")).apps
     import_module("jobs.migrations.0007_whole_days").to_whole_days(apps, connection.schema_editor())
 
     assert {job.ref: (job.posted_at.hour, job.expires_at) for job in Job.objects.all()} == {
