@@ -7,8 +7,9 @@ from recommender.engine.jobs.data import DAY, EventKind, Filters
 from recommender.engine.jobs.features.matrix import FeatureMatrix, block, by_field, formatted, stack
 from recommender.engine.jobs.index.terms import Field
 from recommender.engine.jobs.index.vectors import CandidateVectors, QueryVector
-from recommender.engine.jobs.retrieval.content import JOB_FIELDS, SEARCH_FIELDS
+from recommender.engine.jobs.retrieval.history import JOB_FIELDS
 from recommender.engine.jobs.retrieval.retriever import Evidence
+from recommender.engine.jobs.retrieval.searches import SEARCH_FIELDS
 from recommender.engine.jobs.retrieval.skills import OCCUPATION_FIELDS, SKILL_FIELDS
 from recommender.engine.ragged import share_of_max
 

@@ -7,18 +7,16 @@ import numpy as np
 
 from recommender.engine.arrays import Ints
 from recommender.engine.config import setting
-from recommender.engine.jobs.data import DAY
 from recommender.engine.jobs.index.graph import Graph
 from recommender.engine.jobs.index.vectors import Hits
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.retrieval import content, skills, walks
+from recommender.engine.jobs.retrieval import history, preferences, searches, skills, trending, walks
 from recommender.engine.ragged import first_of_each
 
 _CANDIDATES_PER_PLACE = 4
 _SMALL_BOARD = 2  # with up to so many times the candidates, taking all is no dearer
 _PREFERRED_BOOST = 2
 _HITS_PER_CANDIDATE = 3
-_NEW_SHARE, _FORTNIGHT = 4, 14 * DAY
 
 
 @dataclass(frozen=True)
@@ -51,25 +49,25 @@ class Evidence:
     def __init__(self, query: Query, graph: Graph, retriever: Retriever) -> None:
         self.query, self.graph, self.retriever = query, graph, retriever
         config = retriever.evidence
-        self.history = content.HistorySource(query, config.jobs, config.half_life, config.strong_weight)
+        self.history = history.HistorySource(query, config.jobs, config.half_life, config.strong_weight)
         walker = walks.Walker(graph, query.user.id, retriever.walks)
         self.walks = walks.WalkSource(query, self.history, walker, config.walk_seeds, config.feedback_jobs)
         self.skills = skills.SkillSource(query, retriever.occupations, config.postings, config.feedback_jobs)
-        self.searches = content.SearchSource(query, config.searches)
+        self.searches = searches.SearchSource(query, config.searches)
 
     def personal_hits(self) -> list[tuple[float, Hits]]:
         """Each source's share of the candidates, and what it finds."""
         search, budget = self.query.index.terms.search, self.retriever.evidence.postings
-        preferred = content.preference_vector(self.query.user.preferences)
+        preferred = preferences.preference_vector(self.query.user.preferences)
         return [
-            (4, search(self.history.recent, content.JOB_FIELDS, budget)),
+            (4, search(self.history.recent, history.JOB_FIELDS, budget)),
             (3, self.walks.first.hits),
             (3, self.walks.second.hits),
             (1, self.walks.peers.hits),
             (2, self.skills.hits),
             (3, search(self.skills.occupation, skills.OCCUPATION_FIELDS, budget)),
-            (3, search(self.searches.vector, content.SEARCH_FIELDS, budget)),
-            (1, search(preferred, content.JOB_FIELDS, budget)),
+            (3, search(self.searches.vector, searches.SEARCH_FIELDS, budget)),
+            (1, search(preferred, history.JOB_FIELDS, budget)),
         ]
 
 
@@ -81,7 +79,7 @@ def retrieve(evidence: Evidence) -> Ints:
     if len(rows) <= _SMALL_BOARD * count:
         count = len(rows)
     else:
-        impersonal = _impersonal(evidence, query, rows[:count])
+        impersonal = trending.sources(query, evidence.graph.popularity, rows[:count])
         rows = _round_robin([*_personal(evidence, query, count), *impersonal])
     return rows.take(first_of_each(query.index.columns.adverts.take(rows))[:count])
 
@@ -91,14 +89,6 @@ def _round_robin(sources: list[tuple[float, Ints]]) -> Ints:
     turns = [np.arange(1, len(rows) + 1) / share for share, rows in sources]
     order = np.argsort(np.concatenate(turns), kind="stable")
     return np.concatenate([rows for _, rows in sources])[order]
-
-
-def _impersonal(evidence: Evidence, query: Query, newest: Ints) -> list[tuple[float, Ints]]:
-    """Trending and new jobs. The newest get more room on a site where interest fades fast."""
-    popularity = evidence.graph.popularity
-    trending = query.first_allowed(popularity.trending, len(newest))
-    faded = 1 - popularity.freshness(np.array(_FORTNIGHT)).item()
-    return [(1, trending), (1 + _NEW_SHARE * faded, newest)]
 
 
 def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[float, Ints]]:

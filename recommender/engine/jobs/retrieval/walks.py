@@ -14,7 +14,7 @@ from recommender.engine.config import setting
 from recommender.engine.jobs.index.graph import Graph
 from recommender.engine.jobs.index.vectors import Hits
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.retrieval.content import HistorySource
+from recommender.engine.jobs.retrieval.history import HistorySource
 from recommender.engine.ragged import distinct, gather, lengths_of, positions_of, share_of_max, sums, totals
 
 
