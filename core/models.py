@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-MAX_FAULT = 500
+MAX_ERROR = 500
 
 
 class OutboxEntry(models.Model):
@@ -12,7 +12,9 @@ class OutboxEntry(models.Model):
     due_at = models.DateTimeField(null=True, editable=False)  # set for as long as the mail is pending
     attempts = models.PositiveSmallIntegerField(default=0, editable=False)
     sent_at = models.DateTimeField(null=True, editable=False)
-    fault = models.CharField(_("why it was not mailed"), max_length=MAX_FAULT, blank=True, editable=False)
+    error = models.CharField(
+        _("why it was not mailed"), max_length=MAX_ERROR, blank=True, editable=False, db_column="fault"
+    )
 
     class Meta:
         abstract = True

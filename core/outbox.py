@@ -21,7 +21,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from core.models import MAX_FAULT, OutboxEntry
+from core.models import MAX_ERROR, OutboxEntry
 from core.queue import enqueue
 
 logger = logging.getLogger(__name__)
@@ -73,9 +73,9 @@ def wake_sender_if_due() -> None:
 def latest_error() -> str:
     """Why some pending mail has not gone yet, or nothing."""
     for outbox in _outboxes:
-        failing = outbox.entries.exclude(due_at=None).exclude(fault="")
+        failing = outbox.entries.exclude(due_at=None).exclude(error="")
         if entry := failing.order_by("due_at").last():
-            return str(entry.fault)
+            return str(entry.error)
     return ""
 
 
@@ -111,14 +111,14 @@ def _attempt(outbox: Outbox[Entry], entry: Entry, sender: "_Sender") -> None:
         return  # its user has just been erased
     except (Undeliverable, OSError, ValueError) as error:
         logger.warning("A mail was not sent: %s", type(error).__name__)
-        row.update(fault=str(error)[:MAX_FAULT] or type(error).__name__)
+        row.update(error=str(error)[:MAX_ERROR] or type(error).__name__)
         if _is_final(error) or entry.attempts + 1 >= MAX_ATTEMPTS:
             with transaction.atomic():
                 row.update(due_at=None)
                 outbox.on_failed(row)
     else:
         with transaction.atomic():
-            row.update(sent_at=timezone.now(), due_at=None, fault="")
+            row.update(sent_at=timezone.now(), due_at=None, error="")
             outbox.on_sent(row)
 
 

@@ -50,7 +50,7 @@ class UploadAdmin(ModelAdmin):
         (None, {"fields": ("kind", "file", "dry_run", "skip_invalid", "full", "allow_shrink", "readmit")}),
         (_("If the files need explaining"), {"fields": ("map", "set", "date_order", "decimal", "encoding", "sheet")}),
     )
-    list_display = ("files", "kind", "state", "fault_count", "sent_by", "sent_at")
+    list_display = ("files", "kind", "state", "error_count", "sent_by", "sent_at")
     list_filter = ("kind", "status")
     list_select_related = ("sent_by",)
     search_fields = ("names", "message")

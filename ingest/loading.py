@@ -95,7 +95,7 @@ class _Loader:
         self.validator = RecordValidator(self.kind)
         self.skipped_ids: set[str] = set()  # a full feed does not lack these
         self.advice: list[str] = []
-        self.doubts: list[str] = []  # why the files may not be the whole feed
+        self.incomplete_reasons: list[str] = []  # why the files may not be the whole feed
 
     def check(self, file: File, number: int, file_count: int) -> None:
         name, encoding = file.name, self.options.encoding
@@ -132,7 +132,7 @@ class _Loader:
                 done = number + reader.source.position / reader.source.size
                 self.progress(CHECKING, done / file_count)
         if last is None:
-            self.doubts.append(f"{name} holds no {self.kind.name}. Fetch the file again.")
+            self.incomplete_reasons.append(f"{name} holds no {self.kind.name}. Fetch the file again.")
         elif reader.file.unit == "line" and not reader.source.ends_with(b"\r\n"):
             self._check_ending(reader, last, name)
         return bad_fields
@@ -143,7 +143,7 @@ class _Loader:
         if not valid:
             self.advice.append(doubt)
         if not valid or not is_whole(reader, last[0], valid[0], full=self.options.full):
-            self.doubts.append(f"{doubt} {ADVICE}")
+            self.incomplete_reasons.append(f"{doubt} {ADVICE}")
 
     def _check_batch(self, batch: list[Any]) -> list[tuple[int, str, str]]:
         """Stages the valid records, and returns the others' errors."""
@@ -194,9 +194,9 @@ class _Loader:
         if self.options.allow_shrink:
             return missing
         override = "If that is right, add --allow-shrink."
-        if missing and self.doubts:
+        if missing and self.incomplete_reasons:
             loss = f"{len(missing):,} of the {len(listed):,} listed {self.kind.name} would go."
-            raise IngestError("\n".join([*self.doubts, f"{loss} {override}"]))
+            raise IngestError("\n".join([*self.incomplete_reasons, f"{loss} {override}"]))
         size = len(loaded | (listed & self.skipped_ids))
         if size < len(listed) * MIN_FEED_SHARE:
             raise IngestError(

@@ -37,8 +37,8 @@ class Upload(models.Model):
     percent = models.PositiveSmallIntegerField(default=0)  # of the stage that the status names
     attempts = models.PositiveSmallIntegerField(default=0)
     message = models.TextField(blank=True)
-    fault_count = models.PositiveBigIntegerField(_("errors"), default=0)
-    first_faults = models.JSONField(default=list)
+    error_count = models.PositiveBigIntegerField(_("errors"), default=0, db_column="fault_count")
+    first_errors = models.JSONField(default=list, db_column="first_faults")
     sent_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     sent_at = models.DateTimeField(_("sent"), default=timezone.now)
     finished_at = models.DateTimeField(null=True)

@@ -91,7 +91,7 @@ class _Attempt:
                 if report.count:
                     file.seek(0)
                     default_storage.save(self.upload.report_path, StoredFile(file))
-            self._finish(status, message, fault_count=report.count, first_faults=report.first)
+            self._finish(status, message, error_count=report.count, first_errors=report.first)
 
     def _load(self, report: ErrorReport) -> tuple[Upload.Status, str]:
         upload = self.upload

@@ -71,7 +71,7 @@ def _withhold(user: User, **signal: Any) -> None:
 def hand_over_without_mail(**signal: Any) -> None:
     """On a site that has given up its mail server, no link will ever come."""
     if not settings.KINDRED_HAS_MAIL:
-        awaiting_confirmation().update(route=Delivery.Route.STAFF, fault=_("There is no longer a mail server."))
+        awaiting_confirmation().update(route=Delivery.Route.STAFF, error=_("There is no longer a mail server."))
 
 
 def _mail(delivery: Delivery) -> EmailMessage:

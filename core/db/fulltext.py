@@ -85,8 +85,8 @@ class SearchIndex:
     def _has_phrase(self, record: str, words: Sequence[str]) -> _Sql:
         first = self.parts[0]
         if connection.vendor == "sqlite":
-            holders = f"SELECT rowid FROM {self.table} WHERE {self.table} MATCH %s"
-            return _Sql(f"{record} IN ({holders})", [f'{first.column}:"{" ".join(words)}"'])
+            matching_rows = f"SELECT rowid FROM {self.table} WHERE {self.table} MATCH %s"
+            return _Sql(f"{record} IN ({matching_rows})", [f'{first.column}:"{" ".join(words)}"'])
         in_a_row = " <-> ".join(f"'{word}':{first.grade}" for word in words)
         return _Sql(f"{self.table}.document @@ {self._query}", [in_a_row])
 

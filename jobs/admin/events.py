@@ -46,7 +46,7 @@ class ViewAdmin(_EventsAdmin):
 class ApplicationAdmin(_EventsAdmin):
     list_display = ("at", "user", "confirmed", "job", "route", "hired")
     list_filter = ("delivery__route",)
-    fields = ("at", "user", "confirmed", "job", "route", "hired", "applicant", "note", "skills", "fault")
+    fields = ("at", "user", "confirmed", "job", "route", "hired", "applicant", "note", "skills", "error")
     actions = ("mark_hired",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
@@ -92,8 +92,8 @@ class ApplicationAdmin(_EventsAdmin):
         return ", ".join(skills_of(application.user_id).values())
 
     @display(description=_("Why it was not mailed"))
-    def fault(self, application: Application) -> str:
-        return _delivery(application).fault
+    def error(self, application: Application) -> str:
+        return _delivery(application).error
 
 
 def _delivery(application: Application) -> Delivery:

@@ -71,8 +71,8 @@ def change_email(request: HttpRequest, user: User) -> HttpResponse:
     address = form.cleaned_data["email"]
     if not settings.KINDRED_HAS_MAIL:
         return _change_at_once(request, user, address)
-    if refusal := ratelimit.consume_or_429(request, action="change_email", user=user):
-        return refusal
+    if too_many := ratelimit.consume_or_429(request, action="change_email", user=user):
+        return too_many
     User.objects.filter(pk=user.pk).update(pending_email=address)
     links.send(request, user, address)
     return redirect("account")

@@ -29,8 +29,8 @@ def personal_data(user: User) -> dict[str, Any]:
         "locations": user.locations,
         "employment_types": user.employment_types,
         "skills": [
-            {"name": held.skill.name, "source": held.source, "added_at": held.added_at}
-            for held in user.user_skills.select_related("skill").order_by("pk")
+            {"name": entry.skill.name, "source": entry.source, "added_at": entry.added_at}
+            for entry in user.user_skills.select_related("skill").order_by("pk")
         ],
         "events": event_records(user.events.select_related("job").defer("job__description").order_by("at", "pk")),
         "applications": [_application(delivery) for delivery in deliveries],

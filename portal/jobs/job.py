@@ -64,7 +64,7 @@ def job_page(request: HttpRequest, ref: str) -> HttpResponse:
 
 def show_job(request: HttpRequest, job: Job, form: ApplicationForm | None = None) -> HttpResponse:
     profile = profile_of(request)
-    similar = JobService(profile.requester(), like=job.pk, log=is_a_person(request)).page(SIMILAR_JOBS)
+    similar = JobService(profile.requester(), seed_job=job.pk, log=is_a_person(request)).page(SIMILAR_JOBS)
     [card] = with_skills([job.pk], profile, similar.state, list_id_of(request))
     address = absolute_url(job.get_absolute_url(), request)
     context = {

@@ -16,7 +16,7 @@ from jobs.filters import JobFilters
 from jobs.models import Event, Job
 from recommender.builds.kinds import enabled_recommenders
 from recommender.engine.jobs.build import MODELS
-from recommender.engine.jobs.data import Absence
+from recommender.engine.jobs.data import ExclusionReason
 from recommender.serving.jobs import JobService
 from recommender.serving.users import Requester
 from skills.profiles import skills_of
@@ -24,12 +24,14 @@ from skills.profiles import skills_of
 LATEST_EVENTS = 8
 RECENT_USERS = 8
 _ABSENCES = {
-    Absence.UNKNOWN: _("Never a candidate: it came after the build, and waits for the next one."),
-    Absence.CLOSED: _("Closed."),
-    Absence.EXCLUDED: _("The user applied for it."),
-    Absence.FILTERED: _("Filtered out."),
-    Absence.REPOST: _("The same advert was posted twice, and the other has its place or was applied for or dismissed."),
-    Absence.NOT_A_CANDIDATE: _("Never a candidate: this model found nothing that leads to it."),
+    ExclusionReason.UNKNOWN: _("Never a candidate: it came after the build, and waits for the next one."),
+    ExclusionReason.CLOSED: _("Closed."),
+    ExclusionReason.EXCLUDED: _("The user applied for it."),
+    ExclusionReason.FILTERED: _("Filtered out."),
+    ExclusionReason.REPOST: _(
+        "The same advert was posted twice, and the other has its place or was applied for or dismissed."
+    ),
+    ExclusionReason.NOT_A_CANDIDATE: _("Never a candidate: this model found nothing that leads to it."),
 }
 
 
@@ -102,10 +104,10 @@ def _verdict(job: Job, service: JobService) -> str:
         return str(_("Not posted yet."))
     if not job.is_open:
         has_expired = job.status == Job.Status.OPEN
-        return str(_("Expired.") if has_expired else _ABSENCES[Absence.CLOSED])
+        return str(_("Expired.") if has_expired else _ABSENCES[ExclusionReason.CLOSED])
     rank = service.rank_of(job.pk)
-    if not isinstance(rank, Absence):
+    if not isinstance(rank, ExclusionReason):
         return str(_("Ranked %s.") % ordinal(rank))
-    if rank == Absence.EXCLUDED and job.pk not in service.user.state.applied:
+    if rank == ExclusionReason.EXCLUDED and job.pk not in service.user.state.applied:
         return str(_("The user dismissed it."))
     return str(_ABSENCES[rank])

@@ -68,8 +68,8 @@ class JobsForUser(APIView):
         shown: list[int] = []
         if params["cursor"]:
             shown, params = self._read_cursor(params["cursor"])
-        like = _job_id(params["job"]) if "job" in params else None
-        service = _service(params, model=params["model"], like=like, shown=shown, log=params["log"])
+        seed = _job_id(params["job"]) if "job" in params else None
+        service = _service(params, model=params["model"], seed_job=seed, shown=shown, log=params["log"])
         page = service.page(params["limit"], params)
         next_page = f"{request.path}?{urlencode({'cursor': page.cursor})}" if page.cursor else None
         results = [result.as_record() for result in page.results]

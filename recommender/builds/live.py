@@ -18,19 +18,19 @@ from recommender.engine.stored import BrokenBuild
 
 
 @dataclass
-class Live:
-    model: Any  # the recommender's `SkillBuild`, `JobBuild` or `ProjectBuild`; None while there is none
+class LoadedBuild:
+    fitted: Any  # the recommender's `SkillBuild`, `JobBuild` or `ProjectBuild`; None while there is none
     build: Build | None
     settings: Any
     overrides: Mapping[str, Any]
     default_model: str
-    fingerprint: tuple[object, ...] = ()  # of the files that `model` maps
+    fingerprint: tuple[object, ...] = ()  # of the files that `fitted` maps
     retry_at: float | None = None  # set while it stands in for a build that could not be read
     pending_fetch: fetches.Fetch | None = None  # set while it stands in for a build that is on its way
 
     @property
     def key(self) -> object:
-        """For whatever is derived from `model`. A build that was fetched again keeps its id, but is mapped anew."""
+        """For whatever is derived from `fitted`. A build that was fetched again keeps its id, but is mapped anew."""
         return self.build_id, self.fingerprint
 
     @property
@@ -51,33 +51,33 @@ class Live:
         return self.build is None or files.fingerprint(self.build) == self.fingerprint
 
 
-_caches: dict[tuple[str, str], ProcessCache[Live]] = defaultdict(ProcessCache)
+_caches: dict[tuple[str, str], ProcessCache[LoadedBuild]] = defaultdict(ProcessCache)
 
 
-def live(name: str, revs: Mapping[str, int] | None = None) -> Live:
+def live(name: str, revs: Mapping[str, int] | None = None) -> LoadedBuild:
     """What serves now. Give `revisions.current()` if you have just read it, to save a query."""
 
-    def load(previous: Live | None) -> Live:
+    def load(previous: LoadedBuild | None) -> LoadedBuild:
         stored = Recommender.objects.select_related("live").filter(name=name)
         recommender = stored.first() or Recommender(name=name)
         builds = [recommender.live, *builds_before_live(recommender)] if recommender.live else []
         overrides = recommender.overrides
-        unbuilt = Live(None, None, settings_with(name, overrides), overrides, recommender.serving_model)
+        unbuilt = LoadedBuild(None, None, settings_with(name, overrides), overrides, recommender.serving_model)
         if not builds:
             request_rebuild(name)
         return _first_readable(builds, unbuilt, previous)
 
     revision = (revs or revisions.current())[revisions.BUILDS]
-    return _caches[name, ""].get(revision, load, Live.is_valid)
+    return _caches[name, ""].get(revision, load, LoadedBuild.is_valid)
 
 
 def arm_live(
     name: str, revs: Mapping[str, int], *, arm: int, build_id: int | None, overrides: Mapping[str, Any]
-) -> Live:
+) -> LoadedBuild:
     """What serves an experiment's arm: its settings, on its own build if it has one that can be read."""
     main = live(name, revs)
 
-    def load(previous: Live | None) -> Live:
+    def load(previous: LoadedBuild | None) -> LoadedBuild:
         merged = {**main.overrides, **overrides}
         shared = replace(
             main, settings=settings_with(name, merged), overrides=merged, retry_at=None, pending_fetch=None
@@ -86,16 +86,16 @@ def arm_live(
         return _first_readable(own, shared, previous)
 
     key = revs[revisions.BUILDS], main.key, build_id
-    return _caches[name, str(arm)].get(key, load, Live.is_valid)
+    return _caches[name, str(arm)].get(key, load, LoadedBuild.is_valid)
 
 
-def _first_readable(builds: Iterable[Build], fallback: Live, previous: Live | None) -> Live:
+def _first_readable(builds: Iterable[Build], fallback: LoadedBuild, previous: LoadedBuild | None) -> LoadedBuild:
     for build in builds:
         if previous and previous.key == (build.pk, files.fingerprint(build)):
-            return replace(fallback, model=previous.model, build=build, fingerprint=previous.fingerprint)
+            return replace(fallback, fitted=previous.fitted, build=build, fingerprint=previous.fingerprint)
         try:
             model, fingerprint = _open(build, may_fetch=fallback.pending_fetch is None)
-            return replace(fallback, model=model, build=build, fingerprint=fingerprint)
+            return replace(fallback, fitted=model, build=build, fingerprint=fingerprint)
         except fetches.StillFetching as delay:
             fallback = replace(fallback, pending_fetch=delay.fetch)
         except files.MissingCopy:

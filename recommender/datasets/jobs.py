@@ -30,7 +30,7 @@ _NEVER = 2e11
 
 
 def engine_filters(filters: JobFilters) -> Filters:
-    return Filters(*filters)
+    return Filters(**filters._asdict())
 
 
 def preferences_of(locations: Sequence[str], employment_types: Sequence[str]) -> Filters:
@@ -119,11 +119,11 @@ def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable
         companies=companies,
         descriptions=descriptions,
         places=places,
-        kinds=kinds,
+        kind_keys=kinds,
         salaries=np.array(salaries, float),
         adverts=np.array(adverts, np.int64),
         posted_at=np.minimum(posted_at, now.timestamp()),
-        closes_at=np.where(ends_at > _NEVER, np.inf, ends_at),
+        ends_at=np.where(ends_at > _NEVER, np.inf, ends_at),
         tags=by_job(tagged),
         mentions=by_job(mentions),
     )

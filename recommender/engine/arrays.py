@@ -26,7 +26,7 @@ def sorted_unique(values: Ints) -> Ints:
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
-def rows_of(ids: Ints, wanted: ArrayLike) -> Ints:
+def sorted_positions(ids: Ints, wanted: ArrayLike) -> Ints:
     """The position of each wanted id among the ascending `ids`, or -1 where it is not there."""
     sought = np.asarray(wanted, np.int64)
     if not len(ids) or not sought.size:

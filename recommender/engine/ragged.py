@@ -63,7 +63,7 @@ def weighted_sum(matrix: csr_array, rows: Ints, weights: Floats, most: int | Non
     """Those rows, or the first `most` cells of each, weighted and added up: the columns met, and their sums."""
     positions, lengths = _cells(matrix, rows, most)
     columns = matrix.indices.take(positions).astype(np.intp)
-    return totals(columns, weights.repeat(lengths) * matrix.data.take(positions))
+    return sum_by_key(columns, weights.repeat(lengths) * matrix.data.take(positions))
 
 
 def _lookup_table(*keys: Ints, kind: DTypeLike = np.int32) -> Ints:
@@ -97,15 +97,15 @@ def first_of_each(keys: Ints) -> Ints:
     return (table.take(keys) == positions).nonzero()[0]
 
 
-def sums(groups: Ints, weights: Floats | None, count: int = 0) -> Floats:
+def sum_by_group(groups: Ints, weights: Floats | None, count: int = 0) -> Floats:
     """The weights added up by group, or with none the groups' sizes, for at least `count` groups."""
     return np.bincount(groups, weights, count).astype(np.float64, copy=False)
 
 
-def totals(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
+def sum_by_key(keys: Ints, weights: Floats) -> tuple[Ints, Floats]:
     """The distinct keys, and the sum of each one's weights."""
     representatives, kept = _representatives(keys)
-    return keys.take(kept), sums(representatives, weights).take(kept)
+    return keys.take(kept), sum_by_group(representatives, weights).take(kept)
 
 
 def positions_of(keys: Ints, wanted: Ints) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, rows_of, sorted_unique, top
+from recommender.engine.arrays import Floats, Ints, sorted_positions, sorted_unique, top
 from recommender.engine.ragged import gather, indicator
 from text.hashing import hash_terms
 from text.tokens import word_ngrams
@@ -58,7 +58,7 @@ class NgramIndex:
 
     def search(self, text: str, min_cosine: float, limit: int) -> tuple[Ints, Floats]:
         """The positions of the most similar texts, best first, and their cosines."""
-        rows = rows_of(self.terms, sorted_unique(hashed(word_ngrams(text))))
+        rows = sorted_positions(self.terms, sorted_unique(hashed(word_ngrams(text))))
         known = rows[rows >= 0]
         if not len(known):
             return known, np.empty(0)

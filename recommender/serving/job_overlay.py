@@ -14,7 +14,7 @@ from core.cache import ProcessCache
 from jobs.filters import JobFilters
 from jobs.models import Job, JobQuerySet, JobSkill, posted_by
 from jobs.search import search_jobs
-from recommender.builds.live import Live
+from recommender.builds.live import LoadedBuild
 from recommender.builds.pending import request_rebuild
 from recommender.datasets.jobs import job_table
 from recommender.engine.jobs.build import JobBuild, JobSettings
@@ -67,9 +67,9 @@ class JobOverlay:
 _caches: dict[int | None, ProcessCache[JobOverlay]] = defaultdict(ProcessCache)
 
 
-def current_overlay(live: Live, revision: int, arm_id: int | None) -> JobOverlay:
+def current_overlay(live: LoadedBuild, revision: int, arm_id: int | None) -> JobOverlay:
     """For the jobs' present `revision`. Name the arm if it has a build of its own."""
-    build: JobBuild = live.model or _empty_build()
+    build: JobBuild = live.fitted or _empty_build()
     return _caches[arm_id].get(
         id(build),
         lambda _: _read_overlay(build, live.revision, revision),

@@ -13,7 +13,7 @@ from jobs.models import Job, open_at, satisfies
 from jobs.rows import JobSummary, job_summaries, user_events
 from recommender.builds.live import arm_live, live
 from recommender.datasets.jobs import engine_filters, job_table
-from recommender.engine.jobs.data import Absence, ListRequest, Recommendation
+from recommender.engine.jobs.data import ExclusionReason, ListRequest, Recommendation
 from recommender.engine.jobs.pipeline import JobRecommender
 from recommender.engine.jobs.user import JobState, UserContext
 from recommender.experiments.assignment import arm_for
@@ -71,7 +71,7 @@ class JobService:
         requester: Requester,
         model: str | None = None,
         *,
-        like: int | None = None,
+        seed_job: int | None = None,
         filters: JobFilters = NO_FILTERS,
         shown: Sequence[int] = (),
         log: bool = False,
@@ -79,13 +79,13 @@ class JobService:
     ) -> None:
         """A user in an experiment gets their arm, unless a model is named.
 
-        `like` asks for the jobs that are similar to that one. `shown` are the earlier
+        `seed_job` asks for the jobs that are similar to that one. `shown` are the earlier
         pages' jobs. `log` records the impression, and enrols the user in their arm.
         """
-        self.requester, self.like, self.filters = requester, like, filters
+        self.requester, self.seed_job, self.filters = requester, seed_job, filters
         self.shown, self.log = shown, log
         self.jobs: dict[int, JobSummary] = {}  # those read so far
-        model = SIMILAR if like else model
+        model = SIMILAR if seed_job else model
         revs = revs or revisions.current()
         self.arm = None
         if requester.id and requester.personalise and not model:
@@ -109,7 +109,7 @@ class JobService:
 
     @cached_property
     def recommender(self) -> JobRecommender:
-        return self.overlay.recommender_for(self.user, self.filters, self.shown, self.like)
+        return self.overlay.recommender_for(self.user, self.filters, self.shown, self.seed_job)
 
     def page(self, limit: int = 10, params: object = None) -> JobList:
         """The next jobs. The cursor carries `params` to the page after them."""
@@ -121,7 +121,7 @@ class JobService:
             record_impression(
                 list_id=list_id,
                 user_id=self.requester.id if self.requester.personalise else None,
-                kind="similar" if self.like else "personal",
+                kind="similar" if self.seed_job else "personal",
                 model=self.model,
                 build_id=self.live.build_id,
                 arm_id=self.arm.id if self.arm else None,
@@ -136,13 +136,13 @@ class JobService:
     def recommend(self, limit: int, closed: Sequence[int] = ()) -> list[Recommendation]:
         """What the model offers, not yet checked against the database."""
         request, recommender = self._request(limit, closed), self.recommender
-        if like := self.like:
-            job = like if recommender.has_job(like) else job_table([like])
+        if seed := self.seed_job:
+            job = seed if recommender.has_job(seed) else job_table([seed])
             return recommender.similar(job, self.user, request, self.settings)
         return recommender.recommend(self.model, self.user, request, self.settings)
 
     def read_jobs(self, offered: Iterable[Recommendation]) -> None:
-        named = {job for item in offered for job in (item.job, item.like) if job}
+        named = {job for item in offered for job in (item.job, item.reason_job) if job}
         self.jobs.update(job_summaries([pk for pk in named if pk not in self.jobs]))
 
     def results(self, offered: list[Recommendation], limit: int) -> list[JobResult]:
@@ -171,7 +171,7 @@ class JobService:
         """How many open jobs are a good match for the requester's skills."""
         return self.recommender.matching_count(self.user, self._request(1), self.settings)
 
-    def rank_of(self, job: int) -> int | Absence:
+    def rank_of(self, job: int) -> int | ExclusionReason:
         """The job's rank in the requester's list, from 1, or why it has none."""
         recommender = self.overlay.recommender_for(self.user, self.filters, (), job)
         return recommender.rank_of(self.model, self.user, job, self._request(1), self.settings)
@@ -192,7 +192,7 @@ class JobService:
         return job_ids.difference(eligible.ids())
 
     def _explain(self, item: Recommendation) -> JobResult:
-        job, like = self.jobs[item.job], self.jobs.get(item.like or 0)
+        job, other = self.jobs[item.job], self.jobs.get(item.reason_job or 0)
         matched, missing = job.split_skills(self.user.skills, self.vocab)
-        reason = reason_for(item, matched, missing, like.title if like else "")
+        reason = reason_for(item, matched, missing, other.title if other else "")
         return JobResult(job, item.score, reason, matched, missing, item.source)

@@ -6,7 +6,7 @@ from core.db.fulltext import ids_of
 from projects.models import Project
 from projects.rows import content_by_id
 from projects.search import search_projects
-from recommender.builds.live import Live, live
+from recommender.builds.live import LoadedBuild, live
 from recommender.builds.pending import request_rebuild
 from recommender.datasets.projects import documents
 from recommender.engine.projects.build import ProjectBuild, ProjectIndex
@@ -21,8 +21,8 @@ SEARCH_CHARACTERS = 300
 class LiveProjectIndex(ProjectIndex):
     """Changes that overflow the overlay are found through the search index."""
 
-    def __init__(self, serving: Live) -> None:
-        build = serving.model or ProjectBuild.fit([], serving.settings)
+    def __init__(self, serving: LoadedBuild) -> None:
+        build = serving.fitted or ProjectBuild.fit([], serving.settings)
         changed = Project.objects.filter(revision__gt=serving.revision)
         newest_first = changed.order_by("-revision", "-pk")
         latest = list(newest_first.values_list("pk", "listed", "revision")[: MAX_OVERLAY + 1])
@@ -48,7 +48,7 @@ class LiveProjectIndex(ProjectIndex):
 _cache: ProcessCache[LiveProjectIndex] = ProcessCache()
 
 
-def current_index() -> tuple[Live, LiveProjectIndex]:
+def current_index() -> tuple[LoadedBuild, LiveProjectIndex]:
     revs = revisions.current()
     serving = live("projects", revs)
     key = serving.key, revs[revisions.PROJECTS]

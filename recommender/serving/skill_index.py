@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.cache import ProcessCache
-from recommender.builds.live import Live
+from recommender.builds.live import LoadedBuild
 from recommender.builds.pending import request_rebuild
 from recommender.datasets.skills import skill_data
 from recommender.engine.arrays import Mask
@@ -49,8 +49,8 @@ _built: ProcessCache[SkillIndex | None] = ProcessCache()
 _fallback: ProcessCache[SkillIndex] = ProcessCache()
 
 
-def skill_index(live: Live, vocab: Vocabulary) -> SkillIndex:
-    built = _built.get((live.key, vocab.revision), lambda _: _index(live.model, vocab))
+def skill_index(live: LoadedBuild, vocab: Vocabulary) -> SkillIndex:
+    built = _built.get((live.key, vocab.revision), lambda _: _index(live.fitted, vocab))
     key = vocab.revision, time.monotonic() // FALLBACK_SECONDS
     return built or _fallback.get(key, lambda _: _fit_fallback(live.settings, vocab))
 

@@ -208,7 +208,7 @@ def test_full_feed_unlists_projects_and_is_not_for_other_kinds(ingest):
     assert "--full is for jobs and projects" in ingest.refused("profiles", "id\nu1\n", "--full")
 
 
-def test_load_owes_a_rebuild_to_the_recommenders_that_learn_from_it(ingest):
+def test_load_requests_a_rebuild_to_the_recommenders_that_learn_from_it(ingest):
     ingest("profiles", "id,skills\nu1,SQL\n")
     assert set(Recommender.objects.exclude(pending_since=None).values_list("name", flat=True)) == {"skills", "jobs"}
 

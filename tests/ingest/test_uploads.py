@@ -66,7 +66,7 @@ def test_upload_keeps_no_users_id_from_the_column_for_it(boss):
     upload = loaded(boss, "profiles", "id,personalise\n4711.0,yes\n4712.0,perhaps\n", skip_invalid=True)
     report = default_storage.open(upload.report_path).read()
     assert "ids such as N.0" in upload.message
-    assert "471" not in f"{upload.message}{upload.first_faults}{report}"
+    assert "471" not in f"{upload.message}{upload.first_errors}{report}"
 
 
 def test_uploads_are_loaded_in_the_order_sent_by_one_worker_at_a_time(boss):
@@ -95,7 +95,7 @@ def test_options_reach_the_load(boss):
     text = "id,title,posted_at\nj1,Nurse,01/02/2024\nj2,,\n"
     assert "--date-order" in loaded(boss, "jobs", text, skip_invalid=True).message
     assert "dry run" in loaded(boss, "jobs", text, skip_invalid=True, date_order="mdy", dry_run=True).message
-    assert loaded(boss, "jobs", text, skip_invalid=True, date_order="mdy").fault_count == 1
+    assert loaded(boss, "jobs", text, skip_invalid=True, date_order="mdy").error_count == 1
     assert Job.objects.get().posted_at.month == 1
 
 

@@ -65,7 +65,7 @@ def test_a_failed_mail_waits_and_is_tried_again(pending_mail, mailoutbox, monkey
     assert mailoutbox == []
     time_passes()
     send_due()
-    assert (len(mailoutbox), Delivery.objects.get().fault) == (1, "")
+    assert (len(mailoutbox), Delivery.objects.get().error) == (1, "")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_what_cannot_be_mailed_goes_to_staff_with_the_reason(pending_mail, monke
     for _ in range(MAX_ATTEMPTS + 2):
         send_due()
         time_passes()
-    assert Delivery.objects.values_list("route", "attempts", "fault").get() == ("staff", attempts, str(error))
+    assert Delivery.objects.values_list("route", "attempts", "error").get() == ("staff", attempts, str(error))
 
 
 @pytest.mark.parametrize("mail_server", [{}, {"implicit_tls": True}], indirect=True, ids=["starttls", "smtps"])
@@ -96,7 +96,7 @@ def test_a_server_whose_certificate_is_not_trusted_gets_nothing_until_it_is(mail
     with monkeypatch.context() as untrusting:
         untrusting.delenv("SSL_CERT_FILE")
         send_due()
-    assert (mail_server.attempts, "CERTIFICATE_VERIFY_FAILED" in Delivery.objects.get().fault) == (0, True)
+    assert (mail_server.attempts, "CERTIFICATE_VERIFY_FAILED" in Delivery.objects.get().error) == (0, True)
     time_passes()
     send_due()
     assert len(mail_server.received) == 1
@@ -106,7 +106,7 @@ def test_a_refused_sign_in_keeps_the_mail_pending(mail_server, pending_mail, set
     settings.EMAIL_HOST_PASSWORD = "mistyped"
     send_due()
     delivery = Delivery.objects.get()
-    assert (delivery.route, delivery.due_at is not None, "535" in delivery.fault) == ("mail", True, True)
+    assert (delivery.route, delivery.due_at is not None, "535" in delivery.error) == ("mail", True, True)
 
 
 @pytest.mark.parametrize(("reply", "attempts", "route"), [("554 Spam", 1, "staff"), ("451 Busy", 3, "mail")])
@@ -118,7 +118,7 @@ def test_a_refusal_after_data_goes_to_staff_at_once_if_it_is_for_good(
         send_due()
         time_passes()
     delivery = Delivery.objects.get()
-    assert (mail_server.attempts, delivery.route, reply[4:] in delivery.fault) == (attempts, route, True)
+    assert (mail_server.attempts, delivery.route, reply[4:] in delivery.error) == (attempts, route, True)
 
 
 def test_an_application_for_a_job_that_was_deleted_goes_to_staff(api, pending_mail, mailoutbox):

@@ -18,7 +18,7 @@ from recommender.engine.jobs.similar import SimilarConfig
 from recommender.engine.jobs.skill_gaps import MatchConfig
 from recommender.engine.jobs.user import UserContext
 from recommender.engine.ragged import columns_of
-from recommender.engine.stored import BrokenBuild
+from recommender.engine.stored import BrokenBuild, is_finite
 
 MODELS = ("ranker", "hybrid", *BASELINES)
 DEFAULT_MODEL = "ranker"
@@ -64,8 +64,8 @@ class JobBuild:
         """Raises BrokenBuild if this build must not serve."""
         weights = list(self.ranker.scorer.weights.values())
         terms, popularity = self.segment.terms.by_job.data, self.ranker.graph.popularity
-        numbers = weights, terms, popularity.table, self.baselines.views.factors
-        if not all(np.isfinite(part).all() for part in numbers):
+        numbers = weights, terms, popularity.table
+        if not (all(np.isfinite(part).all() for part in numbers) and is_finite(self.baselines)):
             raise BrokenBuild("A job model holds a number that is not finite.")
         if len(self.segment.newest):
             self._try_a_list()

@@ -30,6 +30,9 @@ class EventKind(IntEnum):
     HIRE = 6
 
 
+APPLIED = EventKind.APPLY, EventKind.HIRE  # a hire implies an application
+
+
 @dataclass(frozen=True)
 class JobTable:
     """Jobs as columns, one row each, in ascending order of id."""
@@ -39,11 +42,11 @@ class JobTable:
     companies: list[str]
     descriptions: list[str]  # plain text
     places: list[str]  # folded words with a space at each end: " new york ny "
-    kinds: list[str]  # folded categories and employment types: "|c=law|t=full time|"
+    kind_keys: list[str]  # folded categories and employment types: "|c=law|t=full time|"
     salaries: Floats  # the top of the range for a year; 0 where none is stated
     adverts: Ints  # equal for an advert that was posted twice
     posted_at: Floats
-    closes_at: Floats  # when it closed or will expire; infinity for never
+    ends_at: Floats  # when it closed or will expire; infinity for never
     tags: csr_array  # (jobs, highest skill id + 1): 1 where the employer tagged it
     mentions: csr_array  # the same shape: how often the title and description name it
 
@@ -91,7 +94,7 @@ def select(table: Table, rows: Ints | slice) -> Table:
 
 
 class Filters(NamedTuple):
-    """A job passes when its `places` text holds one of `places`, and its `kinds` text
+    """A job passes when its `places` text holds one of `places`, and its `kind_keys` text
     one of `categories` and one of `types`. An empty field lets every job pass."""
 
     places: tuple[str, ...] = ()  # (" new york ",)
@@ -128,7 +131,7 @@ class Reason(StrEnum):
 
     SKILLS = auto()  # it asks for the user's skills
     RELATED_SKILLS = auto()  # it is like the jobs that ask for them
-    LIKE_APPLIED = auto()  # it resembles `like`, which the user applied for
+    LIKE_APPLIED = auto()  # it resembles `reason_job`, which the user applied for
     LIKE_SAVED = auto()
     LIKE_VIEWED = auto()
     SIMILAR_APPLICANTS = auto()
@@ -136,8 +139,8 @@ class Reason(StrEnum):
     SIMILAR_PROFILES = auto()  # several users with the same skills interacted with it
     SEARCH = auto()  # it matches `search`
     PREFERENCES = auto()  # it is in a place, or of a kind, that the user prefers
-    SAME_COMPANY = auto()  # as `like`
-    SAME_PLACE = auto()  # as `like`
+    SAME_COMPANY = auto()  # as `reason_job`
+    SAME_PLACE = auto()  # as `reason_job`
     SIMILAR_CONTENT = auto()  # to the job that was asked about
     POPULAR = auto()
     NEW = auto()
@@ -149,11 +152,11 @@ class Recommendation(NamedTuple):
     score: float
     reason: Reason
     source: str  # the model that placed it; "history" and "popular" fill lists
-    like: int | None = None  # the user's job that the reason refers to
+    reason_job: int | None = None  # the user's job that the reason refers to
     search: str = ""  # or their search
 
 
-class Absence(StrEnum):
+class ExclusionReason(StrEnum):
     """Why a job is on none of a user's pages."""
 
     UNKNOWN = auto()  # the index lacks it

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from recommender.engine.arrays import rows_of
+from recommender.engine.arrays import sorted_positions
 from recommender.engine.jobs.build import JobBuild, JobSettings
 from recommender.engine.jobs.data import DAY, JobData, ListRequest, select
 from recommender.engine.jobs.index.interactions import InteractionLog, pair_keys
@@ -29,7 +29,7 @@ def evaluate(data: JobData, settings: JobSettings, models: Sequence[str]) -> dic
     recommender = JobRecommender(JobBuild.fit(past, settings))
     past_users, request = PastUsers(past, settings.history.latest), ListRequest(past.now, PAGE)
     users = {user: past_users.at(user, past.now) for user in tested}
-    open_jobs = int((past.jobs.closes_at > past.now).sum())
+    open_jobs = int((past.jobs.ends_at > past.now).sum())
     report = {}
     for model in models:
         lists, scores = [], []
@@ -62,8 +62,8 @@ def split(data: JobData, settings: JobSettings) -> tuple[JobData, Labels]:
     past, later = before(data, cut), log.interactions.between(cut, np.inf)
     users, jobs = log.users[later.users], data.jobs.ids[later.rows]
     known = np.concatenate([past.events.users, past.searches.users, past.user_skills.users])
-    open_jobs = past.jobs.ids[past.jobs.closes_at > cut]
-    tested = np.isin(users, known) & (rows_of(open_jobs, jobs) >= 0)
+    open_jobs = past.jobs.ids[past.jobs.ends_at > cut]
+    tested = np.isin(users, known) & (sorted_positions(open_jobs, jobs) >= 0)
     if 2 * len(later.at) > len(times) or not tested.any():
         return _leave_last_out(data, log)
     labels: Labels = {}
@@ -75,7 +75,7 @@ def split(data: JobData, settings: JobSettings) -> tuple[JobData, Labels]:
 def before(data: JobData, cut: float) -> JobData:
     """The site as it was at the cut. Preferences have no date, so they are left out."""
     jobs = select(data.jobs, np.flatnonzero(first_seen(data.jobs, data.events) <= cut))
-    jobs = replace(jobs, closes_at=np.where(jobs.closes_at > cut, np.inf, jobs.closes_at))
+    jobs = replace(jobs, ends_at=np.where(jobs.ends_at > cut, np.inf, jobs.ends_at))
     events = select(data.events, np.flatnonzero(data.events.at < cut))
     searches = select(data.searches, np.flatnonzero(data.searches.at < cut))
     skills = select(data.user_skills, np.flatnonzero(data.user_skills.at < cut))
@@ -83,7 +83,7 @@ def before(data: JobData, cut: float) -> JobData:
 
 
 def _leave_last_out(data: JobData, log: InteractionLog) -> tuple[JobData, Labels]:
-    held_out = log.hold_out(0).on_open_jobs(data.jobs.closes_at, data.now)
+    held_out = log.hold_out(0).on_open_jobs(data.jobs.ends_at, data.now)
     sample = np.random.default_rng(0).permutation(len(held_out.at))[:MAX_USERS]
     users, jobs = log.users[held_out.users[sample]], data.jobs.ids[held_out.rows[sample]]
     hidden = np.isin(pair_keys(data.events.users, data.events.jobs), pair_keys(users, jobs))

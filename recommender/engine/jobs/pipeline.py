@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from recommender.engine.jobs.baselines import hybrid
-from recommender.engine.jobs.data import Absence, JobTable, ListRequest, Recommendation
+from recommender.engine.jobs.data import ExclusionReason, JobTable, ListRequest, Recommendation
 from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.query import Query, ScoredRow
@@ -61,8 +61,8 @@ class JobRecommender:
 
     def _like_history(self, query: Query, settings: "JobSettings") -> Iterator[ScoredRow]:
         """The jobs that read like the user's own, with nothing learned."""
-        ranked = self._rank(query, HISTORY_ONLY, settings) if len(query.seen) else ()
-        yield from (job._replace(source="history") for job in ranked if job.like is not None)
+        ranked = self._rank(query, HISTORY_ONLY, settings) if len(query.history_rows) else ()
+        yield from (job._replace(source="history") for job in ranked if job.reason_job is not None)
 
     def similar(
         self, job: int | JobTable, user: UserContext, request: ListRequest, settings: "JobSettings"
@@ -82,22 +82,22 @@ class JobRecommender:
 
     def rank_of(
         self, model: str, user: UserContext, job: int, request: ListRequest, settings: "JobSettings"
-    ) -> int | Absence:
+    ) -> int | ExclusionReason:
         """The job's rank in that user's list, from 1, or why it has none."""
         query, columns = Query(self.index, user, request), self.index.columns
         rows = self.index.known_rows([job])
         if not len(rows):
-            return Absence.UNKNOWN
-        if columns.closes_at[rows[0]] <= request.now or job in request.closed:
-            return Absence.CLOSED
+            return ExclusionReason.UNKNOWN
+        if columns.ends_at[rows[0]] <= request.now or job in request.closed:
+            return ExclusionReason.CLOSED
         if job in user.state.excluded or job in request.shown:
-            return Absence.EXCLUDED
+            return ExclusionReason.EXCLUDED
         if not self.index.passes(rows, request.filters)[0]:
-            return Absence.FILTERED
+            return ExclusionReason.FILTERED
         if not query.allows(rows)[0]:
-            return Absence.REPOST
+            return ExclusionReason.REPOST
         listed = islice(self._list(model, query, settings), _DEEPEST_RANK)
         for place, other in enumerate(listed, 1):
             if columns.adverts[other.row] == columns.adverts[rows[0]]:
-                return place if other.row == rows[0] else Absence.REPOST
-        return Absence.NOT_A_CANDIDATE
+                return place if other.row == rows[0] else ExclusionReason.REPOST
+        return ExclusionReason.NOT_A_CANDIDATE

@@ -25,13 +25,13 @@ class ScoredRow(NamedTuple):
     score: float
     reason: Reason
     source: str
-    like: int | None = None
+    reason_job: int | None = None
     search: str = ""
 
 
 class Query:
-    """`seen` holds the rows of the jobs of the user's latest events, the latest first,
-    with `seen_kinds` (VIEW, SAVE or APPLY) and `seen_at`. The `dismissed` are apart."""
+    """`history_rows` holds the rows of the jobs of the user's latest events, the latest first,
+    with `history_kinds` (VIEW, SAVE or APPLY) and `history_at`. The `dismissed` are apart."""
 
     def __init__(self, index: JobIndex, user: UserContext, request: ListRequest) -> None:
         self.index, self.user, self.request = index, user, request
@@ -40,7 +40,7 @@ class Query:
 
         rows, kinds, times = self._latest_jobs()
         liked = kinds != EventKind.DISMISS.value
-        self.seen, self.seen_kinds, self.seen_at = rows[liked], kinds[liked], times[liked]
+        self.history_rows, self.history_kinds, self.history_at = rows[liked], kinds[liked], times[liked]
         self.dismissed = rows[~liked]
 
         self._closed = index.known_rows(request.closed)
@@ -63,8 +63,8 @@ class Query:
         return rows.astype(np.intp), marks.astype(np.intp), times
 
     @property
-    def seen_adverts(self) -> Ints:
-        return self.index.columns.adverts[self.seen]
+    def history_adverts(self) -> Ints:
+        return self.index.columns.adverts[self.history_rows]
 
     def recent_jobs(self, kind: EventKind, days: float) -> Ints:
         """The distinct ids of the jobs that the user did that with."""
@@ -80,7 +80,7 @@ class Query:
     def allows(self, rows: Ints) -> Mask:
         """Which rows are eligible. Each source asks, so a narrow filter fills a list."""
         columns = self.index.columns
-        allowed = columns.closes_at.take(rows) > self.now
+        allowed = columns.ends_at.take(rows) > self.now
         allowed &= ~self._excluded_adverts.take(columns.adverts.take(rows))
         if len(self._closed):
             allowed &= positions_of(self._closed, rows) < 0

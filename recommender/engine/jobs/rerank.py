@@ -46,7 +46,7 @@ def _without_reposts(ranked: Iterable[ScoredRow], query: Query) -> Iterator[Scor
 
 def _seen_last(ranked: Iterable[ScoredRow], query: Query) -> Iterator[ScoredRow]:
     adverts = query.index.columns.adverts
-    seen, deferred = set(query.seen_adverts.tolist()), []
+    seen, deferred = set(query.history_adverts.tolist()), []
     for job in ranked:
         if adverts.item(job.row) in seen:
             deferred.append(job)
@@ -57,17 +57,17 @@ def _seen_last(ranked: Iterable[ScoredRow], query: Query) -> Iterator[ScoredRow]
 
 def _diversified(ranked: Iterable[ScoredRow], query: Query, config: RerankConfig) -> Iterator[ScoredRow]:
     """Defers a job until it is far enough from the earlier ones of its company."""
-    roles = query.index.columns.roles
-    by_role, by_company = Counter[int](), Counter[int]()
+    company_titles = query.index.columns.company_titles
+    by_title, by_company = Counter[int](), Counter[int]()
     deferred: list[tuple[int, int, ScoredRow]] = []
     placed = 0
     for rank, job in enumerate(ranked):
         earliest = 0
-        if role := roles.item(job.row):
-            earliest = by_role[role] * config.spacing
-            by_role[role] += 1
+        if title := company_titles.item(job.row):
+            earliest = by_title[title] * config.spacing
+            by_title[title] += 1
             if job.reason in _IMPERSONAL:
-                company = role >> TITLE_BITS
+                company = title >> TITLE_BITS
                 earliest = max(earliest, by_company[company] * config.company_spacing)
                 by_company[company] += 1
         heappush(deferred, (earliest, rank, job))
@@ -81,8 +81,8 @@ def first_page(ranked: Iterable[ScoredRow], query: Query) -> list[Recommendation
     """By job id. A deferred job takes the score above it, so that scores never rise."""
     ids = query.index.columns.ids
     page: list[Recommendation] = []
-    for row, score, reason, source, like, search in islice(ranked, query.request.limit):
+    for row, score, reason, source, reason_job, search in islice(ranked, query.request.limit):
         capped = float(min(score, page[-1].score) if page else score)
-        like_id = None if like is None else ids.item(like)
-        page.append(Recommendation(ids.item(row), capped, reason, source, like_id, search))
+        reason_id = None if reason_job is None else ids.item(reason_job)
+        page.append(Recommendation(ids.item(row), capped, reason, source, reason_id, search))
     return page

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from recommender.engine.jobs.data import EventKind, Events, Filters, Searches, select
+from recommender.engine.jobs.data import APPLIED, EventKind, Events, Filters, Searches, select
 
 
 class JobState(NamedTuple):
@@ -20,7 +20,6 @@ class JobState(NamedTuple):
         """From (job id, kind) pairs, oldest first.
 
         The marks are independent, so undoing a dismissal leaves a saved job saved.
-        A hire implies an application.
         """
         saved, dismissed, applied, hired = (dict[int, None]() for _ in cls._fields)
         for job, kind in events:
@@ -32,10 +31,10 @@ class JobState(NamedTuple):
                 dismissed[job] = None
             elif kind == EventKind.UNDISMISS:
                 dismissed.pop(job, None)
-            elif kind == EventKind.APPLY:
+            elif kind in APPLIED:
                 applied[job] = None
-            elif kind == EventKind.HIRE:
-                applied[job] = hired[job] = None
+            if kind == EventKind.HIRE:
+                hired[job] = None
         return cls(list(saved), list(dismissed), list(applied), list(hired))
 
     @property

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, rows_of, sorted_unique, top
+from recommender.engine.arrays import Floats, Ints, sorted_positions, sorted_unique, top
 from recommender.engine.config import setting
 from recommender.engine.projects.data import Document, ProjectRows, Query, ScoredProject, Segment
 from recommender.engine.projects.explain import Explainer
@@ -96,7 +96,7 @@ class ContentModel:
 
     def encode(self, documents: Sequence[Document]) -> ContentRows:
         features = FeatureMatrix.count(documents, self.name_weight)
-        features.apply_tf_idf(self.idf[rows_of(self.rows.features.keys, features.keys)])
+        features.apply_tf_idf(self.idf[sorted_positions(self.rows.features.keys, features.keys)])
         return _rows(documents, features, self.subject_lsa, self.views_per_star)
 
     def similar(self, query: Query, segments: Sequence[Segment], config: ContentConfig) -> list[ScoredProject]:
@@ -132,7 +132,7 @@ class ContentModel:
     def _retrieve(self, encoded: ContentRows, vector: QueryVector, query: Query, config: ContentConfig) -> Ints:
         """The candidates' rows, ascending: each index's best, and the author's latest."""
         count = max(config.shortlist, 2 * query.limit) + len(query.excluded)
-        columns = rows_of(self.rows.features.keys, vector.keys)
+        columns = sorted_positions(self.rows.features.keys, vector.keys)
         circuit = self.circuit_lsa.transform(encoded.features)[0]
         candidates = [
             self.feature_index.search(columns, vector.values, config.max_scanned, count),

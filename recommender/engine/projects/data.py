@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, Mask, rows_of
+from recommender.engine.arrays import Floats, Ints, Mask, sorted_positions
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Query:
         if self.excluded:
             allowed &= ~np.isin(ids, self.excluded)
         if len(segment.stale):
-            allowed &= rows_of(segment.stale, ids) < 0
+            allowed &= sorted_positions(segment.stale, ids) < 0
         return allowed
 
 

@@ -16,7 +16,7 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, rows_of, sorted_unique
+from recommender.engine.arrays import Floats, Ints, sorted_positions, sorted_unique
 from recommender.engine.projects.data import Document
 from text import project_words as words
 from text.hashing import hash_term
@@ -74,7 +74,7 @@ class FeatureMatrix:
     def dense_row(self, keys: Ints, values: Floats) -> Floats:
         """(features,): those keys' values, laid out as a row of this matrix."""
         row = np.zeros(len(self.keys) + 1, np.float32)
-        row[rows_of(self.keys, keys)] = values  # unknown keys go to the spare last cell
+        row[sorted_positions(self.keys, keys)] = values  # unknown keys go to the spare last cell
         return row[:-1]
 
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, rows_of
+from recommender.engine.arrays import Floats, Ints, sorted_positions
 from text.hashing import hash_terms
 from text.project_words import STOP_WORDS
 
@@ -93,7 +93,7 @@ def bag_of_words(texts: Iterable[list[str]], vocabulary: Ints) -> csr_array:
     for text in texts:
         hashes.extend(hash_terms(text))
         lengths.append(len(text))
-    columns = rows_of(vocabulary, hashes)
+    columns = sorted_positions(vocabulary, hashes)
     known = columns >= 0
     cells = np.repeat(np.arange(len(lengths)), lengths)[known], columns[known]
     return csr_array((np.ones(known.sum(), np.float32), cells), (len(lengths), len(vocabulary)))

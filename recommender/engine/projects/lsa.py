@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, Mask, rows_of, top
+from recommender.engine.arrays import Floats, Ints, Mask, sorted_positions, top
 from recommender.engine.projects.data import sample_rows
 from recommender.engine.projects.features import FeatureMatrix
 
@@ -40,6 +40,6 @@ class Lsa:
 
     def transform(self, features: FeatureMatrix) -> Floats:
         """(projects, dimensions): embeddings of at most unit length."""
-        embeddings = features.matrix @ self.components[rows_of(self.keys, features.keys)]
+        embeddings = features.matrix @ self.components[sorted_positions(self.keys, features.keys)]
         norms = np.linalg.norm(embeddings, axis=1, keepdims=True)
         return embeddings / np.maximum(norms, MIN_NORM)

@@ -6,7 +6,7 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
-from recommender.engine.arrays import Ints, Mask, rows_of
+from recommender.engine.arrays import Ints, Mask, sorted_positions
 from recommender.engine.skills import cooccurrence, cosine, guided
 from recommender.engine.skills.data import ScoredSkill, SkillData, SkillModel, SkillQuery
 from recommender.engine.skills.pairs import PairCounts
@@ -80,5 +80,5 @@ class SkillBuild:
         return {**self.counts, "weights": weights, **model.validation}
 
     def _columns(self, skill_ids: set[int]) -> Ints:
-        columns = rows_of(self.ids, sorted(skill_ids))
+        columns = sorted_positions(self.ids, sorted(skill_ids))
         return columns[columns >= 0]

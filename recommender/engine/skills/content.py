@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, top
 from recommender.engine.config import setting
-from recommender.engine.ragged import gather, totals
+from recommender.engine.ragged import gather, sum_by_key
 from recommender.engine.skills.data import SkillData, SkillQuery, SkillReason
 from recommender.engine.skills.holdout import sample
 from recommender.engine.tfidf import NgramIndex
@@ -74,7 +74,7 @@ class ContentMatcher:
         if len(rows):
             asked = gather(self.postings, rows)
             votes = cosines**config.title_sharpness
-            skills, shares = totals(asked.columns, (votes / votes.sum())[asked.owners])
+            skills, shares = sum_by_key(asked.columns, (votes / votes.sum())[asked.owners])
             yield ContentMatch(skills, shares * weight * cosines[0], SkillReason.TITLE)
             weight *= max(0, 1 - cosines[0])
         yield ContentMatch(*self._named_like(title, weight, config), SkillReason.TITLE_WORDS)

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Ints, Mask, rows_of
+from recommender.engine.arrays import Ints, Mask, sorted_positions
 from recommender.engine.ragged import indicator
 from recommender.engine.skills.pairs import PairCounts
 
@@ -32,7 +32,7 @@ class SkillData:
 
 def basket_matrix(owners: ArrayLike, skills: ArrayLike, owner_ids: Ints, skill_ids: Ints) -> csr_array:
     """(owners, skills) ones, from pairs of ids. Ids that are not listed are dropped."""
-    rows, columns = rows_of(owner_ids, owners), rows_of(skill_ids, skills)
+    rows, columns = sorted_positions(owner_ids, owners), sorted_positions(skill_ids, skills)
     known = (rows >= 0) & (columns >= 0)
     return indicator(rows[known], columns[known], (len(owner_ids), len(skill_ids)))
 

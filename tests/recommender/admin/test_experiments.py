@@ -51,7 +51,7 @@ def test_a_bad_arm_is_refused_with_its_cause(arms, message):
     assert not Experiment.objects.exists()
 
 
-def test_editing_an_arm_owes_new_scores_for_that_arm_only():
+def test_editing_an_arm_requests_new_scores_for_that_arm_only():
     experiment = draft({"overrides": {"hybrid.views": 0.5}}, {})
     changes = form({"weight": 10, "overrides": "hybrid.views = 0.5"}, {"model": "skills"}, saved=experiment.arms.all())
     staff("all").post(f"{BASE}/{experiment.pk}/change/", changes)

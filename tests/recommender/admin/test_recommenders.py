@@ -20,7 +20,7 @@ def board(api):
     return api
 
 
-def test_button_owes_a_rebuild(admin_client):
+def test_button_requests_a_rebuild(admin_client):
     admin_client.post(f"{PAGE}projects/rebuild/")
 
     assert [site.name for site in Recommender.objects.exclude(pending_since=None)] == ["projects"]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import sorted_unique, top
-from recommender.engine.ragged import first_of_each, totals, weighted_sum
+from recommender.engine.ragged import first_of_each, sum_by_key, weighted_sum
 
 KEYS = st.lists(st.integers(0, 12), max_size=40)
 ROW = st.lists(st.integers(0, 3), min_size=6, max_size=6)
@@ -21,7 +21,7 @@ def test_keys_are_grouped_as_a_dictionary_groups_them(keys):
     for place, key in enumerate(keys):
         firsts.setdefault(key, place)
 
-    distinct, counts = totals(given_keys, np.ones(len(keys)))
+    distinct, counts = sum_by_key(given_keys, np.ones(len(keys)))
 
     assert sorted(zip(distinct.tolist(), counts.tolist(), strict=True)) == sorted(Counter(keys).items())
     assert first_of_each(given_keys).tolist() == list(firsts.values())

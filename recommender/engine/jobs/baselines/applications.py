@@ -11,7 +11,7 @@ from recommender.engine.config import setting
 from recommender.engine.jobs.data import EventKind, JobData, Reason
 from recommender.engine.jobs.index.interactions import recent_matrix
 from recommender.engine.jobs.query import MIN_SUPPORT, Query, ScoredRow
-from recommender.engine.ragged import distinct, gather, lengths_of, sums, totals
+from recommender.engine.ragged import distinct, gather, lengths_of, sum_by_group, sum_by_key
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ class ApplicationsModel:
         own = query.index.known_rows(applied)
         edges = gather(self.by_job, own[own < self.by_job.shape[0]])
         edges = edges.where(self.users[edges.columns] != query.user.id)
-        users, shared = totals(edges.columns, edges.values)
+        users, shared = sum_by_key(edges.columns, edges.values)
         cosines = shared / np.sqrt(len(applied) * lengths_of(self.by_user, users))
         theirs = gather(self.by_user, users)
         theirs = theirs.where(~np.isin(theirs.columns, own))
         rows, groups = distinct(theirs.columns)
-        return rows, sums(groups, cosines[theirs.owners]), np.bincount(groups)
+        return rows, sum_by_group(groups, cosines[theirs.owners]), np.bincount(groups)

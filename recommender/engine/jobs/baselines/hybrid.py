@@ -25,7 +25,7 @@ def interleave(parts: Mapping[str, Iterator[ScoredRow]], query: Query, config: H
     seats = dict.fromkeys(parts, 0)
     adverts = query.index.columns.adverts
     # A job that will be dropped or moved down must not use up its part's turn.
-    used = set(query.seen_adverts.tolist())
+    used = set(query.history_adverts.tolist())
     placed = 0
     while seats:
         name = max(seats, key=lambda part: shares[part] / (2 * seats[part] + 1))

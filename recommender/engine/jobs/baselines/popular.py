@@ -46,7 +46,7 @@ class PopularModel:
 
     def reason(self, row: int, query: Query, config: PopularConfig) -> Reason:
         """What can be said of a job that nothing about the user speaks for."""
-        if row < len(self.counts) and self.counts[row] - (row in query.seen) >= MIN_SUPPORT:
+        if row < len(self.counts) and self.counts[row] - (row in query.history_rows) >= MIN_SUPPORT:
             return Reason.POPULAR
         is_new = query.now - query.index.columns.posted_at[row] < config.new_days * DAY
         return Reason.NEW if is_new else Reason.OPEN

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, rows_of
+from recommender.engine.arrays import Floats, Ints, sorted_positions
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import EventKind, JobData, Reason
 from recommender.engine.jobs.index.interactions import recent_matrix
@@ -51,7 +51,7 @@ class ViewsModel:
         if not self.fitted.min_views <= len(viewed) <= self.fitted.max_views:
             return
         own = query.index.known_rows(viewed)
-        positions = rows_of(self.rows, own)
+        positions = sorted_positions(self.rows, own)
         positions = positions[positions >= 0]
         scores = self.factors @ self.factors[positions].sum(axis=0)
         scores[positions] = 0

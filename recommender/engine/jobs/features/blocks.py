@@ -25,8 +25,8 @@ class Features:
         self.evidence, self.rows = evidence, rows
         self._query, self._history, graph = evidence.query, evidence.history, evidence.graph
         self._compare()
-        self.walk = evidence.walks.first.at(rows)
-        self.peers = evidence.walks.peers.at(rows)
+        self.walk = evidence.walks.from_history.at(rows)
+        self.peers = evidence.walks.from_skills.at(rows)
         self._seconds_old = self._query.now - self._query.index.columns.posted_at[rows]
         self._ages = np.maximum(0, self._seconds_old) / DAY
         self._counts = graph.popularity.of(rows)
@@ -35,7 +35,7 @@ class Features:
         cosines = stack(self._cosines(), als)
         walks = stack(
             block("walk.{}", **self.walk._asdict()),
-            block("second_walk.{}", **evidence.walks.second.at(rows)._asdict()),
+            block("second_walk.{}", **evidence.walks.expanded.at(rows)._asdict()),
             block("peers.{}", **self.peers._asdict()),
         )
         self.matrix = stack(
@@ -49,7 +49,7 @@ class Features:
             self._popularity(),
             self._job(),
             by_field("term_popularity.{}", self.vectors.field_means(graph.popularity.by_term)),
-            *self._habits(),
+            *self._user_features(),
         )
 
     def _compare(self) -> None:
@@ -135,7 +135,7 @@ class Features:
             skills=np.log1p(self._query.index.columns.skill_counts[self.rows]),
         )
 
-    def _habits(self) -> tuple[FeatureMatrix, FeatureMatrix]:
+    def _user_features(self) -> tuple[FeatureMatrix, FeatureMatrix]:
         """How far each candidate is from the user's usual job, and the user's own figures."""
         query, history, ages = self._query, self._history, self._ages
         columns, own, days_ago = query.index.columns, history.rows, history.days_ago
@@ -154,14 +154,14 @@ class Features:
         )
         if not len(own):
             gaps.values[:] = 0
-        applied = np.count_nonzero(query.seen_kinds == EventKind.APPLY)
+        applied = np.count_nonzero(query.history_kinds == EventKind.APPLY)
         user = block(
             "user.{}",
             skills=np.log1p(len(query.skills)),
-            jobs=np.log1p(len(query.seen)),
+            jobs=np.log1p(len(query.history_rows)),
             days_idle=np.log1p(days_ago[0] if len(own) else 0),
             recent_jobs=np.log1p(np.count_nonzero(days_ago < 2 * _WEEK)),
-            applied=applied / max(1, len(query.seen)),
+            applied=applied / max(1, len(query.history_rows)),
             usual_popularity=usual_popularity,
             usual_age=usual_age,
         )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, rows_of
+from recommender.engine.arrays import Floats, Ints, sorted_positions
 from recommender.engine.config import setting
 from recommender.engine.jobs.index.interactions import Interactions
 from recommender.engine.ragged import distinct, indicator
@@ -48,7 +48,7 @@ class ALS:
 
     def scores(self, history: Ints, rows: Ints) -> Floats:
         """Folds in a user with that history, and scores the rows from 0 to about 1."""
-        own, positions = rows_of(self.rows, history), rows_of(self.rows, rows)
+        own, positions = sorted_positions(self.rows, history), sorted_positions(self.rows, rows)
         seen = self.factors[own[own >= 0]]
         if not len(seen):
             return np.zeros(len(rows))

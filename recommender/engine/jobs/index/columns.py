@@ -49,17 +49,17 @@ class Columns:
     ids: Ints
     titles: TextColumn
     places: TextColumn
-    kinds: TextColumn
+    kind_keys: TextColumn
     salaries: Floats
     adverts: Ints  # small numbers, equal for an advert that was posted twice
-    roles: Ints  # the company's hash above TITLE_BITS of the title's; 0 for no company
+    company_titles: Ints  # the company's hash above TITLE_BITS of the title's; 0 for no company
     posted_at: Floats
-    closes_at: Floats
+    ends_at: Floats
     skill_counts: Ints
 
     def open_at(self, moment: float) -> Ints:
         """The rows of the jobs that have not closed by then, newest first."""
-        rows = (self.closes_at > moment).nonzero()[0][::-1]
+        rows = (self.ends_at > moment).nonzero()[0][::-1]
         return rows[np.argsort(-self.posted_at[rows], kind="stable")]
 
 

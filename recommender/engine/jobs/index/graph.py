@@ -43,7 +43,7 @@ class Graph:
         skill_counts = np.bincount(users, minlength=user_count).astype(np.int32)
 
         popularity = Popularity.fit(log, segment, activity, now)
-        als = ALS.fit(edges.on_open_jobs(segment.columns.closes_at, now), config)
+        als = ALS.fit(edges.on_open_jobs(segment.columns.ends_at, now), config)
         return cls(log.users, by_job, by_user, by_skill, skill_counts, popularity, als)
 
 

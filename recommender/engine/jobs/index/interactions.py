@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, Mask, rows_of
+from recommender.engine.arrays import Floats, Ints, Mask, sorted_positions
 from recommender.engine.config import setting
-from recommender.engine.jobs.data import DAY, EventKind, JobData
+from recommender.engine.jobs.data import APPLIED, DAY, EventKind, JobData
 from recommender.engine.ragged import distinct, indicator, positions_of
 
-_POSITIVE = EventKind.VIEW, EventKind.SAVE, EventKind.APPLY, EventKind.HIRE
+_POSITIVE = EventKind.VIEW, EventKind.SAVE, *APPLIED
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class Interactions:
         """In days."""
         return ((now - self.at) / DAY).astype(np.float32)
 
-    def on_open_jobs(self, closes_at: Floats, now: float) -> "Interactions":
-        return self.where(closes_at[self.rows] > now)
+    def on_open_jobs(self, ends_at: Floats, now: float) -> "Interactions":
+        return self.where(ends_at[self.rows] > now)
 
     def first_of_each(self) -> "Interactions":
         _, firsts = np.unique(pair_keys(self.users, self.rows), return_index=True)
@@ -52,7 +52,7 @@ class Interactions:
 
     def without(self, others: "Interactions") -> "Interactions":
         dropped = np.sort(pair_keys(others.users, others.rows))
-        return self.where(rows_of(dropped, pair_keys(self.users, self.rows)) < 0)
+        return self.where(sorted_positions(dropped, pair_keys(self.users, self.rows)) < 0)
 
     def user_days(self) -> Ints:
         return pair_keys(self.users, (self.at // DAY).astype(np.int64))
@@ -73,11 +73,11 @@ class InteractionLog:
         rows = positions_of(data.jobs.ids, events.jobs)
         every = Interactions(positions_of(users, events.users), rows, events.at)
         positive = every.where((rows >= 0) & np.isin(events.kinds, _POSITIVE)).first_of_each()
-        applied = every.where((rows >= 0) & (events.kinds == EventKind.APPLY)).first_of_each()
+        applied = every.where((rows >= 0) & np.isin(events.kinds, APPLIED)).first_of_each()
         days, counts = np.unique(positive.user_days(), return_counts=True)
         crawls = days[counts > config.daily_jobs]
-        kept = positive.where(rows_of(crawls, positive.user_days()) < 0)
-        applied = applied.where(rows_of(crawls, applied.user_days()) < 0)
+        kept = positive.where(sorted_positions(crawls, positive.user_days()) < 0)
+        applied = applied.where(sorted_positions(crawls, applied.user_days()) < 0)
         return cls(users, len(data.jobs.ids), kept, applied, len(positive.at) - len(kept.at))
 
     def hold_out(self, depth: int) -> Interactions:
@@ -100,6 +100,6 @@ class InteractionLog:
 def recent_matrix(data: JobData, kind: EventKind, days: float) -> tuple[Ints, csr_array]:
     """Who did that in the last days: their ids, ascending, and 0/1 of (users, jobs)."""
     recent = data.events.recent(kind, data.now, days)
-    rows = rows_of(data.jobs.ids, data.events.jobs[recent])
+    rows = sorted_positions(data.jobs.ids, data.events.jobs[recent])
     ids, users = np.unique(data.events.users[recent][rows >= 0], return_inverse=True)
     return ids, indicator(users, rows[rows >= 0], (len(ids), len(data.jobs.ids)))

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, Mask, rows_of
+from recommender.engine.arrays import Floats, Ints, Mask, sorted_positions
 from recommender.engine.jobs.data import Events, Filters, JobTable
 from recommender.engine.jobs.index.columns import TITLE_BITS, Columns, TextColumn, patched
 from recommender.engine.jobs.index.terms import TERMS, TermsConfig, vectorise
-from recommender.engine.jobs.index.vectors import EMPTY, OverlaidVectors, Overlay, QueryVector, Vectors
+from recommender.engine.jobs.index.vectors import EMPTY, OverlaidVectors, QueryVector, VectorPatch, Vectors
 from recommender.engine.ragged import gather, positions_of
 from recommender.engine.tfidf import idf, unit_rows
 from text.hashing import hash_term
@@ -33,7 +33,7 @@ class Segment:
     newest: Ints  # the rows of the open jobs
     advert_keys: Ints  # ascending: what `Columns.adverts` number
     terms: Vectors
-    term_frequencies: Ints  # document frequencies
+    document_frequencies: Ints
     skills: Vectors  # TF-IDF over the skills that each job tags or names, by skill id
     skill_frequencies: Ints
     documents: int  # how many jobs the frequencies were counted among
@@ -45,26 +45,28 @@ class Segment:
     ) -> "Segment":
         """IDF is counted over these jobs and the `earlier` ones together."""
         documents = len(jobs.ids) + (earlier.documents if earlier else 0)
-        term_frequencies = earlier.term_frequencies if earlier else np.zeros(TERMS, np.int32)
+        document_frequencies = earlier.document_frequencies if earlier else np.zeros(TERMS, np.int32)
         skill_frequencies = earlier.skill_frequencies if earlier else np.zeros(1, int)
-        terms, term_frequencies = vectorise(jobs, config, term_frequencies, documents)
+        terms, document_frequencies = vectorise(jobs, config, document_frequencies, documents)
         skills, skill_frequencies = _skill_vectors(jobs, skill_frequencies, documents)
         advert_keys, adverts = np.unique(jobs.adverts, return_inverse=True)
         columns = Columns(
             ids=jobs.ids.astype(np.int64),
             titles=TextColumn.of([title.casefold() for title in jobs.titles]),
             places=TextColumn.of(jobs.places),
-            kinds=TextColumn.of(jobs.kinds),
+            kind_keys=TextColumn.of(jobs.kind_keys),
             salaries=jobs.salaries.astype(np.float64),
             adverts=adverts,
-            roles=np.array(list(map(_role, jobs.companies, jobs.titles)), np.int64),
+            company_titles=np.array(list(map(_company_title, jobs.companies, jobs.titles)), np.int64),
             posted_at=first_seen(jobs, events),
-            closes_at=jobs.closes_at.astype(np.float64),
+            ends_at=jobs.ends_at.astype(np.float64),
             skill_counts=np.diff(skills.indptr).astype(np.int32),
         )
         newest = columns.open_at(now)
         terms, skills = Vectors.of(terms, newest), Vectors.of(skills, newest)
-        return cls(columns, newest, advert_keys, terms, term_frequencies, skills, skill_frequencies, documents, config)
+        return cls(
+            columns, newest, advert_keys, terms, document_frequencies, skills, skill_frequencies, documents, config
+        )
 
     def as_of(self, moment: float) -> "Segment":
         """With only the jobs that were open at an earlier moment to be found."""
@@ -81,7 +83,7 @@ def _skill_vectors(jobs: JobTable, earlier: Ints, documents: int) -> tuple[csr_a
     return unit_rows(counts), frequencies
 
 
-def _role(company: str, title: str) -> int:
+def _company_title(company: str, title: str) -> int:
     if not company:
         return 0
     title_hash = hash_term(" ".join(sorted(words(title)))) >> 1
@@ -109,7 +111,7 @@ class JobIndex:
             self._overlay(self._segment_of(fresh))
         self.advert_count = len(built.advert_keys) + len(self._added_adverts)
         self._places_with = lru_cache(_CACHED_FILTERS)(self.columns.places.containing)
-        self._kinds_with = lru_cache(_CACHED_FILTERS)(self.columns.kinds.containing)
+        self._kinds_with = lru_cache(_CACHED_FILTERS)(self.columns.kind_keys.containing)
 
     def _segment_of(self, jobs: JobTable) -> Segment:
         return Segment.of(jobs, -np.inf, self._built.config, Events(), self._latest)
@@ -117,8 +119,8 @@ class JobIndex:
     def _overlay(self, fresh: Segment) -> None:
         built, ids, keys = self._built, fresh.columns.ids, fresh.advert_keys
         self._latest = fresh
-        self._added_ids = ids[rows_of(built.columns.ids, ids) < 0]
-        self._added_adverts = keys[rows_of(built.advert_keys, keys) < 0]
+        self._added_ids = ids[sorted_positions(built.columns.ids, ids) < 0]
+        self._added_adverts = keys[sorted_positions(built.advert_keys, keys) < 0]
         rows = self.rows_of(ids)
         pairs = zip(vars(built.columns).values(), vars(fresh.columns).values(), strict=True)
         self.columns = Columns(*(patched(old, rows, new) for old, new in pairs))
@@ -126,8 +128,8 @@ class JobIndex:
         posted_at, edited = self.columns.posted_at, rows[rows < len(built.columns.ids)]
         posted_at[edited] = np.minimum(posted_at[edited], built.columns.posted_at[edited])
         positions = patched(np.full(len(posted_at), -1, np.int32), rows, np.arange(len(rows)))
-        self.terms = OverlaidVectors(built.terms, Overlay(fresh.terms, rows, positions))
-        self.skills = OverlaidVectors(built.skills, Overlay(fresh.skills, rows, positions))
+        self.terms = OverlaidVectors(built.terms, VectorPatch(fresh.terms, rows, positions))
+        self.skills = OverlaidVectors(built.skills, VectorPatch(fresh.skills, rows, positions))
         # A stable sort of runs that are in order already is a merge.
         unchanged = built.newest[positions[built.newest] < 0]
         listed = np.concatenate([rows[fresh.newest], unchanged])
@@ -161,7 +163,7 @@ class JobIndex:
         if not phrases:
             return EMPTY
         terms = np.concatenate(phrases)
-        idfs = idf(self._latest.term_frequencies[terms], self._latest.documents)
+        idfs = idf(self._latest.document_frequencies[terms], self._latest.documents)
         return QueryVector.of(terms, idfs * weights.repeat(list(map(len, phrases))))
 
     def skill_idf(self, skills: Ints) -> Floats:
@@ -178,14 +180,14 @@ class JobIndex:
         if filters.places:
             passed &= self._places_with(filters.places)[columns.places.codes[rows]]
         for needles in filter(None, (filters.categories, filters.types)):
-            passed &= self._kinds_with(needles)[columns.kinds.codes[rows]]
+            passed &= self._kinds_with(needles)[columns.kind_keys.codes[rows]]
         return passed
 
 
 def _positions(built: Ints, added: Ints, keys: ArrayLike) -> Ints:
     """Positions in two ascending arrays that are laid end to end, or -1."""
-    positions = rows_of(built, keys)
+    positions = sorted_positions(built, keys)
     if not len(added):
         return positions
-    later = rows_of(added, keys)
+    later = sorted_positions(added, keys)
     return np.where(later >= 0, later + len(built), positions)

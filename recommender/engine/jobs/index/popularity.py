@@ -9,7 +9,7 @@ from recommender.engine.jobs.data import DAY
 from recommender.engine.jobs.index.columns import Columns
 from recommender.engine.jobs.index.interactions import InteractionLog, Interactions
 from recommender.engine.jobs.index.jobs import Segment
-from recommender.engine.ragged import sums
+from recommender.engine.ragged import sum_by_group
 
 _WINDOWS = {"day": 1, "3_days": 3, "week": 7, "month": 30, "ever": np.inf}
 _MAX_VOTES = 50  # a user with more jobs, such as a recruiter, says less about each
@@ -56,10 +56,10 @@ def _counts(log: InteractionLog, past: Interactions, activity: Ints, now: float)
 
     def recent(interactions: Interactions, window: str) -> Floats:
         kept = interactions.between(now - _WINDOWS[window] * DAY, now)
-        return sums(kept.rows, user_votes[kept.users], log.job_count + 1)
+        return sum_by_group(kept.rows, user_votes[kept.users], log.job_count + 1)
 
     def total(weights: Floats) -> Floats:
-        return sums(past.rows, weights, log.job_count + 1)
+        return sum_by_group(past.rows, weights, log.job_count + 1)
 
     votes, jobs = user_votes[past.users], activity[past.users]
     return {
@@ -87,11 +87,11 @@ def _decay(past: Interactions, columns: Columns) -> Floats:
     from scipy.optimize import isotonic_regression
 
     latest = past.where(slice(-_MAX_INTERACTIONS, None))
-    latest = latest.where(latest.at < columns.closes_at[latest.rows])
+    latest = latest.where(latest.at < columns.ends_at[latest.rows])
     counts = np.histogram(latest.at - columns.posted_at[latest.rows], _AGE_EDGES)[0]
     # Exposure is how long jobs spent in each band of ages while the log ran.
     first = latest.at.min(initial=np.inf) - columns.posted_at
-    last = np.minimum(columns.closes_at, latest.at.max(initial=0)) - columns.posted_at
+    last = np.minimum(columns.ends_at, latest.at.max(initial=0)) - columns.posted_at
     first, last = first[last > first], last[last > first]
     spans = (np.minimum(last, edge) - np.minimum(first, edge) for edge in _AGE_EDGES)
     exposure = np.diff([span.sum() for span in spans])

@@ -101,7 +101,7 @@ def _counts(jobs: JobTable, field: Field, config: TermsConfig) -> csr_array:
         Field.TEXT: jobs.descriptions,
         Field.COMPANY: jobs.companies,
         Field.PLACE: jobs.places,
-        Field.KIND: jobs.kinds,
+        Field.KIND: jobs.kind_keys,
     }
     texts, codes = factorize(columns[field])
     starts = range(0, max(1, len(texts)), _TEXTS_AT_ONCE)

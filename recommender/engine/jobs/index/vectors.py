@@ -9,7 +9,16 @@ from scipy.sparse import coo_array, csr_array
 
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.index.terms import FIELDS, TERMS
-from recommender.engine.ragged import Entries, columns_of, distinct, gather, lengths_of, sums, totals, weighted_sum
+from recommender.engine.ragged import (
+    Entries,
+    columns_of,
+    distinct,
+    gather,
+    lengths_of,
+    sum_by_group,
+    sum_by_key,
+    weighted_sum,
+)
 from recommender.engine.tfidf import HASH_BITS
 
 Hits = tuple[Ints, Floats]  # rows and their scores, in no order
@@ -26,7 +35,7 @@ class QueryVector(NamedTuple):
     def of(cls, terms: Ints, weights: Floats) -> "QueryVector":
         if not len(terms):
             return EMPTY
-        terms, weights = totals(terms, weights)
+        terms, weights = sum_by_key(terms, weights)
         fields = terms >> HASH_BITS
         norms = np.sqrt(np.bincount(fields, weights**2) + 1e-30)
         return cls(terms, weights / norms[fields])
@@ -58,7 +67,7 @@ class Vectors:
         return columns_of(self.by_term, terms[terms < self.by_term.shape[0]])
 
 
-class Overlay(NamedTuple):
+class VectorPatch(NamedTuple):
     """The jobs that were added or edited since the build."""
 
     vectors: Vectors
@@ -68,7 +77,7 @@ class Overlay(NamedTuple):
 
 class OverlaidVectors(NamedTuple):
     built: Vectors
-    overlay: Overlay | None = None
+    overlay: VectorPatch | None = None
 
     def of(self, rows: Ints) -> Entries:
         """The terms of the jobs at those rows."""
@@ -149,4 +158,4 @@ class CandidateVectors:
     def field_means(self, by_term: Floats) -> Floats:
         """A value's weighted mean over each job's terms: (fields, candidates)."""
         weighted = self._weights**2 * by_term.take(self._terms)
-        return sums(self._cells, weighted, self._size).reshape(self._shape)
+        return sum_by_group(self._cells, weighted, self._size).reshape(self._shape)

@@ -35,13 +35,13 @@ def rank(features: Features, scorer: Scorer, baselines: Baselines, popular: Popu
     explainer, query = _Explainer(features, scorer, baselines), features.evidence.query
     for position in np.argsort(-scores, kind="stable").tolist():
         row, personal = features.rows.item(position), explainer.explain(position)
-        reason, like, search = personal or Explanation(baselines.popular.reason(row, query, popular))
-        yield ScoredRow(row, probabilities.item(position), reason, "ranker", like, search)
+        reason, reason_job, search = personal or Explanation(baselines.popular.reason(row, query, popular))
+        yield ScoredRow(row, probabilities.item(position), reason, "ranker", reason_job, search)
 
 
 class Explanation(NamedTuple):
     reason: Reason
-    like: int | None = None
+    reason_job: int | None = None
     search: str = ""
 
 
@@ -74,9 +74,9 @@ class _Explainer:
         if self._features.to_jobs.item(closest, position) < _MIN_JOB_COSINE:
             return None
         cosines = self._features.to_job_fields[closest, :, position].tolist()
-        row = self._query.seen.item(closest)
+        row = self._query.history_rows.item(closest)
         if max(cosines[field] for field in _WORK_FIELDS) >= _MIN_WORK_COSINE:
-            return Explanation(_LIKE[self._query.seen_kinds.item(closest)], row)
+            return Explanation(_LIKE[self._query.history_kinds.item(closest)], row)
         if cosines[Field.COMPANY] > _SAME_COSINE:
             return Explanation(Reason.SAME_COMPANY, row)
         return Explanation(Reason.SAME_PLACE, row) if cosines[Field.PLACE] > _SAME_COSINE else None

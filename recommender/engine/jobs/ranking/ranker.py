@@ -72,7 +72,7 @@ class Ranker:
         retriever = Retriever(occupations, settings.evidence, settings.walks, settings.ranker.candidates)
         als = settings.low_rank
         # Settled once, so that the replay does not lean on factors that serving lacks.
-        if len(log.interactions.on_open_jobs(data.jobs.closes_at, data.now).at) > als.touches:
+        if len(log.interactions.on_open_jobs(data.jobs.ends_at, data.now).at) > als.touches:
             als = replace(als, touches=0)
         replay = Replay(data, segment, log, als, settings.history.latest, settings.replay)
         training, validation = _groups(replay, retriever, settings.ranker.negatives)

@@ -110,14 +110,14 @@ class Replay:
             return {}
         # The young site of the log's first quarter says little about today's.
         days = int(min(config.days, (now - every.at[len(every.at) // 4]) / DAY))
-        als_cost = _COST_OF_ALS * len(every.on_open_jobs(columns.closes_at, now).at)
+        als_cost = _COST_OF_ALS * len(every.on_open_jobs(columns.ends_at, now).at)
         cells = len(every.at) + self._segment.terms.by_term.nnz + als_cost
         count = min(days, config.moments, max(_MIN_MOMENTS, _CELL_BUDGET // cells))
         known_since, positives = self._known_since(), {}
         # Whole days back, so a log dated by day shows as much of a job's first day as now.
         for moment in (now - DAY * np.linspace(1, days, max(0, count)).round()).tolist():
             later = every.between(moment, moment + config.horizon * DAY)
-            later = later.on_open_jobs(columns.closes_at, moment)
+            later = later.on_open_jobs(columns.ends_at, moment)
             was_posted = columns.posted_at[later.rows] <= moment
             positives[moment] = later.where(was_posted & (known_since[later.users] < moment))
         return positives
@@ -145,7 +145,7 @@ class Replay:
                 yield ReplayedList(Query(index, context, request), graph, own)
 
     def _hold_out(self, depth: int) -> Interactions:
-        return self._log.hold_out(depth).on_open_jobs(self._data.jobs.closes_at, self._data.now)
+        return self._log.hold_out(depth).on_open_jobs(self._data.jobs.ends_at, self._data.now)
 
     def _leave_last_out(self) -> Iterator[ReplayedList]:
         """For a log too short or coarse: users lose their last job, then the one before."""

@@ -15,9 +15,9 @@ class HistorySource:
     """Rocchio's method on the `count` latest jobs. Recent, saved and applied ones weigh most."""
 
     def __init__(self, query: Query, count: int, half_life: float, strong_weight: float) -> None:
-        self.rows = query.seen[:count]
-        self.days_ago = np.maximum(0, query.now - query.seen_at[:count]) / DAY
-        strength = np.where(query.seen_kinds[:count] == EventKind.VIEW, 1, strong_weight)
+        self.rows = query.history_rows[:count]
+        self.days_ago = np.maximum(0, query.now - query.history_at[:count]) / DAY
+        strength = np.where(query.history_kinds[:count] == EventKind.VIEW, 1, strong_weight)
         by_time = 1 + np.abs(self.days_ago - self.days_ago[:1]) / half_life
         by_order = np.sqrt(1 + np.arange(len(self.rows)))
         self.weights = share_of_max(strength / by_time / by_order)

@@ -61,9 +61,9 @@ class Evidence:
         preferred = preferences.preference_vector(self.query.user.preferences)
         return [
             (4, search(self.history.recent, history.JOB_FIELDS, budget)),
-            (3, self.walks.first.hits),
-            (3, self.walks.second.hits),
-            (1, self.walks.peers.hits),
+            (3, self.walks.from_history.hits),
+            (3, self.walks.expanded.hits),
+            (1, self.walks.from_skills.hits),
             (2, self.skills.hits),
             (3, search(self.skills.occupation, skills.OCCUPATION_FIELDS, budget)),
             (3, search(self.searches.vector, searches.SEARCH_FIELDS, budget)),
@@ -73,7 +73,7 @@ class Evidence:
 
 def retrieve(evidence: Evidence) -> Ints:
     """The rows of eligible jobs that the user has not seen, each of another advert."""
-    query = evidence.query.excluding(evidence.query.seen_adverts)
+    query = evidence.query.excluding(evidence.query.history_adverts)
     count = max(evidence.retriever.candidates, _CANDIDATES_PER_PLACE * query.request.limit)
     rows = query.first_allowed(query.index.newest, _SMALL_BOARD * count + 1)
     if len(rows) <= _SMALL_BOARD * count:

@@ -12,7 +12,7 @@ from recommender.engine.jobs.index.jobs import Segment
 from recommender.engine.jobs.index.terms import FIELD_WIDTH, field_weights, phrase_terms, skill_terms
 from recommender.engine.jobs.index.vectors import EMPTY
 from recommender.engine.jobs.query import Query
-from recommender.engine.ragged import first_of_each, share_of_max, totals, weighted_sum
+from recommender.engine.ragged import first_of_each, share_of_max, sum_by_key, weighted_sum
 from recommender.engine.top_n import top_of_product
 
 SKILL_FIELDS = field_weights(title=0.15, ngrams=0.15, skills=1, text=0.5)
@@ -74,7 +74,7 @@ class SkillSource:
             sampled, odds = weighted_sum(occupations.log_lifts, known, np.ones(len(known)))
             sampled, (direct, cosines) = occupations.rows.take(sampled), self.hits
             weights = np.concatenate([share_of_max(odds), _DIRECT_WEIGHT * share_of_max(cosines)])
-            rows, scores = totals(np.concatenate([sampled, direct]), weights)
+            rows, scores = sum_by_key(np.concatenate([sampled, direct]), weights)
             best = top(scores, feedback_jobs)
             weights = share_of_max(scores[best]) ** _SHARPNESS
             self.occupation = query.index.terms.centroid(rows[best], weights)

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Ints, rows_of, top
+from recommender.engine.arrays import Floats, Ints, sorted_positions, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.index.graph import Graph
 from recommender.engine.jobs.index.vectors import Hits
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.retrieval.history import HistorySource
-from recommender.engine.ragged import distinct, gather, lengths_of, positions_of, share_of_max, sums, totals
+from recommender.engine.ragged import distinct, gather, lengths_of, positions_of, share_of_max, sum_by_group, sum_by_key
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Walker:
 
     def __init__(self, graph: Graph, user: int | None, config: WalksConfig) -> None:
         self._graph, self._config = graph, config
-        self._own = -1 if user is None else int(rows_of(graph.users, user))
+        self._own = -1 if user is None else int(sorted_positions(graph.users, user))
 
     def from_jobs(self, rows: Ints, weights: Floats) -> Walk:
         return self._to_jobs(*self._to_users(self._graph.by_job, rows, weights))
@@ -72,7 +72,7 @@ class Walker:
         edges = gather(adjacency, starts, self._config.edges // max(1, len(starts)) + 1)
         degrees = np.maximum(1, lengths_of(adjacency, starts))
         weights = weights[known] / degrees**self._config.damping
-        users, shared = totals(edges.columns, weights.take(edges.owners))
+        users, shared = sum_by_key(edges.columns, weights.take(edges.owners))
         others = users != self._own
         return users[others], shared[others]
 
@@ -86,14 +86,14 @@ class Walker:
         edges = gather(graph.by_user, users[nearest], config.edges // len(nearest) + 1)
         rows, groups = distinct(edges.columns)
         weights = similarity[nearest].take(edges.owners)
-        total = sums(groups, weights)
+        total = sum_by_group(groups, weights)
         popularity = lengths_of(graph.by_job, rows).astype(np.float32)
         scores = WalkScores(
             rp3beta=total / popularity**config.popularity_penalty,
             per_user=total / popularity,
-            nearest=sums(groups, weights**2),
-            recent=sums(groups, weights / (1 + edges.values)),
-            support=sums(groups, None),
+            nearest=sum_by_group(groups, weights**2),
+            recent=sum_by_group(groups, weights / (1 + edges.values)),
+            support=sum_by_group(groups, None),
         )
         return Walk(rows, np.array(scores))
 
@@ -102,12 +102,12 @@ class WalkSource:
     """Walks from the history, from that and the first walk's best, and from the skills."""
 
     def __init__(self, query: Query, history: HistorySource, walker: Walker, seeds: int, feedback_jobs: int) -> None:
-        self.first = walker.from_jobs(history.rows, np.sqrt(history.weights))
-        rows, scores = self.first.hits
-        unseen = (positions_of(query.seen, rows) < 0).nonzero()[0]
+        self.from_history = walker.from_jobs(history.rows, np.sqrt(history.weights))
+        rows, scores = self.from_history.hits
+        unseen = (positions_of(query.history_rows, rows) < 0).nonzero()[0]
         best = unseen[top(scores[unseen], seeds)]
         rows, weights = rows[best], share_of_max(scores[best])
         starts = np.concatenate([history.rows, rows])
-        self.second = walker.from_jobs(starts, np.concatenate([history.weights, weights]))
-        self.peers = walker.from_skills(query.skills)
+        self.expanded = walker.from_jobs(starts, np.concatenate([history.weights, weights]))
+        self.from_skills = walker.from_skills(query.skills)
         self.centroid = query.index.terms.centroid(rows[:feedback_jobs], weights)

@@ -67,11 +67,11 @@ def table(jobs):
         companies=[job.company for job in jobs],
         descriptions=[job.description for job in jobs],
         places=[f" {job.place} " for job in jobs],
-        kinds=[job.kinds for job in jobs],
+        kind_keys=[job.kinds for job in jobs],
         salaries=np.array([job.salary for job in jobs], float),
         adverts=np.array([crc32((job.advert or str(job.id)).encode()) for job in jobs], np.int64),
         posted_at=np.array([NOW - job.age * DAY for job in jobs], float),
-        closes_at=np.array([NOW + job.closes_in * DAY for job in jobs], float),
+        ends_at=np.array([NOW + job.closes_in * DAY for job in jobs], float),
         tags=counts("skills"),
         mentions=counts("mentions"),
     )

@@ -37,7 +37,7 @@ def recommender():
 def test_each_kind_of_evidence_leads_to_fitting_jobs_and_is_named(recommender, context, reason):
     page = ask(recommender, "ranker", context)
     assert all(item.job in BAKERS for item in page)
-    assert {(item.reason, item.like, item.search) for item in page} == {reason}
+    assert {(item.reason, item.reason_job, item.search) for item in page} == {reason}
 
 
 @pytest.mark.parametrize(("dismissed", "expected"), [(1, [4, 2]), (3, [2, 4])])
@@ -85,7 +85,7 @@ def test_a_job_in_the_same_occupation_is_found_without_a_shared_skill():
 def test_a_job_that_shares_only_a_company_or_a_place_is_not_called_alike(shared, reason):
     jobs = [replace(Job(1, "Welder"), **{shared: "acme"}), replace(Job(2, "Cook"), **{shared: "acme"}), Job(3, "Pilot")]
     first = ask(Board(jobs).recommender(), "ranker", visitor(did=[(EventKind.VIEW, 1)]))[0]
-    assert (first.job, first.reason, first.like) == (2, reason, 1)
+    assert (first.job, first.reason, first.reason_job) == (2, reason, 1)
 
 
 def unrelated_jobs(count=6):

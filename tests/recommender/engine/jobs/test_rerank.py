@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recommender.engine.jobs.data import DAY, Absence, EventKind, Filters, ListRequest
+from recommender.engine.jobs.data import DAY, EventKind, ExclusionReason, Filters, ListRequest
 from recommender.engine.jobs.user import UserContext
 from tests.recommender.engine.jobs.boards import (
     LEARNING,
@@ -121,8 +121,16 @@ def test_the_inspector_learns_why_a_job_is_not_shown(model):
     recommender = Board(jobs).recommender()
     request = ListRequest(NOW, 1, Filters(places=(" york ",)), shown=[5])
     places = [recommender.rank_of(model, WELDER, job, request, SETTINGS) for job in range(1, 8)]
-    assert places == [1, 2, Absence.FILTERED, Absence.CLOSED, Absence.EXCLUDED, Absence.REPOST, Absence.UNKNOWN]
-    assert recommender.rank_of("skills", WELDER, 2, request, SETTINGS) == Absence.NOT_A_CANDIDATE
+    assert places == [
+        1,
+        2,
+        ExclusionReason.FILTERED,
+        ExclusionReason.CLOSED,
+        ExclusionReason.EXCLUDED,
+        ExclusionReason.REPOST,
+        ExclusionReason.UNKNOWN,
+    ]
+    assert recommender.rank_of("skills", WELDER, 2, request, SETTINGS) == ExclusionReason.NOT_A_CANDIDATE
 
 
 JOBS = st.builds(

@@ -71,7 +71,7 @@ def test_a_log_without_usable_dates_holds_out_each_persons_latest_job():
     assert len(cases) == LEARNING.replay.lists
     for case in cases:
         own = case.graph.by_user[[case.query.user.id - 1]].indices
-        assert case.positives.rows[0] not in {*case.query.seen, *own}
+        assert case.positives.rows[0] not in {*case.query.history_rows, *own}
 
 
 def test_the_ranker_learns_what_the_fixed_weights_cannot_know():

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.engine.jobs.data import EventKind, Reason
+from recommender.engine.jobs.index.interactions import CrawlersConfig, InteractionLog
 from recommender.engine.jobs.user import JobState
-from tests.recommender.engine.jobs.boards import ask, ids, two_fields, visitor
+from tests.recommender.engine.jobs.boards import NOW, Board, ask, ids, two_fields, visitor
 
 
 def story(kinds, job=1):
@@ -59,4 +60,13 @@ def test_a_hire_without_an_application_counts_as_one(recommender):
 
 def test_an_application_from_before_the_latest_events_still_counts_as_one(recommender):
     first = ask(recommender, "ranker", visitor(did=story("apply" + " view" * 150)))[0]
-    assert (first.reason, first.like) == (Reason.LIKE_APPLIED, 1)
+    assert (first.reason, first.reason_job) == (Reason.LIKE_APPLIED, 1)
+
+
+def test_a_build_counts_a_hire_without_an_application_as_one():
+    board = Board()
+    board.events = [(1, 1, EventKind.HIRE, NOW - 60), (2, 1, EventKind.APPLY, NOW - 50), (2, 1, EventKind.HIRE, NOW)]
+
+    log = InteractionLog.of(board.data(), CrawlersConfig())
+
+    assert log.users[log.applications.users].tolist() == [1, 2]
