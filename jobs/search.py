@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from core.db import sql
 from core.db.fulltext import Part, SearchIndex, ids_of
 from core.records.markup import plain_text
-from jobs.models import NEWEST_FIRST, Job, JobSkill
+from jobs.models import NEWEST_FIRST, Job
 from skills import vocabulary
 from text.normalise import search_form
 
@@ -32,9 +32,10 @@ def _skill_token(skill_id: int) -> str:
 def index(jobs: Sequence[Job]) -> None:
     """Brings the index up to date with these jobs and their stored skills."""
     skills: dict[int, list[str]] = defaultdict(list)
-    job_skills = JobSkill.objects.filter(job__in=[job.pk for job in jobs])
-    columns = "job_id", "skill_id", "skill__name", "tagged"
-    for job_id, skill_id, name, tagged in job_skills.values_list(*columns):
+    # As a QuerySet this makes saving one job about a tenth slower.
+    source = "jobs_jobskill JOIN skills_skill s ON s.id = skill_id WHERE job_id IN ({})"
+    query = f"SELECT job_id, skill_id, s.name, tagged FROM {source}"
+    for job_id, skill_id, name, tagged in sql.rows_in(query, [job.pk for job in jobs]):
         skills[job_id].append(f"{_skill_token(skill_id)} {name if tagged else ''}")
     texts = {
         job.pk: (job.title, " ".join(skills[job.pk]), f"{job.company} {job.location}", plain_text(job.description))
