@@ -6,6 +6,7 @@ from typing import Any
 from recommender.builds.kinds import engine_of
 from recommender.builds.models import Evaluation, Recommender
 from recommender.builds.settings import settings_with
+from recommender.training.fitting import training_data
 
 EVALUATED = ("skills", "jobs")
 
@@ -16,10 +17,11 @@ def run_evaluation(
     """Of every model, unless some are named, with `overrides` on top of the recommender's settings."""
     merged = {**Recommender.named(name).overrides, **(overrides or {})}
     if name == "skills":
-        from recommender.training.skills import evaluate
+        from recommender.engine.skills.evaluation import evaluate
     else:
-        from recommender.training.jobs import evaluate
-    scores = evaluate(settings_with(name, merged), models or engine_of(name).models)
+        from recommender.engine.jobs.evaluation import evaluate  # type: ignore[assignment]
+    settings = settings_with(name, merged)
+    scores = evaluate(training_data(name, settings), settings, models or engine_of(name).models)
     return Evaluation.objects.create(recommender=name, variant=variant, overrides=merged, scores=scores)
 
 

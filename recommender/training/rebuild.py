@@ -14,6 +14,7 @@ from recommender.builds.models import Build, Name, Recommender
 from recommender.builds.pending import request_rebuild
 from recommender.builds.settings import settings_with
 from recommender.engine.stored import BrokenBuild
+from recommender.training.fitting import fit
 
 logger = logging.getLogger(__name__)
 
@@ -50,27 +51,12 @@ def _fit_and_store(build: Build) -> None:
             reextract(batch)
     # Read before the records, so that a change made while they are read counts as newer than the build.
     build.revision = revisions.current()[_REVISIONS[name]]
-    files.write(build, _fit(name, settings_with(name, build.overrides)))
+    files.write(build, fit(name, settings_with(name, build.overrides)))
     # The check is of what a web worker will load, not of what was in memory.
     model = files.read(build)
     model.check()
     build.summary = model.summary()
     files.publish(build)
-
-
-def _fit(name: str, settings: Any) -> Any:
-    """Imports only that recommender's libraries."""
-    if name == Name.SKILLS:
-        from recommender.training import skills
-
-        return skills.fit(settings)
-    if name == Name.JOBS:
-        from recommender.training import jobs
-
-        return jobs.fit(settings)
-    from recommender.training import projects
-
-    return projects.fit(settings)
 
 
 @transaction.atomic

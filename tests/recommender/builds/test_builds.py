@@ -21,7 +21,6 @@ from recommender.engine.jobs.build import JobBuild
 from recommender.engine.stored import BrokenBuild
 from recommender.serving.jobs import JobService
 from recommender.serving.users import Requester
-from recommender.training import jobs as job_training
 from recommender.training.rebuild import rebuild, recover
 from tests.support.api import ago
 from tests.support.damage import zero_after_first_page
@@ -69,7 +68,7 @@ def test_build_is_only_arrays_and_json_and_the_last_three_are_kept(board):
     [
         ((JobBuild, "check"), BrokenBuild("It lists nothing."), "It lists nothing."),
         ((files, "publish"), OSError(errno.ENOSPC, "No space left on device"), "No space left on device"),
-        ((job_training, "fit"), ZeroDivisionError("oops"), "ZeroDivisionError: oops"),
+        ((JobBuild, "fit"), ZeroDivisionError("oops"), "ZeroDivisionError: oops"),
     ],
 )
 def test_failed_build_stays_out_and_the_admin_says_why(board, admin_client, monkeypatch, where, fault, cause):

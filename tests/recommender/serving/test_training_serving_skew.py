@@ -17,7 +17,7 @@ from recommender.engine.jobs.ranking.replay import PastUsers
 from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve
 from recommender.serving.jobs import JobService
 from recommender.serving.users import Requester, requesters_between
-from recommender.training import jobs as training
+from recommender.training.fitting import fit
 from skills import vocabulary
 from tests.support.api import ago
 from tests.support.site import FIELDS, fill_board
@@ -49,7 +49,7 @@ def test_training_and_serving_give_the_same_features_for_the_same_moment(api, st
     User.objects.filter(ref="ann").update(locations=["York"])
     post_story(api, "bea", ["apply chef/0", "view chef/2", "view nurse/0", "apply welder/3"], 50)
     post_story(api, "ann", STORIES[story], 30)
-    build = training.fit(SETTINGS)
+    build = fit("jobs", SETTINGS)
     moment = build.built_at
 
     def features_of(user, segment, graph):

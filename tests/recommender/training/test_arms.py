@@ -1,8 +1,10 @@
 import pytest
 
 from recommender.builds.models import Build, Recommender
+from recommender.engine.jobs import evaluation
+from recommender.engine.jobs.build import JobBuild
 from recommender.experiments import lifecycle
-from recommender.training import arms, jobs
+from recommender.training import arms
 from recommender.training.rebuild import rebuild
 from tests.support.traffic import JOBS, draft, event, small_board, started
 
@@ -54,7 +56,7 @@ def test_an_arm_gets_its_own_build_which_follows_the_live_one_and_goes_at_the_en
 
 def test_a_failed_build_keeps_the_experiment_from_starting(monkeypatch):
     experiment = started(*LOOSE)
-    monkeypatch.setattr(jobs, "fit", broken)
+    monkeypatch.setattr(JobBuild, "fit", broken)
     arms.prepare()
     experiment.refresh_from_db()
     assert (experiment.status, experiment.arms.last().error) == ("draft", "MemoryError: no room")
@@ -63,7 +65,7 @@ def test_a_failed_build_keeps_the_experiment_from_starting(monkeypatch):
 
 def test_scoring_that_fails_is_reported_and_not_tried_for_ever(monkeypatch):
     experiment = draft({}, {"scores": None})
-    monkeypatch.setattr(jobs, "evaluate", broken)
+    monkeypatch.setattr(evaluation, "evaluate", broken)
     arms.prepare()
     assert experiment.arms.last().error == "MemoryError: no room"
     assert not arms.has_pending_work()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from recommender.engine.jobs.data import EventKind, Reason
 from recommender.engine.jobs.index.interactions import CrawlersConfig, InteractionLog
 from recommender.engine.jobs.user import JobState
-from tests.recommender.engine.jobs.boards import NOW, Board, ask, ids, two_fields, visitor
+from tests.recommender.engine.jobs.boards import NOW, Board, Job, ask, ids, two_fields, visitor
 
 
 def story(kinds, job=1):
@@ -64,7 +64,7 @@ def test_an_application_from_before_the_latest_events_still_counts_as_one(recomm
 
 
 def test_a_build_counts_a_hire_without_an_application_as_one():
-    board = Board()
+    board = Board([Job(1, "Baker", ("Baking",))])
     board.events = [(1, 1, EventKind.HIRE, NOW - 60), (2, 1, EventKind.APPLY, NOW - 50), (2, 1, EventKind.HIRE, NOW)]
 
     log = InteractionLog.of(board.data(), CrawlersConfig())
