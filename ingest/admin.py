@@ -8,7 +8,6 @@ from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseRedirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
@@ -106,7 +105,7 @@ class UploadAdmin(ModelAdmin):
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         upload = self._get_or_404(request, object_id)
-        context = self.admin_site.each_context(request) | {
+        context = {
             "title": str(upload),
             "opts": self.opts,
             "original": upload,
@@ -116,7 +115,7 @@ class UploadAdmin(ModelAdmin):
             "may_add": self.has_add_permission(request),
             "may_delete": self.has_delete_permission(request, upload),
         }
-        return TemplateResponse(request, "admin/ingest/upload/progress.html", context)
+        return self.render_page(request, "admin/ingest/upload/progress.html", context)
 
     def get_urls(self) -> list[URLPattern]:
         report = self.admin_site.admin_view(self.report_view)

@@ -54,9 +54,7 @@ class Jobs(Collection):
 @single_schema(JOBS, "job", extracted_skills=schemas.NAMES)
 class OneJob(Single):
     kind = JOBS
-
-    def find(self, ref: str) -> Job | None:
-        return Job.objects.existing().filter(ref=ref).first()
+    queryset = Job.objects.existing()
 
     def show(self, found: Job) -> Record:
         return job_records([found])[0]

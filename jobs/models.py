@@ -62,9 +62,9 @@ class JobQuerySet(models.QuerySet["Job"]):
     def scheduled(self, now: datetime | None = None) -> Self:
         return self.filter(**scheduled_at(now))
 
-    def not_ended(self, now: datetime | None = None) -> Self:
+    def not_ended(self) -> Self:
         """Open or scheduled."""
-        return self.filter(ends_at__gt=now or timezone.now())
+        return self.filter(ends_at__gt=timezone.now())
 
     def ended(self, now: datetime | None = None) -> Self:
         """Closed, expired or deleted."""

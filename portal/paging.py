@@ -1,7 +1,6 @@
 """One page of a search, without counting all that it finds."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
@@ -9,15 +8,12 @@ from django.http import HttpRequest
 LAST_PAGE = 10**6
 
 
-class Paged(NamedTuple):
-    page: Page[int]  # of ids
-    more_than: int | None  # where counting stopped, if it did
+def page_of(
+    request: HttpRequest, first: Callable[[int], list[int]], size: int, *, counting: int = 0
+) -> tuple[Page[int], int | None]:
+    """The page of ids that the request asks for, and where counting stopped, if it did.
 
-
-def page_of(request: HttpRequest, first: Callable[[int], list[int]], size: int, *, counting: int = 0) -> Paged:
-    """The page that the request asks for, where `first` gives so many ids from the start.
-
-    Matches are counted to the page's end, or to `counting` if that is further.
+    `first` gives so many ids from the start. They are counted to the page's end, or to `counting` if that is further.
     """
     try:
         number = min(max(1, int(request.GET.get("page", ""))), LAST_PAGE)
@@ -25,4 +21,4 @@ def page_of(request: HttpRequest, first: Callable[[int], list[int]], size: int, 
         number = 1
     counted = max(counting, number * size)
     ids = first(counted + 1)
-    return Paged(Paginator(ids, size).get_page(number), counted if len(ids) > counted else None)
+    return Paginator(ids, size).get_page(number), counted if len(ids) > counted else None

@@ -32,9 +32,7 @@ class Projects(Collection):
 @single_schema(PROJECTS, "project")
 class OneProject(Single):
     kind = PROJECTS
-
-    def find(self, ref: str) -> Project | None:
-        return Project.objects.filter(ref=ref).first()
+    queryset = Project.objects.all()
 
     def show(self, found: Project) -> Record:
         return project_record(found)

@@ -51,11 +51,7 @@ class Extraction(APIView):
             "application/json": schemas.object_of(text=schemas.TEXT | {"maxLength": MAX_CHARACTERS}),
             "multipart/form-data": schemas.object_of(file=schemas.TEXT | {"format": "binary"}),
         },
-        responses=schemas.replies(
-            schemas.object_of(results=schemas.array(schemas.object_of(name=schemas.TEXT, count=schemas.COUNT))),
-            413,
-            415,
-        ),
+        responses=schemas.replies(schemas.NAME_COUNTS, 413, 415),
     )
     def post(self, request: Request) -> Response:
         text = _text_of(request)

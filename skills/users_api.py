@@ -30,9 +30,7 @@ class Users(Collection):
 @single_schema(PROFILES, "user")
 class OneUser(Single):
     kind = PROFILES
-
-    def find(self, ref: str) -> User | None:
-        return User.objects.filter(ref=ref).first()
+    queryset = User.objects.all()
 
     def show(self, found: User) -> Record:
         return profile_record(found)
@@ -42,7 +40,7 @@ class OneUser(Single):
 
     def delete(self, request: Request, **path: str) -> Response:
         ref = self.valid_id(path["id"])
-        if self.find(ref) is None and erase_if_named(ref):
+        if not self.queryset.filter(ref=ref).exists() and erase_if_named(ref):
             return Response(status=status.HTTP_204_NO_CONTENT)
         return super().delete(request, **path)
 

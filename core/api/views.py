@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeVar
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import status
 from rest_framework.exceptions import NotFound, ParseError
@@ -54,10 +55,7 @@ class Single(APIView):
     """GET, PATCH and DELETE for one record, by the caller's id."""
 
     kind: ClassVar[RecordKind]
-
-    def find(self, ref: str) -> Any:
-        """The stored object, or None."""
-        raise NotImplementedError
+    queryset: ClassVar[QuerySet[Any]]
 
     def show(self, found: Any) -> Record:
         raise NotImplementedError
@@ -72,7 +70,7 @@ class Single(APIView):
             raise NotFound(f"No record can have that id: it {cause}.") from None
 
     def _found(self, ref: str) -> Any:
-        found = self.find(self.valid_id(ref))
+        found = self.queryset.filter(ref=self.valid_id(ref)).first()
         if found is None:
             raise NotFound(f"There is no record with the id {fields.quoted(ref)}.")
         return found

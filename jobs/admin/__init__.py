@@ -1,5 +1,3 @@
 """The admin for jobs and events."""
 
-from jobs.admin import events, jobs
-
-__all__ = ["events", "jobs"]
+from jobs.admin import events, jobs  # noqa: F401 (they register their pages)

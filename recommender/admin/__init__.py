@@ -1,5 +1,3 @@
 """The admin's pages for recommenders."""
 
-from recommender.admin import experiments, history, recommenders, results
-
-__all__ = ["experiments", "history", "recommenders", "results"]
+from recommender.admin import experiments, history, recommenders, results  # noqa: F401 (they register their pages)

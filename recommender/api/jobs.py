@@ -106,9 +106,7 @@ class SkillGaps(APIView):
         operation_id="skills_that_open_doors",
         summary="Missing skills that would make the most open jobs a good match",
         parameters=[UserParams],
-        responses=schemas.replies(
-            schemas.object_of(results=schemas.array(schemas.object_of(name=schemas.TEXT, count=schemas.COUNT)))
-        ),
+        responses=schemas.replies(schemas.NAME_COUNTS),
     )
     def get(self, request: Request) -> Response:
         params = UserParams.read(request.query_params)

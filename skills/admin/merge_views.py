@@ -4,16 +4,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.admin import ModelAdmin
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from core.admin.base import ModelAdmin
 from skills.admin.forms import ChosenSkills
 from skills.duplicates import Duplicate, DuplicateKind, likely_duplicates
 from skills.merging import merge_skills
@@ -42,7 +41,7 @@ def merge_url(skill_ids: Iterable[int], back: str = "") -> str:
     return reverse("admin:skills_skill_merge", query={"skill": list(skill_ids), "back": back})
 
 
-def merge(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
+def merge(admin: ModelAdmin, request: HttpRequest) -> HttpResponse:
     if not may_merge(request):
         raise PermissionDenied
     back = request.GET.get("back", "")
@@ -68,7 +67,7 @@ def merge(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
     return _page(admin, request, "merge", _("Merge skills"), **context)
 
 
-def duplicates(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
+def duplicates(admin: ModelAdmin, request: HttpRequest) -> HttpResponse:
     if not admin.has_view_permission(request):
         raise PermissionDenied
     if request.method == "POST":
@@ -92,7 +91,7 @@ def _open_pairs() -> list[Duplicate]:
     return [pair for pair in pairs if frozenset((pair.common, pair.rare)) not in settled]
 
 
-def _keep_apart(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
+def _keep_apart(admin: ModelAdmin, request: HttpRequest) -> HttpResponse:
     if not admin.has_change_permission(request):
         raise PermissionDenied
     chosen = ChosenSkills(request.POST)
@@ -102,6 +101,6 @@ def _keep_apart(admin: ModelAdmin[Skill], request: HttpRequest) -> HttpResponse:
     return redirect(request.get_full_path())
 
 
-def _page(admin: ModelAdmin[Skill], request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
-    frame = admin.admin_site.each_context(request) | {"title": title, "opts": admin.opts}
-    return TemplateResponse(request, f"admin/skills/{name}.html", frame | context)
+def _page(admin: ModelAdmin, request: HttpRequest, name: str, title: str, **context: Any) -> HttpResponse:
+    frame = {"title": title, "opts": admin.opts}
+    return admin.render_page(request, f"admin/skills/{name}.html", frame | context)
