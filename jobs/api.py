@@ -55,12 +55,10 @@ class Jobs(Collection):
 class OneJob(Single):
     kind = JOBS
     queryset = Job.objects.existing()
+    remove = staticmethod(delete_job)
 
     def show(self, found: Job) -> Record:
         return job_records([found])[0]
-
-    def remove(self, found: Job) -> None:
-        delete_job(found)
 
 
 @collection_schema(EVENTS)

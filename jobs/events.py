@@ -165,14 +165,6 @@ def _conflicts(records: Sequence[Record]) -> Iterator[RecordError]:
             yield RecordError(index, "at", "is more than a day in the future")
 
 
-def parse_list_id(value: object) -> UUID | None:
-    """Text that cannot be a list's id names no list. The event still happened, and credits nothing."""
-    try:
-        return fields.uuid(value)
-    except fields.Invalid:
-        return None
-
-
 EVENTS = RecordKind(
     "events",
     {
@@ -181,7 +173,7 @@ EVENTS = RecordKind(
         "job": FieldSpec(fields.identifier, empty=""),
         "query": FieldSpec(fields.line(MAX_LINE), empty=""),
         "at": FieldSpec(fields.moment, "time"),
-        "list": FieldSpec(parse_list_id),
+        "list": FieldSpec(fields.list_id),
         "id": FieldSpec(fields.identifier, empty=""),
     },
     save_events,

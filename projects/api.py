@@ -7,7 +7,6 @@ from rest_framework.response import Response
 from core.api import schemas
 from core.api.params import SearchParams
 from core.api.views import Collection, Single, collection_schema, list_schema, paged, single_schema
-from core.records.batch import Record
 from projects.models import Project
 from projects.records import PROJECTS, delete_projects, project_record, project_summary
 from projects.search import search_projects
@@ -33,9 +32,7 @@ class Projects(Collection):
 class OneProject(Single):
     kind = PROJECTS
     queryset = Project.objects.all()
-
-    def show(self, found: Project) -> Record:
-        return project_record(found)
+    show = staticmethod(project_record)
 
     def remove(self, found: Project) -> None:
         delete_projects(Project.objects.filter(pk=found.pk))

@@ -10,7 +10,6 @@ from accounts.models import User
 from core.api.params import Flag, WriteParams
 from core.api.views import Collection, Single, collection_schema, single_schema
 from core.records import fields
-from core.records.batch import Record
 from skills.profiles import PROFILES, READMITTED_PROFILES, profile_record
 
 
@@ -31,12 +30,8 @@ class Users(Collection):
 class OneUser(Single):
     kind = PROFILES
     queryset = User.objects.all()
-
-    def show(self, found: User) -> Record:
-        return profile_record(found)
-
-    def remove(self, found: User) -> None:
-        erase_user(found)
+    show = staticmethod(profile_record)
+    remove = staticmethod(erase_user)
 
     def delete(self, request: Request, **path: str) -> Response:
         ref = self.valid_id(path["id"])

@@ -1,5 +1,6 @@
 """Query parameters, as serializers whose fields keep the records' rules."""
 
+import re
 from collections.abc import Set
 from functools import cache
 from typing import Any
@@ -51,10 +52,14 @@ def repeated(rule: fields.Rule, help_text: str) -> serializers.ListField:
     return serializers.ListField(child=child, default=list, help_text=help_text)
 
 
+def _limit(text: str) -> int:
+    if re.fullmatch("[0-9]{1,18}", text) and 1 <= int(text) <= MAX_LIMIT:
+        return int(text)
+    raise fields.Invalid(f"must be a whole number from 1 to {MAX_LIMIT}, not {fields.quoted(text)}")
+
+
 def limit_field(default: int) -> Integer:
-    rule = fields.whole_number(1, MAX_LIMIT)
-    bounds = {"min_value": 1, "max_value": MAX_LIMIT}
-    return Integer(rule, "How many results.", default=default, **bounds)
+    return Integer(_limit, "How many results.", default=default, min_value=1, max_value=MAX_LIMIT)
 
 
 def model_field(*models: str, help_text: str = "") -> Choice:

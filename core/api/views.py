@@ -57,10 +57,10 @@ class Single(APIView):
     kind: ClassVar[RecordKind]
     queryset: ClassVar[QuerySet[Any]]
 
-    def show(self, found: Any) -> Record:
+    def show(self, found: Any, /) -> Record:
         raise NotImplementedError
 
-    def remove(self, found: Any) -> None:
+    def remove(self, found: Any, /) -> None:
         raise NotImplementedError
 
     def valid_id(self, ref: str) -> str:

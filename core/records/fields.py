@@ -161,17 +161,6 @@ def count(value: Any) -> int:
     return int(number)
 
 
-def whole_number(least: int, most: int) -> Rule:
-    def rule(value: Any) -> int:
-        digits = _string(value)
-        if not (re.fullmatch("[0-9]{1,18}", digits) and least <= int(digits) <= most):
-            limits = f"from {least} to {most}"
-            raise Invalid(f"must be a whole number {limits}, not {quoted(value)}")
-        return int(digits)
-
-    return rule
-
-
 def moment(value: Any) -> datetime:
     """A time in ISO 8601. One with no zone is in UTC, and a date alone is a `days.Day`."""
     try:
@@ -206,8 +195,9 @@ def email_address(value: Any) -> str:
     return address
 
 
-def uuid(value: Any) -> UUID:
+def list_id(value: Any) -> UUID | None:
+    """Text that cannot be a list's id names no list. The event still happened, and credits nothing."""
     try:
         return value if isinstance(value, UUID) else UUID(_string(value).strip())
     except ValueError:
-        raise Invalid(f"must be a UUID, not {quoted(value)}") from None
+        return None

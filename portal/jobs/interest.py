@@ -4,7 +4,8 @@ from uuid import UUID
 
 from django.http import HttpRequest
 
-from jobs.events import parse_list_id, record_event
+from core.records import fields
+from jobs.events import record_event
 from jobs.models import Event, Job
 from portal.interest import is_a_person
 from portal.skills.profile import VisitorProfile
@@ -13,7 +14,7 @@ from portal.visitors import user_of
 
 def list_id_of(request: HttpRequest) -> UUID | None:
     """Links to a job carry their list's id in the address, and the job's forms pass it on."""
-    return parse_list_id(request.POST.get("list") or request.GET.get("list", ""))
+    return fields.list_id(request.POST.get("list") or request.GET.get("list", ""))
 
 
 def record_interest(request: HttpRequest, kind: Event.Kind, job: Job | None = None, query: str = "") -> None:
