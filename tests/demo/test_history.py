@@ -13,7 +13,7 @@ def test_the_demo_has_lists_onboarding_and_a_running_experiment(db, settings, mo
     funnel = counted()
     assert funnel.shown > funnel.views > funnel.applications > 0
     assert funnel.views == Event.objects.exclude(list_id=None).count()
-    assert Report.of(Experiment.objects.running().get()).sample_ratio == "sound"
+    assert Report.of(Experiment.objects.running().get()).sample_ratio == "ok"
     assert "Median time" in staff("all").get("/admin/").text
 
     lists = Impression.objects.count()

@@ -33,5 +33,5 @@ class Migration(migrations.Migration):
                 ),
             ]
         ),
-        migrations.RunPython(move_tasks),
+        migrations.RunPython(move_tasks, migrations.RunPython.noop),
     ]

@@ -75,4 +75,4 @@ def rename_settings(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [("experiments", "0001_initial"), ("builds", "0001_initial")]
-    operations = [migrations.RunPython(rename_settings)]
+    operations = [migrations.RunPython(rename_settings, migrations.RunPython.noop)]
