@@ -47,10 +47,6 @@ def batch(kind: RecordKind) -> Schema:
     return {"oneOf": [one, array(one) | {"maxItems": BATCH_SIZE}]}
 
 
-def page(item: Schema) -> Schema:
-    return object_of(results=array(item), next=nullable(TEXT))
-
-
 NAME_COUNTS = object_of(results=array(object_of(name=TEXT, count=COUNT)))
 PROBLEMS = array(object_of(index=COUNT, field=TEXT, message=TEXT))
 TALLY = object_of(created=COUNT, updated=COUNT, unchanged=COUNT, dropped=COUNT, errors=PROBLEMS)

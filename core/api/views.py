@@ -56,12 +56,8 @@ class Single(APIView):
 
     kind: ClassVar[RecordKind]
     queryset: ClassVar[QuerySet[Any]]
-
-    def show(self, found: Any, /) -> Record:
-        raise NotImplementedError
-
-    def remove(self, found: Any, /) -> None:
-        raise NotImplementedError
+    show: Callable[[Any], Record]
+    remove: Callable[[Any], None]
 
     def valid_id(self, ref: str) -> str:
         try:
@@ -105,8 +101,8 @@ def paged(request: Request, params: Record, fetch: Callable[[int, int], Sequence
 
 def list_schema(operation_id: str, summary: str, params: type[Params], item: schemas.Schema) -> Callable[[Any], Any]:
     """For a GET that answers with `paged`."""
-    responses = schemas.replies(schemas.page(item))
-    return extend_schema(operation_id, [params], summary=summary, responses=responses)
+    page = schemas.object_of(results=schemas.array(item), next=schemas.nullable(schemas.TEXT))
+    return extend_schema(operation_id, [params], summary=summary, responses=schemas.replies(page))
 
 
 def collection_schema(kind: RecordKind, params: type[Params] = WriteParams) -> Callable[[View], View]:

@@ -19,9 +19,6 @@ from core.links import absolute_url
 from portal.accounts import links
 from portal.skills.profile import adopt_visitor
 
-# The page that follows already shows it.
-_UNSAID = ("account/messages/logged_in.txt",)
-
 
 class Adapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
@@ -52,7 +49,7 @@ class Adapter(DefaultAccountAdapter):
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
-        if message_template not in _UNSAID:
+        if message_template != "account/messages/logged_in.txt":  # the page that follows already shows it
             super().add_message(request, level, message_template, *args, **kwargs)
 
     def set_password(self, user: User, password: str) -> None:

@@ -44,10 +44,9 @@ class ApplicationForm(forms.Form):
 def find_job(request: HttpRequest, ref: str) -> Job:
     """The job, open or closed. One that is deleted, or that this person may not see yet, is not found."""
     try:
-        fields.identifier(ref)
+        job = get_object_or_404(Job.objects.existing(), ref=fields.identifier(ref))
     except fields.Invalid:
         raise Http404 from None
-    job = get_object_or_404(Job.objects.existing(), ref=ref)
     if not job.is_visible_to(request.user):
         raise Http404
     return job
