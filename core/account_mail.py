@@ -21,4 +21,4 @@ def _compose(mail: AccountMail) -> EmailMessage:
     return EmailMessage(mail.subject, mail.body, to=[mail.recipient], headers=outbox.message_id(mail.key))
 
 
-outbox.register(outbox.Outbox(AccountMail, _compose, on_sent=QuerySet.delete, on_failed=QuerySet.delete))
+outbox.REGISTRY.append(outbox.Outbox(AccountMail, _compose, on_sent=QuerySet.delete, on_failed=QuerySet.delete))

@@ -54,11 +54,7 @@ class Outbox(Generic[Entry]):
         return self.entries.filter(due_at__lte=timezone.now()).order_by("due_at")
 
 
-_outboxes: list[Outbox[Any]] = []
-
-
-def register(outbox: Outbox[Any]) -> None:
-    _outboxes.append(outbox)
+REGISTRY: list[Outbox[Any]] = []  # each app adds its own
 
 
 def wake_sender() -> None:
@@ -66,13 +62,13 @@ def wake_sender() -> None:
 
 
 def wake_sender_if_due() -> None:
-    if any(outbox.due().exists() for outbox in _outboxes):
+    if any(outbox.due().exists() for outbox in REGISTRY):
         wake_sender()
 
 
 def latest_error() -> str:
     """Why some pending mail has not gone yet, or nothing."""
-    for outbox in _outboxes:
+    for outbox in REGISTRY:
         failing = outbox.entries.exclude(due_at=None).exclude(error="")
         if entry := failing.order_by("due_at").last():
             return str(entry.error)
@@ -88,7 +84,7 @@ def message_id(key: UUID) -> dict[str, str]:
 def send_due() -> None:
     """Makes one attempt at each mail that is due, over one connection."""
     with closing(_Sender()) as sender:
-        for outbox in _outboxes:
+        for outbox in REGISTRY:
             for entry in _claimed(outbox):
                 _attempt(outbox, entry, sender)
     wake_sender_if_due()

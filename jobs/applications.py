@@ -98,4 +98,4 @@ def _mail(delivery: Delivery) -> EmailMessage:
     )
 
 
-outbox.register(outbox.Outbox(Delivery, _mail, on_failed=lambda row: row.update(route=Delivery.Route.STAFF)))
+outbox.REGISTRY.append(outbox.Outbox(Delivery, _mail, on_failed=lambda row: row.update(route=Delivery.Route.STAFF)))

@@ -1,5 +1,3 @@
 """The admin for users, groups and API keys."""
 
-from accounts.admin import keys, users
-
-__all__ = ["keys", "users"]
+from accounts.admin import keys, users  # noqa: F401

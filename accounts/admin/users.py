@@ -16,6 +16,8 @@ from accounts.models import User
 from core.admin.base import ModelAdmin
 from core.admin.lists import LongListAdmin
 
+_CHOICES = ("personalise", "locations", "employment_types")
+_DATES = ("date_joined", "onboarded_at", "last_login")
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
@@ -34,15 +36,14 @@ class UserAdmin(LongListAdmin, auth_admin.UserAdmin):
     search_help_text = _("An id, or the start of an email address")
     fieldsets = (
         (None, {"fields": ("ref", "email", "confirmed", "password", "is_active")}),
-        (_("What they chose"), {"fields": ("personalise", "locations", "employment_types")}),
+        (_("What they chose"), {"fields": _CHOICES}),
         (_("Permissions"), {"fields": _POWERS}),
-        (_("Dates"), {"fields": ("date_joined", "onboarded_at", "last_login")}),
+        (_("Dates"), {"fields": _DATES}),
     )
     add_fieldsets = ((None, {"fields": ("email", "password1", "password2")}),)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
-        theirs = ["ref", "personalise", "locations", "employment_types", "date_joined", "onboarded_at", "last_login"]
-        theirs.append("confirmed")
+        theirs = ["ref", "confirmed", *_CHOICES, *_DATES]
         return theirs if request.user.is_superuser else [*theirs, *_POWERS]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:

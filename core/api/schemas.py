@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from core.records.batch import BATCH_SIZE, RecordKind
+from core.records.batch import RecordKind
 
 Schema = dict[str, Any]
 
@@ -40,11 +40,6 @@ def record(kind: RecordKind, **extra: Schema) -> Schema:
         for name, field in kind.fields.items()
     }
     return {"type": "object", "properties": properties | extra}
-
-
-def batch(kind: RecordKind) -> Schema:
-    one = record(kind) | {"required": list(kind.always)}
-    return {"oneOf": [one, array(one) | {"maxItems": BATCH_SIZE}]}
 
 
 NAME_COUNTS = object_of(results=array(object_of(name=TEXT, count=COUNT)))

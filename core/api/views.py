@@ -106,13 +106,15 @@ def list_schema(operation_id: str, summary: str, params: type[Params], item: sch
 
 
 def collection_schema(kind: RecordKind, params: type[Params] = WriteParams) -> Callable[[View], View]:
+    one = schemas.record(kind) | {"required": list(kind.always)}
+    batch = schemas.array(one) | {"maxItems": BATCH_SIZE}
     return extend_schema_view(
         post=extend_schema(
             operation_id=f"write_{kind.name}",
             summary=f"Create or update {kind.name}",
             description=f"One record, or a list of up to {BATCH_SIZE:,}. A field that is left out keeps its value.",
             parameters=[params],
-            request={"application/json": schemas.batch(kind)},
+            request={"application/json": {"oneOf": [one, batch]}},
             responses=schemas.replies(schemas.TALLY, 413, 415),
         )
     )

@@ -73,12 +73,13 @@ def text(limit: int) -> Rule:
     """Any text, with its line breaks."""
 
     def rule(value: Any) -> str:
-        stripped = _check_length(limit, _string(value).strip())
+        lines = _string(value).replace("\r\n", "\n").replace("\r", "\n")
+        stripped = _check_length(limit, lines.strip())
         # macOS stores accents apart from their letters. NFC can lengthen a text.
         cleaned = _check_length(limit, unicodedata.normalize("NFC", stripped))
         if _UNSTORABLE.search(cleaned):
             raise Invalid("holds a NUL or half of a Unicode character, which cannot be stored")
-        return cleaned.replace("\r\n", "\n").replace("\r", "\n")
+        return cleaned
 
     return rule
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 
 from core.records.batch import Record, RecordKind, RecordValidator
@@ -21,8 +20,7 @@ def checked_value(rule: Rule, value: Any) -> Any:
 def checked_record(form: forms.BaseForm, kind: RecordKind, raw: Record) -> Record:
     """The clean record. It is empty if a rule refuses a value, and the form then says why."""
     validator = RecordValidator(kind)
-    typed = {name: normalize_newlines(value) if isinstance(value, str) else value for name, value in raw.items()}
-    records = validator.validate([(0, typed)])
+    records = validator.validate([(0, raw)])
     for error in validator.errors:
         name = "ref" if error.field == "id" else error.field  # as the models call it
         field = name if name in form.fields else None

@@ -1,5 +1,3 @@
 """The admin's dashboard and schedules."""
 
-from ops.admin import schedules
-
-__all__ = ["schedules"]
+from ops.admin import schedules  # noqa: F401

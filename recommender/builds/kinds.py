@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.core.management import CommandError
 
 _FEATURES = {"skills": "jobs", "jobs": "jobs", "projects": "projects"}
 
@@ -17,6 +18,11 @@ class Engine(NamedTuple):
 
 def enabled_recommenders() -> list[str]:
     return [name for name in _FEATURES if _FEATURES[name] in settings.KINDRED_FEATURES]
+
+
+def require_enabled(name: str) -> None:
+    if name not in enabled_recommenders():
+        raise CommandError(f"The {name} recommender is switched off by KINDRED_FEATURES.")
 
 
 @cache

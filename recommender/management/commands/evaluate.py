@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 from tqdm import tqdm
 
 from core.commands import KindredCommand
-from recommender.management.features import require_enabled
+from recommender.builds.kinds import require_enabled
 from recommender.training.evaluation import EVALUATED, run_evaluation, score_table
 
 

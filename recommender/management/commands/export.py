@@ -6,7 +6,7 @@ from tqdm import tqdm
 
 from core.api.params import MAX_LIMIT
 from core.commands import KindredCommand
-from recommender.management.features import require_enabled
+from recommender.builds.kinds import require_enabled
 
 
 class Command(KindredCommand):

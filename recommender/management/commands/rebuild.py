@@ -6,9 +6,8 @@ from tqdm import tqdm
 
 from core.commands import KindredCommand
 from core.leases import Busy
-from recommender.builds.kinds import enabled_recommenders
+from recommender.builds.kinds import enabled_recommenders, require_enabled
 from recommender.builds.models import Build, Name, Recommender
-from recommender.management.features import require_enabled
 from recommender.training.rebuild import rebuild
 
 
