@@ -199,4 +199,4 @@ def test_a_build_learns_from_a_job_that_was_put_off_but_not_from_one_that_is_to_
     data = job_data(730)
 
     assert (data.jobs.titles, len(data.events.at)) == (["postponed"], 1)
-    assert data.jobs.closes_at[0] <= data.now
+    assert data.jobs.ends_at[0] <= data.now
