@@ -227,3 +227,23 @@ def test_back_to_an_admins_add_form_changes_the_record_that_it_made(page, member
 
     page.wait_for_url("**/admin/projects/project/")
     assert list(Project.objects.values_list("name", "access")) == [("Adder", "private")]
+
+
+def test_a_save_just_after_back_is_not_undone_by_an_older_answer(page, member):
+    sign_in(page)
+    page.goto("/matches/")
+    page.goto("/privacy/")
+    delayed = []
+    page.route("**/job/marks/*", lambda route: delayed.append((route, route.fetch())))
+    page.go_back()
+    deadline = time.monotonic() + 20
+    while not delayed and time.monotonic() < deadline:
+        page.wait_for_timeout(50)
+    page.get_by_role("button", name="Save").first.click()
+    expect(page.locator(".saved")).to_have_count(1)
+
+    [(route, older_answer)] = delayed
+    route.fulfill(response=older_answer)
+    page.wait_for_timeout(500)
+
+    assert page.locator(".saved").count() == 1

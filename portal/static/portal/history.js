@@ -35,31 +35,35 @@
     return reply.ok ? new DOMParser().parseFromString(await reply.text(), "text/html") : null;
   }
 
-  // An element that says the same is left alone, with whatever has been typed in it.
+  // An element that says the same is left alone, with whatever has been typed in it. So is one that a tap has redrawn
+  // since it was asked about, as the answer is older than the tap.
   function update(old, fresh) {
-    if (!old || !fresh || old.textContent === fresh.textContent || old.matches(":has(.htmx-request)")) return;
+    if (!old?.isConnected || !fresh || old.textContent === fresh.textContent || old.matches(".htmx-request, :has(.htmx-request)")) return;
     old.replaceWith(fresh);
     htmx.process(fresh);
   }
 
   async function refreshPage() {
+    const parts = [...document.querySelectorAll("[data-fresh]")];
     const page = await fetchPage(location.href);
     if (!page) return;
     const reader = (source) => [source.querySelector(".masthead")?.textContent, source.getElementById("recommended")?.dataset.profile].join();
     if (reader(page) !== reader(document)) return location.reload();
-    for (const fresh of page.querySelectorAll("[data-fresh]")) update(document.getElementById(fresh.id), fresh);
+    for (const old of parts) update(old, page.getElementById(old.id));
   }
 
   async function refreshMarks() {
-    const jobs = [...document.querySelectorAll("[data-job]")].map((form) => ["job", form.dataset.job]);
-    while (jobs.length) {
-      const page = await fetchPage(`/job/marks/?${new URLSearchParams(jobs.splice(0, JOBS_PER_REQUEST))}`);
-      for (const fresh of page?.querySelectorAll("[data-job]") ?? []) {
-        const old = document.getElementById(fresh.id);
+    const forms = [...document.querySelectorAll("[data-job]")];
+    while (forms.length) {
+      const asked = forms.splice(0, JOBS_PER_REQUEST);
+      const page = await fetchPage(`/job/marks/?${new URLSearchParams(asked.map((form) => ["job", form.dataset.job]))}`);
+      for (const old of asked) {
+        const fresh = page?.getElementById(old.id);
+        if (!fresh) continue;
         // Only the page knows which list the job was in.
         const origin = "[name=next], [name=list]";
         for (const input of fresh.querySelectorAll(origin)) input.remove();
-        for (const input of old?.querySelectorAll(origin) ?? []) fresh.append(input.cloneNode());
+        for (const input of old.querySelectorAll(origin)) fresh.append(input.cloneNode());
         update(old, fresh);
       }
     }
