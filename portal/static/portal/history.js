@@ -9,6 +9,8 @@
 
   function keepList() {
     if (!list()) return;
+    // Or the browser would scroll to it when the list is put back.
+    for (const link of list().querySelectorAll("[autofocus]")) link.removeAttribute("autofocus");
     const entry = history.state?.entry;
     const mine = { entry, profile: list().dataset.profile, html: list().innerHTML, scroll: scrollY };
     const lists = [mine, ...keptLists().filter((kept) => kept.entry !== entry)].slice(0, LISTS_KEPT);
@@ -24,7 +26,6 @@
     const kept = keptLists().find(({ entry }) => entry === history.state?.entry);
     if (!kept || kept.profile !== list()?.dataset.profile) return;
     list().innerHTML = kept.html;
-    for (const link of list().querySelectorAll("[autofocus]")) link.removeAttribute("autofocus");
     htmx.process(list());
     scrollTo({ top: kept.scroll, behavior: "instant" });
   }
