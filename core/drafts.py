@@ -61,14 +61,13 @@ def keep_drafts(get_response: Handler) -> Handler:
         response = get_response(request)
         if request.method != "POST" or not request.resolver_match:
             return response
-        has_expired = _failed_csrf_check(request) and _is_from_this_site(request)
         is_sign_in = request.resolver_match.url_name in ("login", "account_login")
-        if has_expired and is_sign_in and request.user.is_authenticated:
+        if is_sign_in and _has_expired(request) and request.user.is_authenticated:
             return redirect(return_url(request))  # another tab got there first
         view = request.resolver_match.func
         if not hasattr(view, "keeps_draft") or "HX-Request" in request.headers:
             return response
-        if has_expired:
+        if _has_expired(request):
             _keep(request)
             return _back_to_form(request)
         if response.status_code == 302 and not request.user.is_authenticated:
@@ -78,9 +77,10 @@ def keep_drafts(get_response: Handler) -> Handler:
     return middleware
 
 
-def _failed_csrf_check(request: HttpRequest) -> bool:
+def _has_expired(request: HttpRequest) -> bool:
     """A page's token stops working when its cookie is lost, or when someone signs in from another tab."""
-    return not getattr(request, "csrf_processing_done", False)
+    failed_csrf_check = not getattr(request, "csrf_processing_done", False)
+    return failed_csrf_check and _is_from_this_site(request)
 
 
 def _is_from_this_site(request: HttpRequest) -> bool:

@@ -44,7 +44,6 @@ class VersionedForm(forms.BaseForm):
         problems = self._merge_with_stored() if self.is_bound else {}
         super().full_clean()
         if problems:
-            self.cleaned_data = getattr(self, "cleaned_data", {})
             self.add_error(None, _STALE)
             self.add_error(None, forms.ValidationError(problems))
 
