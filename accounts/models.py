@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.locks import lock_user
 from core.records.fields import MAX_ID
+from core.work import Level
 
 # An id for a record made on the site, which no caller's own id will meet.
 # Migrations store a partial by value, and so need not import this module.
@@ -48,6 +49,14 @@ class User(AbstractBaseUser, PermissionsMixin):
     personalise = models.BooleanField(_("personalise"), default=True)
     locations = models.JSONField(_("places wanted"), default=list, blank=True)
     employment_types = models.JSONField(_("kinds of work wanted"), default=list, blank=True)
+    # With defaults in the database too, since users are also made in SQL. See `skills.preferences`.
+    titles = models.JSONField(_("jobs wanted"), default=list, db_default=[], blank=True)
+    level = models.CharField(_("level wanted"), max_length=9, choices=Level, default="", db_default="", blank=True)
+    salary_min = models.FloatField(_("lowest pay"), null=True, blank=True)
+    salary_period = models.CharField(_("period of that pay"), max_length=5, default="", db_default="", blank=True)
+    radius_km = models.FloatField(_("distance from those places (km)"), null=True, blank=True)
+    workplaces = models.JSONField(_("workplaces wanted"), default=list, db_default=[], blank=True)
+    hidden_companies = models.JSONField(_("hidden employers"), default=list, db_default=[], blank=True)
     onboarding_started_at = models.DateTimeField(null=True, blank=True)
     onboarded_at = models.DateTimeField(null=True, blank=True)
 

@@ -1,10 +1,9 @@
-"""Profiles: a user's skills, and where and how they want to work."""
+"""Profiles: a user's skills, and their preferences."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import orjson
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
@@ -17,12 +16,13 @@ from accounts.users import create_users
 from core.db import bulk, sql
 from core.db.retries import atomically
 from core.records import fields
-from core.records.batch import KEEP, FieldSpec, Record, RecordKind, SaveCounts, merged_by_id
-from skills import vocabulary
+from core.records.batch import KEEP, FieldSpec, Record, RecordKind, SaveCounts, merged_by_id, write
+from skills import preferences, vocabulary
 from skills.models import Skill, UserSkill
+from skills.preferences import StatedPreferences
 
 MAX_SKILLS = 500
-_COLUMNS = {"location": "locations", "employment_type": "employment_types", "personalise": "personalise"}
+_COLUMNS = preferences.COLUMNS | {"personalise": "personalise"}
 
 
 def save_profiles(records: Sequence[Record]) -> SaveCounts:
@@ -48,6 +48,7 @@ def _set_preferences(records: dict[int, Record]) -> set[int]:
     changed = []
     for user in User.objects.filter(pk__in=concerned):
         given = {column: records[user.pk][name] for name, column in _COLUMNS.items() if name in records[user.pk]}
+        given = preferences.with_period({"salary_min": user.salary_min, "salary_period": user.salary_period} | given)
         if any(getattr(user, column) != value for column, value in given.items()):
             vars(user).update(given)
             changed.append(user)
@@ -83,13 +84,18 @@ PROFILES = RecordKind(
     {
         "id": FieldSpec(fields.identifier, required=True),
         "skills": FieldSpec(fields.names(MAX_SKILLS), "list"),
-        "location": FieldSpec(fields.names(50), "list"),
-        "employment_type": FieldSpec(fields.names(50), "list"),
+        **preferences.FIELDS,
         "personalise": FieldSpec(fields.flag, "flag", empty=KEEP),
     },
     save_profiles,
 )
 READMITTED_PROFILES = replace(PROFILES, save=_readmit_and_save)
+
+
+def save_preferences(user: User, values: Record) -> None:
+    """Sets those of `preferences.FIELDS` that are given. Raises `InvalidRecords`."""
+    write(PROFILES, [{"id": user.ref, **values}])
+    user.refresh_from_db(fields=list(preferences.COLUMNS.values()))
 
 
 def add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> None:
@@ -137,17 +143,15 @@ def skills_of(user_id: int, *, hidden_too: bool = True) -> dict[int, str]:
     return {pk: name for pk, name, status in rows if hidden_too or status in Skill.NOT_HIDDEN}
 
 
-def profile_row(ref: str) -> tuple[int, str, bool, list[str], list[str], list[int]] | None:
-    """Id, ref, personalise, locations, employment types and skill ids. In SQL, because every list reads it."""
+def profile_row(ref: str) -> tuple[int, str, bool, StatedPreferences, list[int]] | None:
+    """Id, ref, personalise, preferences and skill ids. In SQL, because every list reads it."""
     skill_ids = sql.spaced("skill_id", "skills_userskill WHERE user_id = u.id ORDER BY id")
-    preferences = f"{sql.document('locations')}, {sql.document('employment_types')}"
-    query = f"SELECT id, personalise, {preferences}, {skill_ids} FROM accounts_user u WHERE ref = %s"
-    for pk, personalise, places, types, skills in sql.rows(query, [ref]):
-        places, types = orjson.loads(places), orjson.loads(types)
-        return pk, ref, bool(personalise), places, types, list(map(int, skills.split()))
+    columns = f"id, personalise, {skill_ids}, {preferences.selected_columns()}"
+    for pk, personalise, skills, *stated in sql.rows(f"SELECT {columns} FROM accounts_user u WHERE ref = %s", [ref]):
+        return pk, ref, bool(personalise), StatedPreferences.from_row(stated), list(map(int, skills.split()))
     return None
 
 
 def profile_record(user: User) -> Record:
-    preferences = {name: getattr(user, column) for name, column in _COLUMNS.items()}
-    return {"id": user.ref, "skills": list(skills_of(user.pk).values()), **preferences}
+    stated = StatedPreferences.of(user).as_record()
+    return {"id": user.ref, "skills": list(skills_of(user.pk).values()), **stated, "personalise": user.personalise}

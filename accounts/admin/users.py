@@ -16,7 +16,18 @@ from accounts.models import User
 from core.admin.base import ModelAdmin
 from core.admin.lists import LongListAdmin
 
-_CHOICES = ("personalise", "locations", "employment_types")
+_CHOICES = (
+    "personalise",
+    "titles",
+    "level",
+    "salary_min",
+    "salary_period",
+    "locations",
+    "radius_km",
+    "employment_types",
+    "workplaces",
+    "hidden_companies",
+)
 _DATES = ("date_joined", "onboarded_at", "last_login")
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 

@@ -8,6 +8,7 @@ from jobs.events import event_records
 from jobs.models import Delivery
 from projects.personal import project_data
 from recommender.experiments.personal import impression_data
+from skills import preferences
 
 _ACCOUNT = (
     "email",
@@ -26,8 +27,7 @@ def personal_data(user: User) -> dict[str, Any]:
     account = {name: value for name in _ACCOUNT if (value := getattr(user, name)) is not None}
     sections = {
         "account": {"id": user.ref, **account, "email_confirmed": is_confirmed(user)},
-        "locations": user.locations,
-        "employment_types": user.employment_types,
+        **{column: getattr(user, column) for column in preferences.COLUMNS.values()},
         "skills": [
             {"name": entry.skill.name, "source": entry.source, "added_at": entry.added_at}
             for entry in user.user_skills.select_related("skill").order_by("pk")

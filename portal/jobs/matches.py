@@ -18,7 +18,7 @@ from recommender.serving.jobs import JobService
 
 def list_context(request: HttpRequest, service: JobService, limit: int = 10) -> dict[str, Any]:
     page, user = service.page(limit), service.requester
-    choices = user.personalise, user.locations, user.employment_types
+    choices = user.personalise, user.preferences
     # The browser's Back shows a list as it was left, unless this has changed.
     profile_digest = digest(request, sorted(user.skill_ids or user.given_skills), choices)
     return {"cards": recommended(page), "profile_digest": profile_digest, "after": page.cursor}

@@ -1,6 +1,7 @@
-"""The skills of whoever is asking: a user's are in the database, and a visitor's wait in their session."""
+"""The skills and preferences of whoever is asking: a user's are stored, and a visitor's wait in their session."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
@@ -11,10 +12,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.records import fields
+from core.records.batch import InvalidRecords, Record, RecordValidator
 from portal.visitors import user_of
 from recommender.serving.users import Requester
 from skills import profiles, vocabulary
 from skills.models import UserSkill
+from skills.preferences import StatedPreferences, with_period
 from text.normalise import fold
 
 VIEWS_KEPT = 20
@@ -39,6 +42,13 @@ class UserProfile:
         if pk := self.skills().get(name):
             profiles.remove_user_skills(self.user.user_skills.filter(skill=pk))
             self._skills = None
+
+    def preferences(self) -> StatedPreferences:
+        return StatedPreferences.of(self.user)
+
+    def prefer(self, values: Record) -> None:
+        """Sets those preferences, and leaves the rest. Raises `InvalidRecords`."""
+        profiles.save_preferences(self.user, values)
 
     def start(self, at: datetime | None = None) -> None:
         """Starts the clock on onboarding, once."""
@@ -81,6 +91,16 @@ class VisitorProfile:
             if name not in (stored, (entry := vocab.find(stored)) and entry.name)
         }
 
+    def preferences(self) -> StatedPreferences:
+        return StatedPreferences.from_record(self.session.get("preferences", {}))
+
+    def prefer(self, values: Record) -> None:
+        validator = RecordValidator(replace(profiles.PROFILES, always=()))
+        checked = validator.validate([(0, values)])
+        if validator.errors:
+            raise InvalidRecords(validator.errors)
+        self.session["preferences"] = with_period(self.session.get("preferences", {}) | checked[0])
+
     def saw(self, job_id: int) -> None:
         # Only once they have picked a skill: just reading the site starts no session.
         if "skills" in self.session:
@@ -89,7 +109,7 @@ class VisitorProfile:
 
     def requester(self) -> Requester:
         skills = {pk: name for name, pk in self.skills().items() if pk}
-        return Requester(given_skills=skills, viewed=self.session.get("viewed", ()))
+        return Requester(preferences=self.preferences(), given_skills=skills, viewed=self.session.get("viewed", ()))
 
 
 Profile = UserProfile | VisitorProfile
@@ -101,11 +121,20 @@ def profile_of(request: HttpRequest) -> Profile:
 
 
 def adopt_visitor(session: SessionBase, user: User) -> None:
-    """Moves what a visitor picked to the account that they have just entered, as far as it has room."""
+    """Moves what a visitor picked to the account that they have just entered, as far as it has room.
+
+    A preference that the account has already is kept.
+    """
     profile = UserProfile(user)
     session.pop("viewed", None)
     if started := session.pop("started", None):
         profile.start(fields.moment(started))
+    stored = profile.preferences().as_record()
+    chosen = session.pop("preferences", {})
+    if stored["salary_min"]:
+        chosen.pop("salary_period", None)
+    if unset := {name: value for name, value in chosen.items() if value and not stored[name]}:
+        profile.prefer(unset)
     picked = list(session.pop("skills", {}).items())[: profiles.MAX_SKILLS - len(profile.skills())]
     for source, run in groupby(picked, key=itemgetter(1)):
         profile.add([name for name, _ in run], UserSkill.Source(source))

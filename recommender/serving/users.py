@@ -16,6 +16,7 @@ from recommender.engine.jobs.data import EventKind, Events, Searches
 from recommender.engine.jobs.user import JobState, UserContext
 from skills import vocabulary
 from skills.models import UserSkill
+from skills.preferences import COLUMNS, StatedPreferences
 from skills.profiles import profile_row
 from skills.vocabulary import Vocabulary, names_by_id
 
@@ -31,16 +32,14 @@ class Requester:
     id: int | None = None
     ref: str = ""
     personalise: bool = False  # whether what they do may shape lists and be measured
-    locations: Sequence[str] = ()
-    employment_types: Sequence[str] = ()
+    preferences: StatedPreferences = field(default_factory=StatedPreferences)
     skill_ids: Sequence[int] = ()  # of their profile
     given_skills: Mapping[int, str] = field(default_factory=dict)
     viewed: Sequence[int] = ()
 
     @classmethod
     def of(cls, user: User, skill_ids: Iterable[int]) -> Self:
-        preferences = user.locations, user.employment_types
-        return cls(user.pk, user.ref, user.personalise, *preferences, list(skill_ids))
+        return cls(user.pk, user.ref, user.personalise, StatedPreferences.of(user), list(skill_ids))
 
     @classmethod
     def find(cls, ref: str | None, skills: Sequence[str] = (), viewed: Sequence[str] = ()) -> Self:
@@ -68,7 +67,7 @@ class Requester:
         skills = {pk: vocab.entries[pk].name for pk in self.skill_ids if pk in vocab.entries}
         skills |= {pk: name for pk, name in pending.items() if pk in self.skill_ids}
         skills |= self.given_skills
-        preferences = preferences_of(self.locations, self.employment_types)
+        preferences = preferences_of(self.preferences.location, self.preferences.employment_type)
         profile = UserContext(self.id, skills, preferences)
         return profile.with_activity(_events(stored + viewed, now), _searches(rows, now), latest)
 
@@ -80,7 +79,7 @@ def requesters_between(first_id: int, last_id: int) -> list[Requester]:
     for user_id, skill_id in user_skills.order_by("pk").values_list("user", "skill"):
         skill_ids[user_id].append(skill_id)
     users = User.objects.filter(pk__range=(first_id, last_id), is_active=True)
-    users = users.only("ref", "personalise", "locations", "employment_types")
+    users = users.only("ref", "personalise", *COLUMNS.values())
     return [Requester.of(user, skill_ids[user.pk]) for user in users.order_by("pk")]
 
 

@@ -62,7 +62,8 @@ def test_profile_keeps_what_is_left_out_and_matches_skills_through_aliases(api):
     profile = api.ok("PATCH", "users/ann/", {"personalise": False})
 
     expected = {"skills": ["Node.js", "Own Wording"], "location": ["York"], "employment_type": [], "personalise": False}
-    assert profile == {"id": "ann"} | expected
+    unstated = {"titles": [], "level": "", "workplace": [], "hidden_companies": [], "salary_period": ""}
+    assert profile == {"id": "ann", "salary_min": None, "radius_km": None} | unstated | expected
 
 
 def test_metrics_count_requests_by_route_and_name_no_user(api):
