@@ -74,6 +74,7 @@ class Incident(models.Model):
         RESTART = "restart", _("The %(subject)s process died, and was started again.")
         LOCAL_COPY = "local", _("A host's copy of the %(subject)s build was damaged.")
         STORED_COPY = "stored", _("The stored copy of the %(subject)s build was damaged.")
+        ENCODER = "encoder", _("The encoder could not be loaded, so Kindred went by words alone.")
 
     kind = models.CharField(max_length=10, choices=Kind)
     subject = models.CharField(max_length=40)

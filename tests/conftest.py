@@ -11,6 +11,7 @@ from accounts.keys import issue_key
 from accounts.models import ApiKey
 from config import mail
 from core.cache import ProcessCache
+from core.encoder import site_encoder
 from tests.support.api import Api
 from tests.support.instance import Instance
 from tests.support.mail import MailServer
@@ -46,6 +47,13 @@ def _fresh_process_state(request):
 @pytest.fixture
 def api(db):
     return Api(issue_key(ApiKey(name="tests")))
+
+
+@pytest.fixture
+def encoder(db, settings):
+    """Turns the default encoder on. The first use on a machine fetches it."""
+    settings.KINDRED_ENCODER = settings.DEFAULT_ENCODER
+    return site_encoder() or lacking(f"the encoder {settings.KINDRED_ENCODER}, from the hub")
 
 
 @pytest.fixture

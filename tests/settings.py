@@ -12,6 +12,7 @@ for _name in [name for name in os.environ if name.startswith("KINDRED_")]:
 os.environ.update(
     KINDRED_HOME=_home,
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
+    KINDRED_ENCODER="off",  # but for tests that ask for the `encoder` fixture
     REDIS_URL="",
     EMAIL_URL="",
     # Tests run side by side already, and threads that wait for a busy core spin.

@@ -8,6 +8,8 @@ import re
 import unicodedata
 
 _ACCENT = re.compile("[\u0300-\u036f]")
+# Latin letters whose stroke or ligature Unicode does not decompose.
+_PLAIN_LETTERS = str.maketrans(dict(zip("łøđðħ\u0131", "loddhi", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"})
 _NOT_A_WORD = re.compile(r"[\s!-/:-@\[-`{-~\u00a1-\u00bf\u2000-\u206f\u3000-\u3003]+")
 _SIGNED_NAME = re.compile(r"(?<=[a-z])(\+\+|#)|(?<![a-z0-9])\.(?=net\b)")
 _SIGNS = {"++": "plusplus", "#": "sharp", ".": "dot"}
@@ -24,7 +26,7 @@ def fold_words(text: str) -> str:
     folded = fold(text)
     if not folded.isascii():
         bare = _ACCENT.sub("", unicodedata.normalize("NFD", folded))
-        folded = unicodedata.normalize("NFC", bare)
+        folded = unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
     return _NOT_A_WORD.sub(" ", folded).strip()
 
 
