@@ -28,6 +28,7 @@ KINDRED_URL = address("KINDRED_URL", "https", "http").rstrip("/")
 KINDRED_SITE_NAME = text("KINDRED_SITE_NAME", "Kindred")
 KINDRED_CURRENCY = text("KINDRED_CURRENCY", "USD")
 KINDRED_SALARY_PERIOD = text("KINDRED_SALARY_PERIOD", "month")
+KINDRED_SOURCE_HOSTS = text("KINDRED_SOURCE_HOSTS").lower().replace(",", " ").split()
 KINDRED_MIN_SKILLS = whole_number("KINDRED_MIN_SKILLS", 5)
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 _encoder = text("KINDRED_ENCODER", DEFAULT_ENCODER)
@@ -91,6 +92,7 @@ INSTALLED_APPS = [
     "projects",
     "recommender.experiments",
     "ingest",
+    "ingest.sources",
     "ops",
     "demo",
     "portal",
@@ -140,7 +142,8 @@ LOGGING = {
     "filters": {"anonymous": {"()": "config.logs.RouteInsteadOfPath"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["anonymous"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    # urllib3 logs whole addresses, and a source's may hold a credential.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "urllib3": {"level": "ERROR"}},
 }
 
 # Database

@@ -9,9 +9,9 @@ from django.conf import settings
 
 from core.records.batch import BATCH_SIZE, Feed, Record, RecordKind
 from jobs.events import EVENTS
-from jobs.feed import JOB_FEED
+from jobs.feed import JobFeed
 from jobs.models import Job
-from jobs.records import JOBS, admit_tags, job_records
+from jobs.records import JOBS, admit_tags
 from projects.feed import PROJECT_FEED
 from projects.models import Project
 from projects.records import PROJECTS, project_summary
@@ -48,11 +48,6 @@ class Importer:
     batch_size: int = BATCH_SIZE
     # Records that differ in this field may be stored in parallel.
     partition_by: str = ""
-
-
-def _stored_job(ref: str) -> Record | None:
-    job = Job.objects.existing().filter(ref=ref).first()
-    return job_records([job])[0] if job else None
 
 
 def _scheduled_jobs() -> list[str]:
@@ -110,8 +105,7 @@ IMPORTERS = {
     "jobs": Importer(
         JOBS,
         aliases={"job_id": "id"},
-        feed=JOB_FEED,
-        get_stored=_stored_job,
+        feed=JobFeed().feed,  # a load has its own, for its source
         prepare=admit_tags,  # so that every job is read with one vocabulary
         notes=_scheduled_jobs,
         batch_size=250,

@@ -3,10 +3,12 @@
 Each batch is an idempotent transaction, so an interrupted load is simply run again.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple, TypeVar
@@ -27,10 +29,15 @@ from ingest.staging import StagingFile
 from ingest.summary import Summary
 from ingest.truncation import ADVICE, is_whole
 from ingest.writers import save_batches
+from jobs.duplicates import link_duplicates
+from jobs.feed import LIFETIME, JobFeed
+from jobs.models import MAX_SOURCE_NAME
 from recommender.builds.pending import request_rebuild
 
 # A full feed below this share of the listed records is probably incomplete.
 MIN_FEED_SHARE = 0.5
+# No colon, so that `NAME:ID` is read one way only.
+_SOURCE_NAME = re.compile(r"\w([\w .-]*\w)?")
 
 CHECKING, STORING = "checking", "storing"
 Progress = Callable[[str, float], None]  # a stage, and the share of it that is done
@@ -49,11 +56,28 @@ def load(kind: str, files: Sequence[File], options: Options, progress: Progress,
     importer = IMPORTERS[kind]
     if options.readmit and importer.readmit_kind:
         importer = replace(importer, kind=importer.readmit_kind)
+    jobs = JobFeed(options.source)
+    if kind == "jobs":
+        importer = replace(importer, kind=jobs.kind, feed=jobs.feed, get_stored=jobs.stored)
     with scratch_file() as scratch:
         loader = _Loader(importer, options, scratch, progress, report)
         for number, file in enumerate(files):
             loader.check(file, number, len(files))
-        return loader.finish()
+        summary = loader.finish()
+    summary.changes = dict(jobs.changes)
+    if jobs.overruled:
+        summary.notes.append(f"Jobs that keep an admin's edits: {len(jobs.overruled):,}.")
+    if kind == "jobs" and summary.changed:
+        link_duplicates()
+    return summary
+
+
+def check_source_name(name: str) -> None:
+    if len(name) > MAX_SOURCE_NAME or not _SOURCE_NAME.fullmatch(name):
+        raise IngestError(
+            f"A source's name is up to {MAX_SOURCE_NAME} letters and digits, "
+            "which may have spaces, dots and dashes between them."
+        )
 
 
 def check_options(kind: str, options: Options) -> None:
@@ -68,6 +92,10 @@ def check_options(kind: str, options: Options) -> None:
             raise IngestError(f"{name} is given by both --map and --set.")
     if options.full and importer.feed is None:
         raise IngestError("--full is for jobs and projects.")
+    if options.source:
+        if kind != "jobs":
+            raise IngestError("--source is for jobs.")
+        check_source_name(options.source)
     if options.readmit and importer.readmit_kind is None:
         raise IngestError("--readmit is for profiles.")
     try:
@@ -96,12 +124,15 @@ class _Loader:
         self.skipped_ids: set[str] = set()  # a full feed does not lack these
         self.advice: list[str] = []
         self.incomplete_reasons: list[str] = []  # why the files may not be the whole feed
+        self.latest_only = False  # whether a file holds only its latest records
+        self.lifetime: timedelta | None = None  # of the present file's records
 
     def check(self, file: File, number: int, file_count: int) -> None:
         name, encoding = file.name, self.options.encoding
         try:
             with file.open() as stream, open_source(name, stream, encoding) as source:
                 reader = RecordReader(source, self.importer, self.options)
+                self._note_format(reader, name)
                 bad_fields = self._check_records(reader, name, number, file_count)
         except IngestError as error:
             raise IngestError(f"{name}: {error}") from None
@@ -113,6 +144,18 @@ class _Loader:
         for field in self.kind.fields:
             if field in bad_fields and reader.lacks(field):
                 self.advice.append(f"{name}: {reader.missing_column(field)}")
+
+    def _note_format(self, reader: RecordReader, name: str) -> None:
+        self.lifetime = None
+        if reader.file.latest_only and self.kind.name == "jobs":
+            days = self.options.lifetime_days
+            self.lifetime = timedelta(days=days)
+            if not self.latest_only:
+                self.summary.notes.append(
+                    f"{name} holds only its latest jobs, so none is closed for being absent. "
+                    f"One with no expiry stays open for {days} days."
+                )
+            self.latest_only = True
 
     def _check_records(self, reader: RecordReader, name: str, number: int, file_count: int) -> set[str]:
         """Returns the fields that have errors."""
@@ -157,6 +200,10 @@ class _Loader:
         if self.options.full and errors:
             self._note_ids(raw.get("id") for _, raw in readable)
             self._note_ids(cell for row in bad_rows for cell in row.cells)
+            if any(not raw.get("id") for _, raw in readable):
+                self.incomplete_reasons.append("A record has no id, so it may be one of those that are missing.")
+        if self.lifetime:
+            records = [record | {LIFETIME: self.lifetime} for record in records]
         will_fail = self.summary.invalid > 0 and not self.options.skip_invalid
         self.staging.add(records, keys_only=self.options.dry_run or will_fail)
         return errors
@@ -173,7 +220,7 @@ class _Loader:
             verdict = f"Invalid: {count}. Mend them, or store the others with --skip-invalid."
             raise IngestError("\n".join([*self.advice, verdict]))
         summary.notes += self.advice
-        missing = self._missing_from(feed) if feed and self.options.full else []
+        missing = self._missing_from(feed) if feed and self.options.full and not self.latest_only else []
         if self.options.dry_run:
             summary.withdrawn = len(missing)
             return summary
@@ -182,7 +229,7 @@ class _Loader:
             for refs in sql.chunks(missing, self.importer.batch_size):
                 summary.withdrawn += _commit(feed.withdraw, refs)
         summary.notes += self.importer.notes()
-        if summary.valid or missing:
+        if summary.changed or (summary.valid and not self.options.source):
             for name in self.importer.recommenders:
                 request_rebuild(name)
         return summary
@@ -191,19 +238,28 @@ class _Loader:
         """The listed ids that the files lack. Raises if the feed seems incomplete."""
         listed, loaded = feed.listed(), self.staging.keys.keys()
         missing = sorted(listed - loaded - self.skipped_ids)
-        if self.options.allow_shrink:
+        if self.options.allow_shrink or not missing:
             return missing
-        override = "If that is right, add --allow-shrink."
-        if missing and self.incomplete_reasons:
-            loss = f"{len(missing):,} of the {len(listed):,} listed {self.kind.name} would go."
-            raise IngestError("\n".join([*self.incomplete_reasons, f"{loss} {override}"]))
         size = len(loaded | (listed & self.skipped_ids))
-        if size < len(listed) * MIN_FEED_SHARE:
-            raise IngestError(
+        doubt = self._why_incomplete(size, len(listed), len(missing))
+        if not doubt:
+            return missing
+        if not self.options.store_incomplete:
+            raise IngestError(f"{doubt} If that is right, add --allow-shrink.")
+        self.summary.spared = len(missing)
+        self.summary.notes.insert(0, f"{doubt} None was closed.")
+        return []
+
+    def _why_incomplete(self, size: int, listed: int, missing: int) -> str:
+        if self.incomplete_reasons:
+            loss = f"{missing:,} of the {listed:,} listed {self.kind.name} would go."
+            return "\n".join([*dict.fromkeys(self.incomplete_reasons), loss])
+        if size < listed * MIN_FEED_SHARE:
+            return (
                 f"The feed has shrunk sharply: it has {size:,} {self.kind.name} where "
-                f"{len(listed):,} are listed, so {len(missing):,} would go. {override}"
+                f"{listed:,} are listed, so {missing:,} would go."
             )
-        return missing
+        return ""
 
     def _store(self) -> None:
         importer, staging = self.importer, self.staging

@@ -7,6 +7,8 @@ from typing import Any, Self
 from core.records.fields import quoted
 from ingest.errors import IngestError
 
+DEFAULT_LIFETIME_DAYS = 30
+
 
 @dataclass(frozen=True)
 class Options:
@@ -17,6 +19,9 @@ class Options:
     full: bool = False
     allow_shrink: bool = False
     readmit: bool = False
+    source: str = ""
+    lifetime_days: int = DEFAULT_LIFETIME_DAYS  # of jobs from a feed that holds only its latest
+    store_incomplete: bool = False  # a full feed that seems incomplete is stored, and closes nothing
     # Each of these is worked out from the file when it is left empty.
     date_order: str = ""
     decimal: str = ""

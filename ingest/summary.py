@@ -15,8 +15,15 @@ class Summary:
     counts: SaveCounts | None = None  # None until something may be stored
     withdrawn: int = 0
     restored: int = 0
+    spared: int = 0  # records that a full feed lacks, but that stay since it seems incomplete
+    changes: dict[str, list[str]] = field(default_factory=dict)  # some of a source's ids, by what became of them
     ignored_columns: dict[str, None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def changed(self) -> bool:
+        counts = self.counts
+        return bool(counts and (counts.created or counts.updated or self.withdrawn or self.restored))
 
     def lines(self) -> list[str]:
         gone, back = ("unlisted", "listed again") if self.kind == "projects" else ("closed", "reopened")

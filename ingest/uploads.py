@@ -20,9 +20,10 @@ from core import leases
 from core.queue import enqueue
 from ingest.errors import ErrorReport, IngestError
 from ingest.files.source import scratch_file
-from ingest.loading import File, load
+from ingest.loading import File
 from ingest.models import Upload
 from ingest.options import Options
+from ingest.sources.runs import load
 
 logger = logging.getLogger(__name__)
 

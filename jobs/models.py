@@ -17,6 +17,7 @@ from core.records.fields import LATEST, MAX_ID
 from skills.models import Skill
 
 MAX_LINE = 500
+MAX_SOURCE_NAME = 40
 # A sender's "now" may be a little ahead of ours. A clock that is further out only delays its jobs by as much.
 CLOCK_SKEW = timedelta(seconds=2)
 NEWEST_FIRST = "-posted_at", "-id"
@@ -114,6 +115,9 @@ class Job(models.Model):
     status = models.CharField(max_length=7, choices=Status, default=Status.OPEN)
     closed_at = models.DateTimeField(null=True, editable=False)
     feed = models.CharField(max_length=9, choices=Feed, default=Feed.NONE, editable=False)
+    source = models.CharField(max_length=MAX_SOURCE_NAME, default="", editable=False)  # its name: see `jobs.feed`
+    edited = models.TextField(default="", editable=False)  # field names, between spaces: see `jobs.edits`
+    shared_advert = models.BigIntegerField(null=True, editable=False)  # see `jobs.duplicates`
 
     # Derived by `jobs.records`, so that every reader agrees and can use an index.
     ends_at = models.DateTimeField(default=LATEST, editable=False, db_index=True)  # closed or expired
@@ -134,6 +138,7 @@ class Job(models.Model):
         indexes = [
             models.Index(fields=["-posted_at", "-id", "ends_at"], name="job_newest"),
             models.Index(fields=["id", "ends_at", "posted_at"], name="job_dates"),
+            models.Index(fields=["source", "ends_at", "revision"], condition=~Q(source=""), name="job_by_source"),
         ]
 
     def __str__(self) -> str:

@@ -1,6 +1,6 @@
 """Jobs as records: their rules, and the one function that saves them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -24,13 +24,15 @@ from text.normalise import fold, fold_words
 MAX_DESCRIPTION = 100_000
 _RENAMED = {"id": "ref", "category": "categories", "employment_type": "employment_types"}
 _ALL_COLUMNS = [field.name for field in Job._meta.fields if field.name not in ("id", "ref")]
+# Gives the record to store, given the job as it is stored, or a blank one.
+Adapter = Callable[[Record, Job], Record]
 
 
 def admit_tags(records: Iterable[Record]) -> dict[str, int]:
     return vocabulary.get_or_create((name for record in records for name in record.get("skills", ())), trusted=True)
 
 
-def save_jobs(records: Sequence[Record], *, create: bool = True) -> SaveCounts:
+def save_jobs(records: Sequence[Record], *, create: bool = True, adapt: Adapter | None = None) -> SaveCounts:
     merged = merged_by_id(records)
     skill_ids = admit_tags(merged.values())
     tags = {
@@ -38,18 +40,18 @@ def save_jobs(records: Sequence[Record], *, create: bool = True) -> SaveCounts:
         for ref, record in merged.items()
         if "skills" in record
     }
-    if not _changes(merged, tags, create)[0]:
+    if not _changes(merged, tags, create, adapt)[0]:
         return SaveCounts(unchanged=len(merged))
     # The counter's lock puts writers in line, so what is read after it cannot be overwritten unseen.
     revision = revisions.advance(revisions.JOBS)
-    jobs, created = _changes(merged, tags, create)
+    jobs, created = _changes(merged, tags, create, adapt)
     for reused in release_ids([job.ref for job in jobs if job.pk is None]):
         rekey_events(reused)
     _store(jobs, tags, revision)
     return SaveCounts(created=created, updated=len(jobs) - created, unchanged=len(merged) - len(jobs))
 
 
-def _changes(records: dict[str, Record], tags: dict[str, list[int]], create: bool) -> tuple[list[Job], int]:
+def _changes(records: dict[str, Record], tags: dict[str, list[int]], create: bool, adapt: Adapter | None) -> tuple[list[Job], int]:
     """The jobs that these records change, as they will be, and how many of them are new."""
     stored = Job.objects.existing().in_bulk(records, field_name="ref")
     skills = skills_by_job([job.pk for job in stored.values()])
@@ -60,6 +62,10 @@ def _changes(records: dict[str, Record], tags: dict[str, list[int]], create: boo
         if is_new and not (create and "title" in record):
             continue  # an edit of a job that was deleted after the edit was checked
         job = stored.get(ref) or Job(ref=ref, posted_at=now)
+        if adapt:
+            record = adapt(record, job)
+        if "skills" not in record:
+            tags.pop(ref, None)
         retagged = ref in tags and tags[ref] != tags_among(skills[job.pk])
         if _apply(record, job, now) or is_new or retagged:
             changed.append(job)
@@ -101,7 +107,7 @@ def _derive(job: Job) -> None:
     job.yearly_salary = filters.yearly(job.salary_max or job.salary_min, job.salary_period)
 
 
-def _fingerprint(job: Job, tags: Collection[int]) -> int:
+def advert_fingerprint(job: Job, tags: Collection[int]) -> int:
     """Equal for the same words from the same employer for the same place."""
     text = fold_words(plain_text(job.description))
     # With no text and no employer to go by, one title says too little to hide a job behind another.
@@ -115,7 +121,7 @@ def _store(jobs: list[Job], tags: dict[str, list[int]], revision: int) -> None:
     skills = skills_by_job([job.pk for job in jobs if job.pk and job.ref not in tags])
     for job in jobs:
         _derive(job)
-        job.advert = _fingerprint(job, tags.get(job.ref, tags_among(skills[job.pk])))
+        job.advert = job.shared_advert or advert_fingerprint(job, tags.get(job.ref, tags_among(skills[job.pk])))
         job.revision, job.vocabulary_revision = revision, vocab.revision
     Job.objects.bulk_create(jobs, update_conflicts=True, update_fields=_ALL_COLUMNS, unique_fields=["ref"])
     mentions = {job.pk: count_mentions(job, vocab) for job in jobs}

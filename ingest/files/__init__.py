@@ -24,3 +24,6 @@ class ParsedFile(NamedTuple):
     unit: str  # what a position counts
     header: tuple[str, ...] | None = None  # JSON records name their own columns
     delimiter: str = ""
+    format: str = ""  # a publisher's, by name
+    latest_only: bool = False  # it drops its older records, so one that it lacks may still be open
+    next_page: Callable[[str], str] = lambda address: ""  # from this page's address; it may be relative

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +13,7 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminSplitDateTimeWidg
 from core.admin.fields import AddressField, LinesField
 from core.admin.records import RecordAdmin, RecordForm
 from core.records.days import Day
+from jobs.edits import save_edits
 from jobs.models import Job
 from jobs.records import JOBS, delete_job, job_records
 from jobs.search import search_jobs
@@ -32,7 +34,7 @@ class DayOrTimeField(forms.SplitDateTimeField):
 
 
 class JobForm(RecordForm):
-    kind = JOBS
+    kind = replace(JOBS, update=save_edits)
 
     skills = LinesField(label=_("Skills, one on each line"), rows=5)
     category = LinesField(label=_("Categories, one on each line"))

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from core import revisions
 from core.records import days
-from jobs.feed import JOB_FEED
+from jobs.feed import JobFeed
 from jobs.models import Event, Job
 from recommender.datasets.jobs import job_data
 from recommender.engine.jobs.build import MODELS
@@ -187,9 +187,9 @@ def test_a_senders_clock_may_be_a_little_ahead(api):
 
 def test_a_full_feed_answers_for_its_scheduled_jobs(api):
     api.post("jobs/", MATRON | {"posted_at": "2999-01-01"})
-    JOB_FEED.brought(["matron"])
+    JobFeed().feed.brought(["matron"])
 
-    assert JOB_FEED.listed() == {"matron"}
+    assert JobFeed().feed.listed() == {"matron"}
 
 
 def test_a_build_learns_from_a_job_that_was_put_off_but_not_from_one_that_is_to_come(api):

@@ -15,10 +15,11 @@ from accounts.secret_keys import require_secret_key
 from core.commands import KindredCommand, require_migrated
 from ingest.errors import ErrorReport, IngestError
 from ingest.importers import IMPORTERS
-from ingest.loading import File, Progress, load
+from ingest.loading import File, Progress
 from ingest.options import Options
 from ingest.parsers.dates import ORDERS
 from ingest.parsers.numbers import DECIMALS
+from ingest.sources.runs import load
 
 MAX_ERRORS_SHOWN = 1_000
 _RUN_AGAIN = "Run the same command again to finish: what was stored is not stored twice."
@@ -36,6 +37,7 @@ class Command(KindredCommand):
         add("--set", action="append", default=[], metavar="FIELD=VALUE", help="give every record this value")
         add("--dry-run", action="store_true", help="check the files and store nothing")
         add("--skip-invalid", action="store_true", help="store the valid records and report the others")
+        add("--source", default="", metavar="NAME", help="the jobs are this source's, and their ids become NAME:ID")
         add("--full", action="store_true", help="the files are the whole feed: close or unlist what they lack")
         add("--allow-shrink", action="store_true", help="accept a full feed that seems to lack too much")
         add("--readmit", action="store_true", help="let the erased ids among these profiles return")

@@ -1,0 +1,144 @@
+"""The same advert from two sources, which each spell it their own way.
+
+The copies stay open, and get one `advert`. So lists show one of them, and another takes over when it closes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import combinations
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+from core.db import sql
+from core.db.retries import atomically
+from core.db.throttle import throttled_transaction
+from core.records.markup import plain_text
+from jobs.extraction import skills_by_job, tags_among
+from jobs.models import Job
+from jobs.records import advert_fingerprint, save_jobs
+from text.normalise import fold, fold_words
+
+# The share of the shorter text's shingles (runs of three words) that the longer must hold. An aggregator may cut a
+# text short or add a footer, while two posts of one employer share little more than its boilerplate.
+MIN_CONTAINMENT = 0.8
+# Jobs with one title, employer and town are compared in pairs, so only the newest so many are.
+MAX_GROUP = 50
+_SAME_ADDRESS = 2.0  # above any containment
+_LEGAL_FORMS = {"ltd", "limited", "inc", "llc", "llp", "plc", "gmbh", "ag", "bv", "sa", "ltda", "pte", "pty", "corp"}
+_TRACKING = ("utm_", "gh_src", "lever-")
+
+
+class _Copy(NamedTuple):
+    advert: int  # its own fingerprint
+    job: Job
+    shingles: set[tuple[str, ...]]
+
+
+def link_duplicates() -> None:
+    """Gives the copies of an advert a `shared_advert`, and takes it from jobs that are copies no longer."""
+    pairs: list[tuple[float, int, int]] = []
+    refs: dict[int, set[str]] = defaultdict(set)  # these two by fingerprint
+    sources: dict[int, set[str]] = defaultdict(set)
+    for copies in _read(_candidate_groups()):
+        for copy in copies:
+            refs[copy.advert].add(copy.job.ref)
+            sources[copy.advert].add(copy.job.source)
+        for older, newer in combinations(copies, 2):
+            if similarity := _similarity(older, newer):
+                pairs.append((similarity, older.advert, newer.advert))
+    shared = _merged(pairs, sources)
+    _store({ref: advert for own, advert in shared.items() for ref in refs[own]})
+
+
+def _merged(pairs: list[tuple[float, int, int]], sources: dict[int, set[str]]) -> dict[int, int]:
+    """Union-find, closest pairs first. Adverts that one source lists apart stay apart."""
+    parents: dict[int, int] = {}
+
+    def root(advert: int) -> int:
+        while advert in parents:
+            advert = parents[advert]
+        return advert
+
+    for _, older, newer in sorted(pairs, reverse=True):
+        kept, joined = root(older), root(newer)
+        if sources[kept].isdisjoint(sources[joined]):
+            parents[joined] = kept
+            sources[kept] |= sources[joined]
+    return {advert: root(advert) for advert in parents}
+
+
+def _store(wanted: dict[str, int]) -> None:
+    linked = Job.objects.not_ended().exclude(shared_advert=None)
+    stored = dict(linked.values_list("ref", "shared_advert"))
+    changed = [ref for ref in stored.keys() | wanted.keys() if stored.get(ref) != wanted.get(ref)]
+    for refs in sql.chunks(changed, 250):
+        records = [{"id": ref, "shared_advert": wanted.get(ref)} for ref in refs]
+        atomically(partial(save_jobs, records, create=False), throttled_transaction)
+
+
+def _candidate_groups() -> set[tuple[int, ...]]:
+    """Jobs of several sources that share a title, and an address or else an employer and a town. Oldest first."""
+    live = Job.objects.not_ended()
+    named = live.exclude(source="").values_list("source", flat=True)[:1]
+    if not named or not live.exclude(source=named[0]).exists():
+        return set()
+    groups: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    rows = live.order_by("pk").values_list("pk", "source", "title", "company", "location", "url")
+    last = 0
+    while batch := list(rows.filter(pk__gt=last)[:5_000]):
+        for pk, source, title, company, location, url in batch:
+            member, folded = (pk, hash(source)), fold(title)
+            if url:
+                groups[hash((folded, _plain_url(url)))].append(member)
+            if company:
+                groups[hash((folded, _employer(company), _town(location)))].append(member)
+        last = batch[-1][0]
+    mixed = (members for members in groups.values() if len({source for _, source in members}) > 1)
+    return {tuple(pk for pk, _ in members[-MAX_GROUP:]) for members in mixed}
+
+
+def _read(groups: Iterable[tuple[int, ...]]) -> Iterator[list[_Copy]]:
+    for batch in sql.chunks(sorted(groups), 20):
+        jobs = Job.objects.in_bulk([pk for group in batch for pk in group])
+        skills = skills_by_job(list(jobs))
+        for group in batch:
+            yield [_copy(jobs[pk], tags_among(skills[pk])) for pk in group]
+
+
+def _copy(job: Job, tags: list[int]) -> _Copy:
+    words = fold_words(plain_text(job.description)).split()
+    size = min(3, len(words))
+    shingles = set(zip(*(words[start:] for start in range(size)), strict=False))
+    return _Copy(advert_fingerprint(job, tags), job, shingles)
+
+
+def _similarity(one: _Copy, other: _Copy) -> float:
+    """0 for different adverts."""
+    if _are_apart(one.job, other.job):
+        return 0
+    if one.job.url and _plain_url(one.job.url) == _plain_url(other.job.url):
+        return _SAME_ADDRESS
+    fewer = min(len(one.shingles), len(other.shingles))
+    containment = len(one.shingles & other.shingles) / fewer if fewer else MIN_CONTAINMENT
+    return containment if containment >= MIN_CONTAINMENT else 0
+
+
+def _are_apart(one: Job, other: Job) -> bool:
+    towns = {_town(one.location), _town(other.location)} - {""}
+    return len(towns) > 1
+
+
+def _employer(company: str) -> str:
+    return "".join(word for word in fold_words(company).split() if word not in _LEGAL_FORMS)
+
+
+def _town(location: str) -> str:
+    return fold_words(location.partition(",")[0])
+
+
+def _plain_url(url: str) -> str:
+    """Without what differs between two links to one page."""
+    parts = urlsplit(url)
+    query = sorted(pair for pair in parse_qsl(parts.query) if not pair[0].lower().startswith(_TRACKING))
+    return f"{parts.netloc.lower().removeprefix('www.')}{parts.path.rstrip('/')}?{query}#{parts.fragment}"
