@@ -51,7 +51,9 @@ def save_jobs(records: Sequence[Record], *, create: bool = True, adapt: Adapter 
     return SaveCounts(created=created, updated=len(jobs) - created, unchanged=len(merged) - len(jobs))
 
 
-def _changes(records: dict[str, Record], tags: dict[str, list[int]], create: bool, adapt: Adapter | None) -> tuple[list[Job], int]:
+def _changes(
+    records: dict[str, Record], tags: dict[str, list[int]], create: bool, adapt: Adapter | None
+) -> tuple[list[Job], int]:
     """The jobs that these records change, as they will be, and how many of them are new."""
     stored = Job.objects.existing().in_bulk(records, field_name="ref")
     skills = skills_by_job([job.pk for job in stored.values()])
