@@ -39,8 +39,8 @@ KINDRED_WEB_THREADS = whole_number("KINDRED_WEB_THREADS", 4, least=1)
 
 if KINDRED_FEATURES - {"jobs", "projects", "pages"} or not KINDRED_FEATURES & {"jobs", "projects"}:
     raise ImproperlyConfigured("KINDRED_FEATURES takes jobs, projects and pages, with at least one of the first two.")
-if KINDRED_SALARY_PERIOD not in ("hour", "day", "month", "year"):
-    raise ImproperlyConfigured("KINDRED_SALARY_PERIOD is one of hour, day, month and year.")
+if KINDRED_SALARY_PERIOD not in ("hour", "day", "week", "month", "year"):
+    raise ImproperlyConfigured("KINDRED_SALARY_PERIOD is one of hour, day, week, month and year.")
 if KINDRED_URL and not re.fullmatch(r"https?://[^/?#@\s]+", KINDRED_URL):
     raise ImproperlyConfigured("KINDRED_URL is a host's address with no path, such as https://jobs.example.com.")
 

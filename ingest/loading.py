@@ -195,6 +195,9 @@ class _Loader:
         records = self.validator.validate(readable)
         errors = sorted([*self.validator.errors, *(row[:3] for row in bad_rows)])
         self.validator.errors.clear()
+        for warning in self.validator.warnings:
+            self.summary.add_warning(warning)
+        self.validator.warnings.clear()
         self.summary.valid += len(records)
         self.summary.invalid += len(batch) - len(records)
         if self.options.full and errors:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from core.records.batch import SaveCounts
+from core.records.batch import RecordError, SaveCounts
 from ingest.columns import listed
 
 
@@ -19,6 +19,11 @@ class Summary:
     changes: dict[str, list[str]] = field(default_factory=dict)  # some of a source's ids, by what became of them
     ignored_columns: dict[str, None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    warnings: dict[str, tuple[int, str]] = field(default_factory=dict)  # by field: a count, and the first cause
+
+    def add_warning(self, warning: RecordError) -> None:
+        count, cause = self.warnings.get(warning.field, (0, warning.cause))
+        self.warnings[warning.field] = count + 1, cause
 
     @property
     def changed(self) -> bool:
@@ -41,6 +46,8 @@ class Summary:
             lines.append("If an erased user has asked to return, load their profile with --readmit.")
         if self.ignored_columns:
             lines.append(f"Ignored columns: {listed(self.ignored_columns)}.")
+        for name, (count, cause) in self.warnings.items():
+            lines.append(f"Left empty in {count:,} of the records: {name} {cause}.")
         return lines + self.notes
 
     def _skipped(self, counts: SaveCounts) -> dict[str, int]:

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, Self
 from django.conf import settings
 from django.db.models import Q
 
+from jobs.pay.comparison import yearly
 from text.normalise import fold, fold_words
 
-PERIODS_IN_A_YEAR = {"hour": 2080, "day": 260, "month": 12, "year": 1}
 _SEPARATORS = str.maketrans("-_|", "   ")
 
 
@@ -29,10 +29,6 @@ def _token(prefix: str, name: str) -> str:
 
 def kind_key(categories: Iterable[str], types: Iterable[str]) -> str:
     return "".join([*(_token("c", name) for name in categories), *(_token("t", name) for name in types)])
-
-
-def yearly(salary: float | None, period: str) -> float:
-    return (salary or 0.0) * PERIODS_IN_A_YEAR[period]
 
 
 class JobFilters(NamedTuple):

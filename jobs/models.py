@@ -91,6 +91,7 @@ class Job(models.Model):
     class Period(models.TextChoices):
         HOUR = "hour", _("an hour")
         DAY = "day", _("a day")
+        WEEK = "week", _("a week")
         MONTH = "month", _("a month")
         YEAR = "year", _("a year")
 
@@ -108,6 +109,9 @@ class Job(models.Model):
     salary_min = models.FloatField(null=True, blank=True)
     salary_max = models.FloatField(null=True, blank=True)
     salary_period = models.CharField(max_length=5, choices=Period, default=default_period)
+    currency = models.CharField(max_length=3, blank=True, help_text=_("A code such as EUR. Empty for the site's own."))
+    salary = models.CharField(_("pay as text"), max_length=MAX_LINE, blank=True)
+    attributes = models.JSONField(default=dict, blank=True)  # the sender's own
     url = models.URLField(max_length=2048, blank=True)
     apply_email = models.EmailField(blank=True)
     posted_at = models.DateTimeField(default=timezone.now)
@@ -123,7 +127,7 @@ class Job(models.Model):
     ends_at = models.DateTimeField(default=LATEST, editable=False, db_index=True)  # closed or expired
     place_key = models.TextField(default="", editable=False)
     kind_key = models.TextField(default="", editable=False)
-    yearly_salary = models.FloatField(default=0, editable=False)
+    yearly_salary = models.FloatField(default=0, editable=False)  # 0 where pay does not compare
     advert = models.BigIntegerField(default=0, editable=False)  # a fingerprint, equal for reposts
     revision = models.BigIntegerField(default=0, editable=False, db_index=True)
     vocabulary_revision = models.BigIntegerField(default=0, editable=False, db_index=True)

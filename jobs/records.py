@@ -15,6 +15,10 @@ from jobs import filters, search
 from jobs.events import rekey_events
 from jobs.extraction import count_mentions, skills_by_job, store_skills, tags_among
 from jobs.models import MAX_LINE, Job, default_period
+from jobs.pay.comparison import comparable_pay
+from jobs.pay.currencies import currency
+from jobs.pay.periods import period
+from jobs.pay.records import salary_text, with_pay
 from jobs.reuse import release_ids
 from skills import vocabulary
 from skills.models import Skill
@@ -22,6 +26,7 @@ from text.hashing import fingerprint
 from text.normalise import fold, fold_words
 
 MAX_DESCRIPTION = 100_000
+MAX_ATTRIBUTES = 20_000
 _RENAMED = {"id": "ref", "category": "categories", "employment_type": "employment_types"}
 _ALL_COLUMNS = [field.name for field in Job._meta.fields if field.name not in ("id", "ref")]
 # Gives the record to store, given the job as it is stored, or a blank one.
@@ -84,12 +89,15 @@ def _apply(record: Record, job: Job, now: datetime) -> bool:
         values["expires_at"] = days.end_of(values["expires_at"])
     if "salary_period" in values:
         values["salary_period"] = values["salary_period"] or default_period()
+    if job.salary and values.get("salary") == "":  # its figures go with it
+        values = {"salary_min": None, "salary_max": None} | values
     if "status" in values and job.feed == Job.Feed.WITHDRAWN:
         values["feed"] = Job.Feed.LISTED
     changed = any(getattr(job, name) != value for name, value in values.items())
     vars(job).update(values)
     job.closed_at = _closed_at(job, now)
-    return changed
+    # The site's currency may have changed since the job was stored.
+    return changed or job.yearly_salary != comparable_pay(job)
 
 
 def _closed_at(job: Job, now: datetime) -> datetime | None:
@@ -106,7 +114,7 @@ def _derive(job: Job) -> None:
     job.ends_at = min(at for at in (job.closed_at, job.expires_at, fields.LATEST) if at)
     job.place_key = filters.place_key(job.location)
     job.kind_key = filters.kind_key(job.categories, job.employment_types)
-    job.yearly_salary = filters.yearly(job.salary_max or job.salary_min, job.salary_period)
+    job.yearly_salary = comparable_pay(job)
 
 
 def advert_fingerprint(job: Job, tags: Collection[int]) -> int:
@@ -171,17 +179,21 @@ JOBS = RecordKind(
         "employment_type": FieldSpec(fields.names(50), "list"),
         "salary_min": FieldSpec(fields.amount, "number"),
         "salary_max": FieldSpec(fields.amount, "number"),
-        "salary_period": FieldSpec(fields.choice(Job.Period.values)),
+        "salary_period": FieldSpec(period),
+        "currency": FieldSpec(currency, empty="", lenient=True),
+        "salary": FieldSpec(salary_text, empty="", lenient=True),
         "url": FieldSpec(fields.web_address, empty=""),
         "apply_email": FieldSpec(fields.email_address, empty=""),
         "posted_at": FieldSpec(fields.moment, "time"),
         "expires_at": FieldSpec(fields.moment, "time"),
         "status": FieldSpec(fields.choice(("open", "closed")), empty="open"),
+        "attributes": FieldSpec(fields.json_object(MAX_ATTRIBUTES), "json", empty={}, lenient=True),
     },
     save_jobs,
     stored_among=_stored_among,
     conflicts=_conflicts,
     update=partial(save_jobs, create=False),
+    derive=with_pay,
 )
 
 

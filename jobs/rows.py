@@ -34,6 +34,7 @@ class JobSummary(NamedTuple):
     salary_min: float | None
     salary_max: float | None
     salary_period: str
+    currency: str
     employment_types: list[str]
     posted_at: datetime
     ends_at: datetime
@@ -55,7 +56,7 @@ def job_summaries(job_ids: Collection[int]) -> dict[int, JobSummary]:
     skill_ids = sql.spaced("skill_id", "jobs_jobskill WHERE job_id = j.id ORDER BY id")
     query = (
         "SELECT id, ref, title, company, location, salary_min, salary_max, "
-        f"salary_period, {sql.document('employment_types')}, {sql.epoch('posted_at')}, "
+        f"salary_period, currency, {sql.document('employment_types')}, {sql.epoch('posted_at')}, "
         f"{sql.epoch('ends_at')}, {skill_ids} FROM jobs_job j WHERE id IN ({{}})"
     )
     summaries = {}

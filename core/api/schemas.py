@@ -45,7 +45,7 @@ def record(kind: RecordKind, **extra: Schema) -> Schema:
 NAME_COUNTS = object_of(results=array(object_of(name=TEXT, count=COUNT)))
 PROBLEMS = array(object_of(index=COUNT, field=TEXT, message=TEXT))
 TALLY = object_of(created=COUNT, updated=COUNT, unchanged=COUNT, dropped=COUNT, errors=PROBLEMS)
-TALLY["properties"] |= {"opted_out": COUNT, "erased_authors": COUNT, "ignored": NAMES}
+TALLY["properties"] |= {"opted_out": COUNT, "erased_authors": COUNT, "ignored": NAMES, "warnings": PROBLEMS}
 ERROR: Schema = {"type": "object", "properties": {"detail": TEXT, "errors": PROBLEMS}, "required": ["detail"]}
 
 

@@ -16,7 +16,7 @@ from core.api.errors import described
 from core.api.json import body_of, object_in
 from core.api.params import Params, WriteParams
 from core.records import fields
-from core.records.batch import BATCH_SIZE, Record, RecordKind, SaveCounts, write
+from core.records.batch import BATCH_SIZE, Record, RecordKind, SaveCounts, Written, write
 
 View = TypeVar("View", bound=type[APIView])
 
@@ -27,6 +27,10 @@ def _ignored(kind: RecordKind, raws: Sequence[Any]) -> dict[str, list[str]]:
     """What a reply says of unknown fields. A misspelt one would otherwise be lost without a word."""
     unknown = {name for raw in raws if isinstance(raw, dict) for name in raw} - kind.fields.keys()
     return {"ignored": sorted(unknown)[:MOST_IGNORED]} if unknown else {}
+
+
+def _warnings(written: Written) -> dict[str, Any]:
+    return {"warnings": described(written.warnings)} if written.warnings else {}
 
 
 def _counts(tally: SaveCounts) -> dict[str, int]:
@@ -47,8 +51,9 @@ class Collection(APIView):
         raws = body if isinstance(body, list) else [body]
         if len(raws) > BATCH_SIZE:
             raise ParseError(f"The batch has {len(raws):,} records, and the limit is {BATCH_SIZE:,}.")
-        tally, problems = write(kind, raws, skip_invalid=params["skip_invalid"])
-        return Response(_counts(tally) | {"errors": described(problems)} | _ignored(kind, raws))
+        written = write(kind, raws, skip_invalid=params["skip_invalid"])
+        reply = _counts(written.counts) | {"errors": described(written.errors)}
+        return Response(reply | _warnings(written) | _ignored(kind, raws))
 
 
 class Single(APIView):
@@ -81,8 +86,8 @@ class Single(APIView):
         given = changes.get("id", ref)
         if isinstance(given, list | dict) or str(given) != ref:
             raise ParseError("A record's id cannot be changed.")
-        write(self.kind.for_edits(), [{**changes, "id": ref}])
-        return Response(self.show(self._found(ref)) | _ignored(self.kind, [changes]))
+        written = write(self.kind.for_edits(), [{**changes, "id": ref}])
+        return Response(self.show(self._found(ref)) | _warnings(written) | _ignored(self.kind, [changes]))
 
     def delete(self, request: Request, **path: str) -> Response:
         self.remove(self._found(path["id"]))
@@ -122,13 +127,14 @@ def collection_schema(kind: RecordKind, params: type[Params] = WriteParams) -> C
 
 def single_schema(kind: RecordKind, noun: str, **extra: schemas.Schema) -> Callable[[View], View]:
     stored = schemas.record(kind, **extra)
+    changed = schemas.record(kind, **extra, ignored=schemas.NAMES, warnings=schemas.PROBLEMS)
     return extend_schema_view(
         get=extend_schema(operation_id=f"get_{noun}", summary=f"Read a {noun}", responses=schemas.replies(stored, 404)),
         patch=extend_schema(
             operation_id=f"change_{noun}",
             summary=f"Change some of a {noun}'s fields",
             request={"application/json": schemas.record(kind)},
-            responses=schemas.replies(schemas.record(kind, **extra, ignored=schemas.NAMES), 404, 413, 415),
+            responses=schemas.replies(changed, 404, 413, 415),
         ),
         delete=extend_schema(
             operation_id=f"delete_{noun}", summary=f"Delete a {noun}", responses=schemas.replies(None, 404)

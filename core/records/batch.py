@@ -21,6 +21,7 @@ class FieldSpec(NamedTuple):
     shape: Shape = "text"  # tells file readers and the API's schema what the rule expects
     required: bool = False  # on a new record; such a field is never empty
     empty: Any = None  # what an empty value stands for; lists are always []
+    lenient: bool = False  # a value that breaks the rule is left empty, with a warning
 
 
 class RecordError(NamedTuple):
@@ -58,6 +59,9 @@ class RecordKind:
     # As `save`, but skips ids that are not stored. For kinds whose deleted ids can return.
     update: Callable[[Sequence[Record]], SaveCounts] | None = None
 
+    # Fills some of a clean record's fields from its others.
+    derive: Callable[[Record], Record] | None = None
+
     def for_edits(self) -> "RecordKind":
         """The kind for changes to stored records, which must not undo a deletion."""
         return replace(self, save=self.update or self.save, stored_among=None)
@@ -73,6 +77,12 @@ class Feed:
     withdraw: Callable[[Collection[str]], int]  # closes or unlists these
 
 
+class Written(NamedTuple):
+    counts: SaveCounts
+    errors: list[RecordError]  # of the records that were skipped
+    warnings: list[RecordError]  # of the values that were left empty
+
+
 class InvalidRecords(Exception):
     def __init__(self, errors: list[RecordError]) -> None:
         super().__init__("; ".join(f"{e.field} {e.cause}" for e in errors[:10]))
@@ -80,11 +90,12 @@ class InvalidRecords(Exception):
 
 
 class RecordValidator:
-    """Validates one file or request, a batch at a time, and gathers its errors."""
+    """Validates one file or request, a batch at a time, and gathers its errors and warnings."""
 
     def __init__(self, kind: RecordKind) -> None:
         self.kind = kind
         self.errors: list[RecordError] = []
+        self.warnings: list[RecordError] = []
         self._valid_ids: set[str] = set()
         self._names: tuple[str, ...] | None = None
         self._specs: list[tuple[Any, ...]] = []
@@ -106,18 +117,22 @@ class RecordValidator:
             return None
         record: Record = {}
         errors_before = len(self.errors)
-        for name, rule, shape, required, empty in self._specs_for(tuple(raw)):
+        for name, rule, shape, required, empty, lenient in self._specs_for(tuple(raw)):
             value = raw.get(name)
             if value is not None and not (isinstance(value, str) and not value.strip()):
                 try:
                     record[name] = rule(value)
+                    continue
                 except Invalid as cause:
-                    self._add_error(position, name, str(cause))
+                    faults = self.warnings if lenient else self.errors
+                    faults.append(RecordError(position, name, str(cause)))
             elif required:
                 self._add_error(position, name, "is required")
-            elif empty is not KEEP:
+            if empty is not KEEP:
                 record[name] = [] if shape == "list" else empty
-        return record if len(self.errors) == errors_before else None
+        if len(self.errors) > errors_before:
+            return None
+        return self.kind.derive(record) if self.kind.derive else record
 
     def _specs_for(self, names: tuple[str, ...]) -> list[tuple[Any, ...]]:
         """The fields to check. Cached, since a file's records mostly give the same."""
@@ -163,10 +178,11 @@ def merged_by_id(records: Iterable[Record]) -> dict[str, Record]:
     return merged
 
 
-def write(kind: RecordKind, raws: Iterable[Any], *, skip_invalid: bool = False) -> tuple[SaveCounts, list[RecordError]]:
+def write(kind: RecordKind, raws: Iterable[Any], *, skip_invalid: bool = False) -> Written:
     """Validates and stores one batch, or raises `InvalidRecords` and stores nothing."""
     validator = RecordValidator(kind)
     records = validator.validate(enumerate(raws))
     if validator.errors and not skip_invalid:
         raise InvalidRecords(validator.errors)
-    return atomically(lambda: kind.save(records)), validator.errors
+    counts = atomically(lambda: kind.save(records))
+    return Written(counts, validator.errors, validator.warnings)

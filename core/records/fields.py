@@ -13,6 +13,7 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator, validate_email
 
@@ -194,6 +195,26 @@ def email_address(value: Any) -> str:
     except ValidationError:
         raise Invalid(f"must be an email address, not {quoted(value)}") from None
     return address
+
+
+def json_object(limit: int) -> Rule:
+    """The sender's own object, or its JSON text, of up to `limit` bytes."""
+
+    def rule(value: Any) -> dict[str, Any]:
+        try:
+            found = orjson.loads(value) if isinstance(value, str) else value
+            encoded = orjson.dumps(found)
+        except (ValueError, TypeError):
+            found = None
+        if not isinstance(found, dict):
+            raise Invalid(f"must be a JSON object, not {quoted(value)}")
+        if len(encoded) > limit:
+            raise Invalid(f"has {len(encoded):,} bytes, and the limit is {limit:,}")
+        if rb"\u0000" in encoded.replace(rb"\\", b""):
+            raise Invalid("holds a NUL, which cannot be stored")
+        return dict(orjson.loads(encoded))
+
+    return rule
 
 
 def list_id(value: Any) -> UUID | None:

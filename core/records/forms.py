@@ -21,12 +21,12 @@ def checked_record(form: forms.BaseForm, kind: RecordKind, raw: Record) -> Recor
     """The clean record. It is empty if a rule refuses a value, and the form then says why."""
     validator = RecordValidator(kind)
     records = validator.validate([(0, raw)])
-    for error in validator.errors:
+    for error in validator.errors + validator.warnings:  # a person can mend the value at once
         name = "ref" if error.field == "id" else error.field  # as the models call it
         field = name if name in form.fields else None
         if field not in form.errors:
             form.add_error(field, _error(error.cause))
-    return records[0] if records else {}
+    return records[0] if records and not validator.warnings else {}
 
 
 def _error(cause: str) -> forms.ValidationError:

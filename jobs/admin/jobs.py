@@ -87,7 +87,7 @@ class JobAdmin(RecordAdmin):
         derived = ["extracted_skills"] if obj else []
         return [
             (None, {"fields": ["ref", "title", "company", "location", "description", *lists, *derived]}),
-            (_("Pay"), {"fields": ["salary_min", "salary_max", "salary_period"]}),
+            (_("Pay"), {"fields": ["salary_min", "salary_max", "salary_period", "currency"]}),
             (_("Applying"), {"fields": ["apply_email", "url", "status", "posted_at", "expires_at"]}),
         ]
 

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import localtime
 
 from jobs.models import Job
+from jobs.pay.comparison import currency_of, has_pay
 from portal.descriptions import safe_description
 from text.normalise import fold_words
 
@@ -53,4 +54,4 @@ def job_posting(job: Job, skills: Sequence[str], address: str) -> SafeString:
 def _salary(job: Job) -> dict[str, Any] | None:
     ends = {name: amount for name, amount in (("minValue", job.salary_min), ("maxValue", job.salary_max)) if amount}
     value = {"@type": "QuantitativeValue", "unitText": job.salary_period.upper(), **ends}
-    return {"@type": "MonetaryAmount", "currency": settings.KINDRED_CURRENCY, "value": value} if ends else None
+    return {"@type": "MonetaryAmount", "currency": currency_of(job), "value": value} if has_pay(job) else None

@@ -5,7 +5,6 @@ from functools import cache, lru_cache
 from urllib.parse import quote, urlsplit
 
 from django import template
-from django.conf import settings
 from django.urls import get_script_prefix, reverse
 from django.utils import timezone
 from django.utils.formats import date_format, number_format
@@ -14,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from jobs.models import Job
+from jobs.pay.comparison import currency_of, has_pay
 from jobs.rows import JobSummary
 from text.hashing import hash_term
 
@@ -34,7 +34,9 @@ def _money(currency: str, *amounts: float) -> str:
 
 @register.filter
 def pay(job: Job | JobSummary) -> str:
-    return _pay(job.salary_min, job.salary_max, job.salary_period, settings.KINDRED_CURRENCY)
+    if not has_pay(job):
+        return ""
+    return _pay(job.salary_min, job.salary_max, job.salary_period, currency_of(job))
 
 
 # Wording a figure or a day is a fifth of what a card costs. The same few recur, and a site has one language.

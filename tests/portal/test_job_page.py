@@ -41,7 +41,7 @@ def test_unknown_and_deleted_jobs_are_not_found(api, board, client):
 
 
 def test_pay_is_written_as_an_advert_would(api, client):
-    told = {(19.75, 24): "$19.75–24.00", (3000, 3000): "$3,000", (0, 900): "Up to $900", (900, 0): "From $900"}
+    told = {(219.75, 224): "$219.75–224.00", (3000, 3000): "$3,000", (0, 900): "Up to $900", (900, 0): "From $900"}
     for (low, high), pay in told.items():
         api.post("jobs/", {"id": "j", "title": "Porter", "salary_min": low, "salary_max": high})
         assert f"Porter {pay} a month" in words(client.get("/jobs/j/"))
