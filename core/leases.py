@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
+import psutil
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -45,14 +46,17 @@ def _is_active(lease: Lease) -> bool:
     if lease.until <= timezone.now():
         return False
     host, pid, _ = lease.holder.rsplit(" ", 2)
-    if host == socket.gethostname():
-        try:
-            os.kill(int(pid), 0)
-        except ProcessLookupError:
-            return False
-        except PermissionError:
-            pass
-    return True
+    return host != socket.gethostname() or _is_alive(int(pid))
+
+
+def _is_alive(pid: int) -> bool:
+    """A killed process whose parent died too keeps its id until init reaps it, which in a container may be never."""
+    try:
+        return bool(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.AccessDenied:
+        return True
 
 
 @contextlib.contextmanager

@@ -44,6 +44,12 @@ def listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def is_living_in(group, process):
+    with contextlib.suppress(psutil.Error, ProcessLookupError):
+        return os.getpgid(process.pid) == group and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def child_of(server, *words):
     """The living process of a `serve` whose command has these words, or None."""
     for child in psutil.Process(server.pid).children():
@@ -136,9 +142,11 @@ class Instance:
     @staticmethod
     def kill(process):
         """As a power cut would: the process and its children, with no warning."""
+        children = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+        eventually(lambda: not any(is_living_in(process.pid, child) for child in children))
 
     def call(self, method, path, body=None, **query):
         """The status and the body, decoded if it is JSON."""

@@ -3,9 +3,12 @@ import gc
 import io
 import json
 import shutil
+import socket
+import subprocess
 from datetime import timedelta
 from pathlib import Path
 
+import psutil
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
@@ -24,6 +27,7 @@ from recommender.serving.users import Requester
 from recommender.training.rebuild import rebuild, recover
 from tests.support.api import ago
 from tests.support.damage import zero_after_first_page
+from tests.support.instance import eventually
 from tests.support.needs import postgresql
 
 
@@ -152,6 +156,18 @@ def test_build_whose_host_fell_silent_is_ended_and_pending_again(db):
 
     assert Build.objects.get().status == "failed"
     assert Recommender.named("jobs").pending_since
+
+
+def test_build_whose_process_is_dead_but_not_yet_reaped_is_ended_at_once(db):
+    Build.objects.create(recommender="jobs")
+    with subprocess.Popen(["true"]) as dead:
+        eventually(lambda: psutil.Process(dead.pid).status() == psutil.STATUS_ZOMBIE)
+        holder = f"{socket.gethostname()} {dead.pid} x"
+        Lease.objects.create(name="rebuild jobs", holder=holder, until=timezone.now() + timedelta(minutes=1))
+
+        recover("jobs")
+
+    assert Build.objects.get().status == "failed"
 
 
 def test_behaviour_of_a_user_who_opted_out_stays_out_of_training(board):
