@@ -17,7 +17,9 @@ from core.records import fields
 from core.records.batch import Record
 from skills import vocabulary
 from skills.records import SKILLS
-from skills.resumes import MAX_CHARACTERS, UnreadableResume, pasted_text, read_resume
+from skills.resumes.files import UnreadableResume, pasted_text, read_resume
+from skills.resumes.limits import MAX_CHARACTERS
+from skills.resumes.parsing import parse_resume
 from skills.search import search_skills
 
 
@@ -56,7 +58,7 @@ class Extraction(APIView):
     def post(self, request: Request) -> Response:
         text = _text_of(request)
         vocab = vocabulary.current()
-        counts = vocab.extractor.count(text)
+        counts = parse_resume(text, vocab).skills
         return Response({"results": [{"name": vocab.entries[pk].name, "count": n} for pk, n in counts.items()]})
 
 

@@ -17,7 +17,9 @@ from portal.skills.editor import try_adding
 from portal.skills.profile import profile_of
 from skills import vocabulary
 from skills.models import UserSkill
-from skills.resumes import MAX_CHARACTERS, MAX_MEGABYTES, UnreadableResume, pasted_text, read_resume
+from skills.resumes.files import MAX_MEGABYTES, UnreadableResume, pasted_text, read_resume
+from skills.resumes.limits import MAX_CHARACTERS
+from skills.resumes.parsing import parse_resume
 
 MAX_FOUND = 100
 
@@ -59,7 +61,7 @@ def resume(request: HttpRequest) -> HttpResponse:
     form = ResumeForm(request.POST, request.FILES)
     if form.is_valid():
         vocab = vocabulary.current()
-        counts = vocab.extractor.count("\n".join(form.cleaned_data.values()))
+        counts = parse_resume("\n".join(form.cleaned_data.values()), vocab).skills
         if found := sorted(counts, key=lambda pk: -counts[pk])[:MAX_FOUND]:
             return render(request, "portal/skills/confirm.html", {"found": [vocab.entries[pk] for pk in found]})
         form.add_error(None, _("No skill that this site knows was found in it. You can still pick or type your own."))
