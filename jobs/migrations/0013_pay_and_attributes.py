@@ -13,7 +13,7 @@ def stop_comparing_placeholders(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("jobs", "0011_delivery_error"),
+        ("jobs", "0012_sources"),
     ]
 
     operations = [
