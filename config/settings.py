@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config import mail, services
 from config.home import generated_secret, prepare_home
-from config.variables import address, items, parsed, read_file, text, whole_number
+from config.variables import address, country, items, parsed, read_file, text, whole_number
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -29,6 +29,8 @@ KINDRED_SITE_NAME = text("KINDRED_SITE_NAME", "Kindred")
 KINDRED_CURRENCY = text("KINDRED_CURRENCY", "USD")
 KINDRED_SALARY_PERIOD = text("KINDRED_SALARY_PERIOD", "month")
 KINDRED_SOURCE_HOSTS = text("KINDRED_SOURCE_HOSTS").lower().replace(",", " ").split()
+KINDRED_COUNTRY = country("KINDRED_COUNTRY")
+KINDRED_GAZETTEER = Path(text("KINDRED_GAZETTEER") or KINDRED_HOME / "gazetteer").resolve()
 KINDRED_MIN_SKILLS = whole_number("KINDRED_MIN_SKILLS", 5)
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 _encoder = text("KINDRED_ENCODER", DEFAULT_ENCODER)

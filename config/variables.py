@@ -59,6 +59,17 @@ def address(name: str, *schemes: str) -> str:
     return parsed(name, "", parse, f"a URL that starts with {' or '.join(prefixes)}")
 
 
+def country(name: str) -> str:
+    """A two-letter ISO code in capitals, or nothing."""
+
+    def parse(value: str) -> str:
+        if value and not (len(value) == 2 and value.isascii() and value.isalpha()):
+            raise ValueError(value)
+        return value.upper().replace("UK", "GB")
+
+    return parsed(name, "", parse, "a country's two-letter ISO code, such as GB")
+
+
 def whole_number(name: str, default: int, *, least: int = 0) -> int:
     def parse(value: str) -> int:
         if int(value) < least:

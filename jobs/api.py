@@ -5,15 +5,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api import schemas
-from core.api.params import Number, PageParams, Params, SearchParams, Text, repeated
+from core.api.params import Number, PageParams, Params, SearchParams, Text, repeated, repeated_choice
 from core.api.views import Collection, Single, collection_schema, list_schema, paged, single_schema
 from core.records import fields
 from core.records.batch import Record
+from core.work import Level, Workplace
 from jobs.events import EVENTS, event_records
-from jobs.filters import JobFilters
+from jobs.filters import DEFAULT_RADIUS_KM, JobFilters, seconds
 from jobs.models import Event, Job
+from jobs.places import fields as place_fields
 from jobs.records import JOBS, delete_job, job_records
 from jobs.search import search_jobs
+
+MAX_NEAR = 50
+INFERRED = schemas.object_of(
+    **dict.fromkeys(("workplace", "level", "country"), schemas.nullable(schemas.TEXT)),
+    **dict.fromkeys(("latitude", "longitude"), schemas.nullable(schemas.NUMBER)),
+)
 
 
 class FilterParams(Params):
@@ -25,6 +33,17 @@ class FilterParams(Params):
         "Jobs whose stated range reaches this much, for the site's default period.",
         min_value=0,
     )
+    near = repeated(place_fields.place, "Jobs within `radius_km` of this place, or of `LAT,LON`.", most=MAX_NEAR)
+    radius_km = Number(
+        place_fields.radius,
+        f"The distance round `near`: {DEFAULT_RADIUS_KM:g} unless it is given.",
+        min_value=0,
+        max_value=place_fields.MAX_RADIUS_KM,
+    )
+    workplace = repeated_choice(Workplace.values, "Jobs with this workplace, stated or inferred.")
+    level = repeated_choice(Level.values, "Jobs at this level, stated or inferred.")
+    company = repeated(fields.line(500), "Jobs of the company with this whole name.")
+    posted_after = Text(lambda text: seconds(fields.moment(text)), "Jobs posted at or after this ISO 8601 time or day.")
 
 
 class JobSearchParams(SearchParams, FilterParams): ...
@@ -39,7 +58,10 @@ class Jobs(Collection):
     kind = JOBS
 
     @list_schema(
-        "search_jobs", "Search the open jobs", JobSearchParams, schemas.record(JOBS, extracted_skills=schemas.NAMES)
+        "search_jobs",
+        "Search the open jobs",
+        JobSearchParams,
+        schemas.record(JOBS, extracted_skills=schemas.NAMES, inferred=INFERRED),
     )
     def get(self, request: Request) -> Response:
         params = JobSearchParams.read(request.query_params)
@@ -51,7 +73,7 @@ class Jobs(Collection):
         return paged(request, params, found)
 
 
-@single_schema(JOBS, "job", extracted_skills=schemas.NAMES)
+@single_schema(JOBS, "job", extracted_skills=schemas.NAMES, inferred=INFERRED)
 class OneJob(Single):
     kind = JOBS
     queryset = Job.objects.existing()

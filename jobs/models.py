@@ -14,6 +14,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User, random_ref
 from core.models import OutboxEntry
 from core.records.fields import LATEST, MAX_ID
+from core.work import Level, Workplace
+from jobs.places.geometry import Point, point_at
 from skills.models import Skill
 
 MAX_LINE = 500
@@ -51,6 +53,42 @@ def satisfies(job: object, lookups: Mapping[str, datetime]) -> bool:
         if not _OPERATORS[comparison](getattr(job, field), limit):
             return False
     return True
+
+
+class Place(models.Model):
+    """A location as jobs write it, and where it is. See `jobs.places.locating`."""
+
+    key = models.BigIntegerField(unique=True, editable=False)  # a fingerprint of the name and the country
+    name = models.CharField(max_length=MAX_LINE)
+    country = models.CharField(_("country that its jobs state"), max_length=2, blank=True, editable=False)
+    label = models.CharField(_("taken for"), max_length=MAX_LINE, blank=True)
+    latitude = models.FloatField(null=True, blank=True)
+    longitude = models.FloatField(null=True, blank=True)
+    everywhere = models.BooleanField(default=False, help_text=_("Its jobs are within any distance of any place."))
+    is_corrected = models.BooleanField(_("corrected"), default=False, editable=False)
+    areas = models.TextField(default="", editable=False)  # its country, region and towns: "|GB.||GB.ENG||2644688|"
+    vote = models.CharField(max_length=2, blank=True, editable=False)  # the country that its name alone suggests
+    home = models.CharField(max_length=2, blank=True, editable=False)  # the site's country when it was looked up
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def point(self) -> Point | None:
+        return (
+            point_at(self.latitude, self.longitude)
+            if self.latitude is not None and self.longitude is not None
+            else None
+        )
+
+
+class PlaceAlias(models.Model):
+    place = models.ForeignKey(Place, models.CASCADE, related_name="aliases")
+    key = models.BigIntegerField(unique=True)
+    name = models.CharField(max_length=MAX_LINE)
+
+    class Meta:
+        default_permissions = ()
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -100,10 +138,22 @@ class Job(models.Model):
         LISTED = "listed", _("From a file")
         WITHDRAWN = "withdrawn", _("Closed because a full feed lacked it")
 
+    class Basis(models.TextChoices):
+        STATED = "stated", _("as stated")
+        TITLE = "title", _("from its title or type")
+        EXPERIENCE = "years", _("from the experience that it asks for")
+        PAY = "pay", _("from its pay")
+        USUAL = "usual", _("as is usual for its title")
+
     ref = models.CharField(_("id"), max_length=MAX_ID, unique=True, default=random_ref)
     title = models.CharField(max_length=MAX_LINE)
     company = models.CharField(max_length=MAX_LINE, blank=True)
     location = models.CharField(max_length=MAX_LINE, blank=True)
+    country = models.CharField(max_length=2, blank=True)
+    latitude = models.FloatField(null=True, blank=True)
+    longitude = models.FloatField(null=True, blank=True)
+    workplace = models.CharField(max_length=6, choices=Workplace, blank=True)
+    level = models.CharField(max_length=9, choices=Level, blank=True)
     categories = models.JSONField(default=list, blank=True)
     employment_types = models.JSONField(default=list, blank=True)
     salary_min = models.FloatField(null=True, blank=True)
@@ -127,10 +177,22 @@ class Job(models.Model):
     ends_at = models.DateTimeField(default=LATEST, editable=False, db_index=True)  # closed or expired
     place_key = models.TextField(default="", editable=False)
     kind_key = models.TextField(default="", editable=False)
+    company_key = models.TextField(default="", editable=False)
     yearly_salary = models.FloatField(default=0, editable=False)  # 0 where pay does not compare
     advert = models.BigIntegerField(default=0, editable=False)  # a fingerprint, equal for reposts
     revision = models.BigIntegerField(default=0, editable=False, db_index=True)
     vocabulary_revision = models.BigIntegerField(default=0, editable=False, db_index=True)
+
+    # What the record states, or else what `jobs.inference` works out.
+    level_key = models.CharField(max_length=9, choices=Level, default="", editable=False)
+    level_basis = models.CharField(max_length=6, choices=Basis, default=Basis.USUAL, editable=False)
+    workplace_key = models.CharField(max_length=6, choices=Workplace, default="", editable=False)
+    place = models.ForeignKey(Place, models.SET_NULL, null=True, editable=False, related_name="jobs")
+    area_key = models.TextField(default="", editable=False)  # `Place.areas`, or "|*|" for everywhere
+    x = models.FloatField(null=True, editable=False)  # a `Point`
+    y = models.FloatField(null=True, editable=False)
+    z = models.FloatField(null=True, editable=False)
+    inference_version = models.SmallIntegerField(default=0, editable=False, db_index=True)
 
     # Last, because SQLite reads through a long value to reach the columns after it.
     description = models.TextField(blank=True)
@@ -152,6 +214,10 @@ class Job(models.Model):
         """Its page, or nothing on a site without pages."""
         has_pages = {"jobs", "pages"} <= settings.KINDRED_FEATURES
         return reverse("job", args=[self.ref]) if has_pages else ""
+
+    @property
+    def point(self) -> Point | None:
+        return None if self.x is None or self.y is None or self.z is None else (self.x, self.y, self.z)
 
     @property
     def is_open(self) -> bool:

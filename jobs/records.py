@@ -11,7 +11,8 @@ from core import revisions
 from core.records import days, fields
 from core.records.batch import FieldSpec, Record, RecordError, RecordKind, SaveCounts, merged_by_id
 from core.records.markup import plain_text
-from jobs import filters, search
+from core.work import Level, Workplace
+from jobs import filters, inference, search
 from jobs.events import rekey_events
 from jobs.extraction import count_mentions, skills_by_job, store_skills, tags_among
 from jobs.models import MAX_LINE, Job, default_period
@@ -19,6 +20,7 @@ from jobs.pay.comparison import comparable_pay
 from jobs.pay.currencies import currency
 from jobs.pay.periods import period
 from jobs.pay.records import salary_text, with_pay
+from jobs.places import fields as place_fields
 from jobs.reuse import release_ids
 from skills import vocabulary
 from skills.models import Skill
@@ -113,6 +115,7 @@ def _closed_at(job: Job, now: datetime) -> datetime | None:
 def _derive(job: Job) -> None:
     job.ends_at = min(at for at in (job.closed_at, job.expires_at, fields.LATEST) if at)
     job.place_key = filters.place_key(job.location)
+    job.company_key = filters.company_key(job.company)
     job.kind_key = filters.kind_key(job.categories, job.employment_types)
     job.yearly_salary = comparable_pay(job)
 
@@ -133,6 +136,7 @@ def _store(jobs: list[Job], tags: dict[str, list[int]], revision: int) -> None:
         _derive(job)
         job.advert = job.shared_advert or advert_fingerprint(job, tags.get(job.ref, tags_among(skills[job.pk])))
         job.revision, job.vocabulary_revision = revision, vocab.revision
+    inference.infer(jobs)
     Job.objects.bulk_create(jobs, update_conflicts=True, update_fields=_ALL_COLUMNS, unique_fields=["ref"])
     mentions = {job.pk: count_mentions(job, vocab) for job in jobs}
     store_skills(mentions, {job.pk: tags[job.ref] for job in jobs if job.ref in tags})
@@ -173,6 +177,11 @@ JOBS = RecordKind(
         "title": FieldSpec(fields.line(MAX_LINE), required=True),
         "company": FieldSpec(fields.line(MAX_LINE), empty=""),
         "location": FieldSpec(fields.line(MAX_LINE), empty=""),
+        "country": FieldSpec(place_fields.country, empty="", lenient=True),
+        "latitude": FieldSpec(place_fields.latitude, "number", lenient=True),
+        "longitude": FieldSpec(place_fields.longitude, "number", lenient=True),
+        "workplace": FieldSpec(fields.choice(Workplace.values), empty="", lenient=True),
+        "level": FieldSpec(fields.choice(Level.values), empty="", lenient=True),
         "description": FieldSpec(fields.description(MAX_DESCRIPTION), empty=""),
         "skills": FieldSpec(fields.names(500), "list"),
         "category": FieldSpec(fields.names(50), "list"),
@@ -207,6 +216,7 @@ def job_records(jobs: Sequence[Job]) -> list[Record]:
         | {
             "skills": [names[pk] for pk in tags_among(skills[job.pk])],
             "extracted_skills": [names[row.skill_id] for row in skills[job.pk] if row.mentions],
+            "inferred": inference.as_record(job),
         }
         for job in jobs
     ]

@@ -6,7 +6,7 @@ Times are seconds since the epoch, which are far quicker to read than datetimes.
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import orjson
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from core.db import sql
 from core.db.arrays import read_numbers
 from jobs.models import open_at, satisfies
+from jobs.places.geometry import Point
 from skills.vocabulary import Vocabulary
 
 # Most users have fewer events than this, and a plain query reads them all.
@@ -35,10 +36,13 @@ class JobSummary(NamedTuple):
     salary_max: float | None
     salary_period: str
     currency: str
+    workplace: str  # stated or inferred, as is the level
+    level: str
     employment_types: list[str]
     posted_at: datetime
     ends_at: datetime
     skills: list[int]
+    point: Point | None
 
     @property
     def is_open(self) -> bool:
@@ -56,15 +60,17 @@ def job_summaries(job_ids: Collection[int]) -> dict[int, JobSummary]:
     skill_ids = sql.spaced("skill_id", "jobs_jobskill WHERE job_id = j.id ORDER BY id")
     query = (
         "SELECT id, ref, title, company, location, salary_min, salary_max, "
-        f"salary_period, currency, {sql.document('employment_types')}, {sql.epoch('posted_at')}, "
-        f"{sql.epoch('ends_at')}, {skill_ids} FROM jobs_job j WHERE id IN ({{}})"
+        f"salary_period, currency, workplace_key, level_key, "
+        f"{sql.document('employment_types')}, {sql.epoch('posted_at')}, "
+        f"{sql.epoch('ends_at')}, {skill_ids}, x, y, z FROM jobs_job j WHERE id IN ({{}})"
     )
     summaries = {}
-    for *row, types, posted_at, ends_at, skills in sql.rows_in(query, job_ids):
+    for *row, types, posted_at, ends_at, skills, x, y, z in sql.rows_in(query, job_ids):
         row.append(orjson.loads(types))
         row.append(datetime.fromtimestamp(posted_at, UTC))
         row.append(datetime.fromtimestamp(ends_at, UTC))
         row.append(list(map(int, skills.split())))
+        row.append(None if x is None else (x, y, z))
         summaries[row[0]] = JobSummary._make(row)
     return summaries
 
@@ -130,14 +136,41 @@ def searches_since(since: datetime) -> Iterator[tuple[int, str, float]]:
         yield from block
 
 
-def job_rows(job_ids: Collection[int]) -> list[Any]:
-    """What the models read of each job, in order of id."""
+class JobRow(NamedTuple):
+    """What the models read of a job."""
+
+    pk: int
+    title: str
+    company: str
+    company_key: str
+    place_key: str
+    area_key: str
+    kind_key: str
+    level: str
+    level_basis: str
+    workplace: str
+    x: float  # 0, 0, 0 where it has no point
+    y: float
+    z: float
+    lowest_salary: float
+    salary: float
+    advert: int
+    posted_at: float
+    ends_at: float
+    description: str
+
+
+def job_rows(job_ids: Collection[int]) -> list[JobRow]:
+    """In order of id."""
+    lowest_share = "CASE WHEN salary_min > 0 AND salary_max > 0 THEN salary_min / salary_max ELSE 1 END"
     query = (
-        "SELECT id, title, company, place_key, kind_key, yearly_salary, advert, "
+        "SELECT id, title, company, company_key, place_key, area_key, kind_key, "
+        "level_key, level_basis, workplace_key, coalesce(x, 0), coalesce(y, 0), coalesce(z, 0), "
+        f"yearly_salary * {lowest_share}, yearly_salary, advert, "
         f"{sql.epoch('posted_at')}, {sql.epoch('ends_at')}, description "
         "FROM jobs_job WHERE id IN ({}) ORDER BY id"
     )
-    return sql.rows_in(query, job_ids)
+    return list(map(JobRow._make, sql.rows_in(query, job_ids)))
 
 
 def job_skill_rows(job_ids: Collection[int]) -> NDArray[np.int64]:

@@ -1,9 +1,15 @@
-"""Extracting jobs' skills again after the vocabulary has changed."""
+"""Reading stored jobs again, after the vocabulary or a rule has changed."""
 
 from celery import shared_task
 
 from core.queue import SWEEP_SECONDS, enqueue
 from jobs.extraction import reextract, stale_batches, train_extractor
+from jobs.refresh import refresh_inferred
+
+
+@shared_task
+def refresh_jobs() -> None:
+    refresh_inferred()
 
 
 @shared_task

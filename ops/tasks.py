@@ -10,7 +10,7 @@ from core import heartbeat, outbox
 from core.queue import SWEEP_SECONDS, enqueue
 from ingest import uploads
 from jobs.retention import drop_old_events
-from jobs.tasks import reextract_stale_jobs
+from jobs.tasks import reextract_stale_jobs, refresh_jobs
 from recommender import tasks
 from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Recommender
@@ -37,6 +37,7 @@ def sweep_main_queue() -> None:
     uploads.sweep()
     reextract_stale_jobs()
     if "jobs" in enabled_recommenders():
+        enqueue(refresh_jobs.name, expires=SWEEP_SECONDS)
         enqueue(tasks.measure_lists.name, expires=SWEEP_SECONDS)
         if arms.has_pending_work():
             enqueue(tasks.prepare_arms.name, expires=SWEEP_SECONDS)

@@ -13,6 +13,8 @@ os.environ.update(
     KINDRED_HOME=_home,
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     KINDRED_ENCODER="off",  # but for tests that ask for the `encoder` fixture
+    # Written once for all runs, and for the instances that they start.
+    KINDRED_GAZETTEER=f"{tempfile.gettempdir()}/kindred-gazetteer-{os.getuid()}",
     REDIS_URL="",
     EMAIL_URL="",
     # Tests run side by side already, and threads that wait for a busy core spin.

@@ -1,7 +1,7 @@
 """Query parameters, as serializers whose fields keep the records' rules."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from functools import cache
 from typing import Any
 
@@ -47,8 +47,14 @@ class Flag(_Ruled, serializers.BooleanField): ...
 class Choice(_Ruled, serializers.ChoiceField): ...
 
 
-def repeated(rule: fields.Rule, help_text: str) -> serializers.ListField:
+def repeated(rule: fields.Rule, help_text: str, most: int | None = None) -> serializers.ListField:
     child = Text(rule, "")
+    errors = {"max_length": "may be given {max_length} times at most"}
+    return serializers.ListField(child=child, default=list, help_text=help_text, max_length=most, error_messages=errors)
+
+
+def repeated_choice(options: Sequence[str], help_text: str) -> serializers.ListField:
+    child = Choice(fields.choice(options), "", choices=options)
     return serializers.ListField(child=child, default=list, help_text=help_text)
 
 

@@ -19,10 +19,25 @@ from jobs.filters import JobFilters
 from jobs.models import Job, posted_by
 from jobs.rows import events_since, job_rows, job_skill_rows, searches_since
 from recommender.engine.arrays import Ints
-from recommender.engine.jobs.data import EventKind, Events, Filters, JobData, JobTable, Searches, UserSkills
+from recommender.engine.jobs.data import (
+    UNKNOWN,
+    EventKind,
+    Events,
+    Filters,
+    JobData,
+    JobTable,
+    Level,
+    Nearby,
+    Searches,
+    UserSkills,
+    Workplace,
+)
 from skills.models import Skill, UserSkill
+from text.hashing import fingerprint
 
 KIND_CODES = {kind.name.lower(): kind.value for kind in EventKind}
+LEVEL_CODES = {level.name.lower(): level.value for level in Level}
+WORKPLACE_CODES = {workplace.name.lower(): workplace.value for workplace in Workplace}
 _MAX_DESCRIPTION = 10_000  # what an advert is about is said early
 _MAX_CLOSED_JOBS = 200_000  # bounds a build's memory; the latest are kept
 _BLOCK = 5_000
@@ -30,7 +45,18 @@ _NEVER = 2e11
 
 
 def engine_filters(filters: JobFilters) -> Filters:
-    return Filters(**filters._asdict())
+    coded = {
+        "near": Nearby(*filters.near) if filters.near else None,
+        "workplaces": tuple(WORKPLACE_CODES[name] for name in filters.workplaces),
+        "levels": tuple(LEVEL_CODES[name] for name in filters.levels),
+        "companies": tuple(map(company_code, filters.companies)),
+    }
+    return Filters(**filters._asdict() | coded)
+
+
+def company_code(key: str) -> int:
+    """What `JobTable.company_codes` has for a `company_key`."""
+    return fingerprint(key) if key else 0
 
 
 def preferences_of(locations: Sequence[str], employment_types: Sequence[str]) -> Filters:
@@ -98,11 +124,11 @@ def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable
     now = now or timezone.now()
     rows, skills = [], [np.empty((0, 4), np.int64)]
     for block in sql.chunks(sorted(job_ids), _BLOCK):
-        rows += [(*row, plain_text(html)[:_MAX_DESCRIPTION]) for *row, html in job_rows(block)]
+        rows += [row._replace(description=plain_text(row.description)[:_MAX_DESCRIPTION]) for row in job_rows(block)]
         skills.append(job_skill_rows(block))
-    columns = ([row[column] for row in rows] for column in range(10))
-    pks, titles, companies, places, kinds, salaries, adverts, *dates, descriptions = columns
-    ids, (posted_at, ends_at) = np.array(pks, np.int64), np.array(dates, float)
+    ids = np.array([row.pk for row in rows], np.int64)
+    posted_at = np.array([row.posted_at for row in rows], float)
+    ends_at = np.array([row.ends_at for row in rows], float)
     # SQLite gives times to the nearest millisecond.
     is_scheduled = posted_at > posted_by(now).timestamp() + 0.001
     ends_at[is_scheduled] = np.minimum(ends_at[is_scheduled], now.timestamp())
@@ -115,13 +141,20 @@ def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable
 
     return JobTable(
         ids=ids,
-        titles=titles,
-        companies=companies,
-        descriptions=descriptions,
-        places=places,
-        kind_keys=kinds,
-        salaries=np.array(salaries, float),
-        adverts=np.array(adverts, np.int64),
+        titles=[row.title for row in rows],
+        companies=[row.company for row in rows],
+        company_codes=np.array([company_code(row.company_key) for row in rows], np.int64),
+        descriptions=[row.description for row in rows],
+        places=[row.place_key for row in rows],
+        areas=[row.area_key for row in rows],
+        points=np.array([(row.x, row.y, row.z) for row in rows], float).reshape(-1, 3),
+        kind_keys=[row.kind_key for row in rows],
+        levels=np.array([LEVEL_CODES.get(row.level, UNKNOWN) for row in rows], np.int8),
+        level_is_guess=np.array([row.level_basis == Job.Basis.USUAL for row in rows], bool),
+        workplaces=np.array([WORKPLACE_CODES.get(row.workplace, UNKNOWN) for row in rows], np.int8),
+        salaries=np.array([row.salary for row in rows], float),
+        lowest_salaries=np.array([row.lowest_salary for row in rows], float),
+        adverts=np.array([row.advert for row in rows], np.int64),
         posted_at=np.minimum(posted_at, now.timestamp()),
         ends_at=np.where(ends_at > _NEVER, np.inf, ends_at),
         tags=by_job(tagged),

@@ -11,7 +11,7 @@ from uuid import UUID
 # What a migration changes on purpose. Each entry needs a test of what the column is for.
 REWRITTEN = {
     "jobs_event": {"key"},
-    "jobs_job": {"vocabulary_revision"},
+    "jobs_job": {"place_key", "vocabulary_revision"},
     "django_celery_beat_periodictask": {"task", "name"},
     "builds_recommender": {"overrides"},
     "builds_settingschange": {"overrides"},

@@ -33,6 +33,24 @@ class EventKind(IntEnum):
 APPLIED = EventKind.APPLY, EventKind.HIRE  # a hire implies an application
 
 
+class Level(IntEnum):
+    ENTRY = 0
+    MID = 1
+    SENIOR = 2
+    MANAGER = 3
+    EXECUTIVE = 4
+
+
+class Workplace(IntEnum):
+    ONSITE = 0
+    HYBRID = 1
+    REMOTE = 2
+
+
+UNKNOWN = -1  # a job's level and workplace, between an upgrade and its first reading
+Point = tuple[float, float, float]  # in kilometres from the Earth's centre
+
+
 @dataclass(frozen=True)
 class JobTable:
     """Jobs as columns, one row each, in ascending order of id."""
@@ -40,10 +58,17 @@ class JobTable:
     ids: Ints
     titles: list[str]
     companies: list[str]
+    company_codes: Ints  # equal for one company; 0 for none
     descriptions: list[str]  # plain text
     places: list[str]  # folded words with a space at each end: " new york ny "
+    areas: list[str]  # its country, region and towns: "|US.||US.NY||5128581|"; "|*|" for everywhere
+    points: Floats  # (jobs, 3): each a `Point`, or zeros
     kind_keys: list[str]  # folded categories and employment types: "|c=law|t=full time|"
+    levels: Ints
+    level_is_guess: Mask  # nothing in the advert shows its level
+    workplaces: Ints
     salaries: Floats  # the top of the range for a year; 0 where none is stated
+    lowest_salaries: Floats  # the bottom of that range
     adverts: Ints  # equal for an advert that was posted twice
     posted_at: Floats
     ends_at: Floats  # when it closed or will expire; infinity for never
@@ -93,6 +118,16 @@ def select(table: Table, rows: Ints | slice) -> Table:
     return type(table)(*map(selected, vars(table).values()))
 
 
+class Nearby(NamedTuple):
+    """Some places, each with a distance round it. A job need be in only one."""
+
+    points: tuple[Point, ...] = ()
+    reach: float = 0.0  # in km from a point, in a straight line
+    areas: tuple[str, ...] = ()  # or its `areas` text holds one of these
+    words: tuple[str, ...] = ()  # or it has no point, and its `places` text holds one of these
+    unknown: tuple[str, ...] = ()  # or its `places` text holds one of these
+
+
 class Filters(NamedTuple):
     """A job passes when its `places` text holds one of `places`, and its `kind_keys` text
     one of `categories` and one of `types`. An empty field lets every job pass."""
@@ -101,6 +136,11 @@ class Filters(NamedTuple):
     categories: tuple[str, ...] = ()  # ("|c=finance|",)
     types: tuple[str, ...] = ()  # ("|t=full time|",)
     salary: float = 0.0  # the least for a year
+    near: Nearby | None = None
+    workplaces: tuple[int, ...] = ()
+    levels: tuple[int, ...] = ()
+    companies: tuple[int, ...] = ()  # as in `JobTable.company_codes`
+    posted_after: float = 0.0
 
 
 @dataclass(frozen=True)

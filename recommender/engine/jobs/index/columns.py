@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.tfidf import factorize
@@ -49,11 +50,20 @@ class Columns:
     ids: Ints
     titles: TextColumn
     places: TextColumn
+    areas: TextColumn
+    points: Floats  # (jobs, 3)
+    has_point: Mask
     kind_keys: TextColumn
+    companies: Ints
+    levels: Ints
+    level_is_guess: Mask
+    workplaces: Ints
     salaries: Floats
+    lowest_salaries: Floats
     adverts: Ints  # small numbers, equal for an advert that was posted twice
     company_titles: Ints  # the company's hash above TITLE_BITS of the title's; 0 for no company
-    posted_at: Floats
+    posted_at: Floats  # or its first event, if that is earlier
+    stated_posted_at: Floats
     ends_at: Floats
     skill_counts: Ints
 
@@ -61,6 +71,11 @@ class Columns:
         """The rows of the jobs that have not closed by then, newest first."""
         rows = (self.ends_at > moment).nonzero()[0][::-1]
         return rows[np.argsort(-self.posted_at[rows], kind="stable")]
+
+    def distances(self, rows: Ints, origins: ArrayLike) -> Floats:
+        """Straight-line km from each row's point to each origin: (origins, rows). Infinite without a point."""
+        offsets = self.points[rows] - np.reshape(origins, (-1, 1, 3))
+        return np.where(self.has_point[rows], np.sqrt(np.vecdot(offsets, offsets)), np.inf)
 
 
 def patched(column: Any, rows: Ints, fresh: Any) -> Any:
@@ -70,7 +85,8 @@ def patched(column: Any, rows: Ints, fresh: Any) -> Any:
         starts = np.concatenate([column.starts[:-1], fresh.starts + len(column.utf8)])
         codes = patched(column.codes, rows, fresh.codes + len(column.starts) - 1)
         return TextColumn(utf8, starts, codes)
-    copy = np.empty(max(len(column), rows.max(initial=-1) + 1), column.dtype)
+    length = max(len(column), rows.max(initial=-1) + 1)
+    copy = np.empty((length, *column.shape[1:]), column.dtype)
     copy[: len(column)] = column
     copy[rows] = fresh
     return copy

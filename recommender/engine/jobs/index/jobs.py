@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, Mask, sorted_positions
-from recommender.engine.jobs.data import Events, Filters, JobTable
+from recommender.engine.jobs.data import Events, Filters, JobTable, Nearby
 from recommender.engine.jobs.index.columns import TITLE_BITS, Columns, TextColumn, patched
 from recommender.engine.jobs.index.terms import TERMS, TermsConfig, vectorise
 from recommender.engine.jobs.index.vectors import EMPTY, OverlaidVectors, QueryVector, VectorPatch, Vectors
@@ -54,11 +54,20 @@ class Segment:
             ids=jobs.ids.astype(np.int64),
             titles=TextColumn.of([title.casefold() for title in jobs.titles]),
             places=TextColumn.of(jobs.places),
+            areas=TextColumn.of(jobs.areas),
+            points=jobs.points,
+            has_point=jobs.points.any(axis=1),
             kind_keys=TextColumn.of(jobs.kind_keys),
+            companies=jobs.company_codes,
+            levels=jobs.levels,
+            level_is_guess=jobs.level_is_guess,
+            workplaces=jobs.workplaces,
             salaries=jobs.salaries.astype(np.float64),
+            lowest_salaries=jobs.lowest_salaries,
             adverts=adverts,
             company_titles=np.array(list(map(_company_title, jobs.companies, jobs.titles)), np.int64),
             posted_at=first_seen(jobs, events),
+            stated_posted_at=jobs.posted_at.round(3),
             ends_at=jobs.ends_at.astype(np.float64),
             skill_counts=np.diff(skills.indptr).astype(np.int32),
         )
@@ -111,6 +120,7 @@ class JobIndex:
             self._overlay(self._segment_of(fresh))
         self.advert_count = len(built.advert_keys) + len(self._added_adverts)
         self._places_with = lru_cache(_CACHED_FILTERS)(self.columns.places.containing)
+        self._areas_with = lru_cache(_CACHED_FILTERS)(self.columns.areas.containing)
         self._kinds_with = lru_cache(_CACHED_FILTERS)(self.columns.kind_keys.containing)
 
     def _segment_of(self, jobs: JobTable) -> Segment:
@@ -181,7 +191,26 @@ class JobIndex:
             passed &= self._places_with(filters.places)[columns.places.codes[rows]]
         for needles in filter(None, (filters.categories, filters.types)):
             passed &= self._kinds_with(needles)[columns.kind_keys.codes[rows]]
+        if filters.workplaces:
+            passed &= np.isin(columns.workplaces[rows], filters.workplaces)
+        if filters.levels:
+            passed &= np.isin(columns.levels[rows], filters.levels)
+        if filters.companies:
+            passed &= np.isin(columns.companies[rows], filters.companies)
+        if filters.posted_after:
+            passed &= columns.stated_posted_at[rows] >= filters.posted_after
+        if filters.near:
+            passed &= self._is_near(rows, filters.near)
         return passed
+
+    def _is_near(self, rows: Ints, near: Nearby) -> Mask:
+        columns, places = self.columns, self.columns.places.codes[rows]
+        found = self._areas_with(near.areas)[columns.areas.codes[rows]]
+        found |= self._places_with(near.unknown)[places]
+        found |= self._places_with(near.words)[places] & ~columns.has_point[rows]
+        for point in near.points:
+            found |= columns.distances(rows, point)[0] <= near.reach
+        return found
 
 
 def _positions(built: Ints, added: Ints, keys: ArrayLike) -> Ints:

@@ -50,6 +50,12 @@ class Job:
     age: float = 20.0  # days
     closes_in: float = np.inf
     mentions: tuple = ()
+    point: tuple = (0, 0, 0)
+    areas: str = ""
+    level: int = 1
+    level_is_guess: bool = False
+    workplace: int = 0
+    lowest_salary: float = 0.0
 
 
 def table(jobs):
@@ -67,6 +73,13 @@ def table(jobs):
         companies=[job.company for job in jobs],
         descriptions=[job.description for job in jobs],
         places=[f" {job.place} " for job in jobs],
+        company_codes=np.array([crc32(job.company.casefold().encode()) for job in jobs], np.int64),
+        areas=[job.areas for job in jobs],
+        points=np.array([job.point for job in jobs], float).reshape(-1, 3),
+        levels=np.array([job.level for job in jobs], np.int8),
+        level_is_guess=np.array([job.level_is_guess for job in jobs], bool),
+        workplaces=np.array([job.workplace for job in jobs], np.int8),
+        lowest_salaries=np.array([job.lowest_salary or job.salary for job in jobs], float),
         kind_keys=[job.kinds for job in jobs],
         salaries=np.array([job.salary for job in jobs], float),
         adverts=np.array([crc32((job.advert or str(job.id)).encode()) for job in jobs], np.int64),

@@ -1,0 +1,1 @@
+"""Where jobs are: the gazetteer, reading a location, and the site's own places."""

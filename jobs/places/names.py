@@ -1,0 +1,16 @@
+"""The forms in which the names of places are compared."""
+
+import re
+
+from text.normalise import fold_words
+
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, for a character class.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_APOSTROPHES = re.compile("['’‘\u02bb`]")
+_SHORT_FORMS = {"saint": "st", "sainte": "ste", "sankt": "st", "fort": "ft", "mount": "mt", "upon": "on"}
+
+
+def name_key(name: str) -> str:
+    """One key for "St. Mary's" and "Saint Marys"."""
+    words = fold_words(_APOSTROPHES.sub("", name)).split()
+    return " ".join([_SHORT_FORMS.get(word, word) for word in words])
