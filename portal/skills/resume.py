@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.core import ratelimit
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import format_lazy
@@ -12,14 +13,19 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from core.forms import MultilineField
+from core.records.batch import InvalidRecords
 from core.records.forms import checked_value
+from core.work import Level
+from jobs import levels
 from portal.skills.editor import try_adding
-from portal.skills.profile import profile_of
+from portal.skills.profile import Profile, profile_of
 from skills import vocabulary
 from skills.models import UserSkill
+from skills.preferences import MAX_TITLES
 from skills.resumes.files import MAX_MEGABYTES, UnreadableResume, pasted_text, read_resume
 from skills.resumes.limits import MAX_CHARACTERS
-from skills.resumes.parsing import parse_resume
+from skills.resumes.parsing import Resume, parse_resume
+from skills.resumes.sections import COLUMN_BREAK
 
 MAX_FOUND = 100
 
@@ -52,6 +58,10 @@ class ResumeForm(forms.Form):
         return self.cleaned_data
 
 
+class ConfirmationForm(forms.Form):
+    level = forms.ChoiceField(label=_("Level"), required=False, choices=[("", _("Any level")), *Level.choices])
+
+
 @never_cache
 def resume(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
@@ -61,16 +71,47 @@ def resume(request: HttpRequest) -> HttpResponse:
     form = ResumeForm(request.POST, request.FILES)
     if form.is_valid():
         vocab = vocabulary.current()
-        counts = parse_resume("\n".join(form.cleaned_data.values()), vocab).skills
-        if found := sorted(counts, key=lambda pk: -counts[pk])[:MAX_FOUND]:
-            return render(request, "portal/skills/confirm.html", {"found": [vocab.entries[pk] for pk in found]})
+        parsed = parse_resume(COLUMN_BREAK.join(form.cleaned_data.values()), vocab)
+        if parsed.skills or parsed.titles:
+            return render(request, "portal/skills/confirm.html", _offers(parsed, vocab, profile_of(request)))
         form.add_error(None, _("No skill that this site knows was found in it. You can still pick or type your own."))
     return render(request, "portal/skills/resume.html", {"form": form})
 
 
+def _offers(parsed: Resume, vocab: vocabulary.Vocabulary, profile: Profile) -> dict[str, Any]:
+    """What the person has already said that they want comes before what they have done."""
+    commonest = sorted(parsed.skills, key=lambda pk: -parsed.skills[pk])[:MAX_FOUND]
+    stated, level = profile.preferences(), _level_of(parsed)
+    return {
+        "found": [vocab.entries[pk] for pk in commonest],
+        "titles": parsed.titles,
+        "ticked": [] if stated.titles else parsed.titles[:1],
+        "years": parsed.years,
+        "form": ConfirmationForm(initial={"level": stated.level or level}) if level else None,
+    }
+
+
+def _level_of(parsed: Resume) -> str:
+    title = parsed.titles[0] if parsed.titles else ""
+    if level := levels.level_of_title(title):
+        return level
+    if levels.usual_level(title) == Level.ENTRY:  # Such jobs are entry level after any number of years.
+        return Level.ENTRY
+    return "" if parsed.years is None else levels.level_of_years(parsed.years)
+
+
 @require_POST
 def confirm(request: HttpRequest) -> HttpResponse:
-    vocab = vocabulary.current()
+    vocab, profile = vocabulary.current(), profile_of(request)
     if names := [entry.name for name in request.POST.getlist("skill") if (entry := vocab.find(name))]:
-        try_adding(request, profile_of(request), names, UserSkill.Source.RESUME)
+        try_adding(request, profile, names, UserSkill.Source.RESUME)
+    chosen: dict[str, Any] = {"level": request.POST["level"]} if "level" in request.POST else {}
+    if titles := request.POST.getlist("title"):
+        chosen["titles"] = [*profile.preferences().titles, *titles]
+    try:
+        if chosen:
+            profile.prefer(chosen)
+    except InvalidRecords:
+        error = _("Your preferences were not changed. A profile holds one level and up to %d job titles.")
+        messages.error(request, error % MAX_TITLES)
     return redirect("onboarding")

@@ -11,7 +11,7 @@ from skills.resumes.titles import titles_in
 
 MAX_TITLES = 3
 RECENT_MONTHS = 60  # A job that ended this long before the latest is no longer offered.
-_HEADLINE_LINES = 4
+_HEADLINE_LINES = 6
 _NEARBY = (0, -1, 1, -2, 2)  # where a job's title may be, in lines from its dates
 _NOT_WORK = re.compile(
     r"\b(?:career break|gap year|sabbatical|(?:maternity|parental) leave|unemployed|bachelor|master of|diploma"
@@ -27,7 +27,7 @@ class _Job(NamedTuple):
 
 
 class WorkHistory(NamedTuple):
-    titles: list[str]  # all of them, latest first
+    titles: list[str]  # all that the person gives themselves
     latest_titles: list[str]
     years: int | None  # whole years, or None if the résumé does not say
 
@@ -37,7 +37,8 @@ def work_history(lines: list[Line], today: date) -> WorkHistory:
     named = [job for job in jobs if job.title]
     recent = [job.title for job in named if job.period.stop >= named[0].period.stop - RECENT_MONTHS]
     undated = list(_undated_titles(lines))
-    titles = _distinct([job.title for job in named] + undated)
+    described = (line.text for line in lines if line.section == Section.OTHER)
+    titles = _distinct([job.title for job in named] + undated + [one for text in described for one in titles_in(text)])
     years = months_covered(job.period for job in jobs) // 12 if jobs else _stated_years(lines)
     return WorkHistory(titles, _distinct(recent or undated)[:MAX_TITLES], years)
 
@@ -71,7 +72,7 @@ def _places_near(lines: list[Line], at: int) -> Iterator[int]:
 def _undated_titles(lines: list[Line]) -> Iterator[str]:
     """The headline under the person's name, and the titles in a section on work."""
     for at, (text, section) in enumerate(lines):
-        if section == Section.WORK or (section == Section.NONE and at < _HEADLINE_LINES):
+        if section == Section.WORK or (section in (Section.NONE, Section.OTHER) and at < _HEADLINE_LINES):
             yield from titles_in(text)[:1]
 
 

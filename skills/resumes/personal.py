@@ -15,12 +15,17 @@ _MAX_NAMES = 5
 _MAX_NAME_LINE = 200
 _WORD = r"[A-ZÀ-Þ][\w'’.-]{0,30}"
 _NAME = re.compile(rf"{_WORD}(?: (?:{_WORD}|van|von|der|de|da|dos|bin|binte)){{0,3}} {_WORD}")
+_BESIDE_A_SKILL = re.compile(
+    r"\b(?:advanced|basic|intermediate|expert|fluent|native|strong|good|excellent|core|modern|certified|skills?"
+    r"|experience|microsoft|ms|adobe|apache|google|amazon|programming|development|management)\b",
+    re.IGNORECASE,
+)
 _DOCUMENT_TITLE = re.compile(r"(?:curriculum vitae|r[eé]sum[eé]|cv)\b(?: of\b)?", re.IGNORECASE)
 _MAILBOX = re.compile(r"(?<![\w.+-])([\w.+-]{1,64})@\w")
 _PHONE = re.compile(r"\d[\d ()-]{6,18}\d")
 _DETAIL = re.compile(
     r"""(?:^|(?<=[\t|•,;.]))[ ]?
-    (?:(?:full|first|last|family|given|sur)?[ ]?name|(?:home[ ])?address|location|nationality|citizenship|race|religion
+    (?:(?:full|first|last|family|given|sur)?[ ]?name|(?:home[ ])?address|nationality|citizenship|race|religion
     |place[ ]of[ ]birth|nome|endereço|nombre|dirección)
     [ ]?(?::\t?|\t) [^\t|•;:]{0,200}? (?=$|[\t|•;]|[.,][ ][\w ]{1,20}:|\.[ ])""",
     re.IGNORECASE | re.VERBOSE,
@@ -57,24 +62,29 @@ def professional_text(lines: list[Line], is_skill: IsSkill) -> str:
 
 
 def _own_names(lines: list[Line], is_skill: IsSkill) -> Iterator[str]:
-    """What looks like a name, and opens the résumé, stands over a title or is spelled out in an email address."""
+    """What looks like a name, and opens the text, stands over a title or is spelled out in an email address."""
     mailboxes = " ".join([box for line in lines for box in _MAILBOX.findall(line.text)][:_MAX_NAMES]).lower()
-    is_first = _is_resume(lines)
+    is_first = True
     for (text, section), following in pairwise([*lines, Line("", Section.NONE)]):
         parts = phrases(_DOCUMENT_TITLE.sub("", text[:_MAX_NAME_LINE]))
-        if not parts:
-            continue
-        name, words = parts[0], parts[0].lower().split()
-        if _NAME.fullmatch(name) and not (is_heading(name) or titles_in(name) or is_skill(name)):
-            is_mailbox = words[-1] in mailboxes and (words[0] in mailboxes or section == Section.NONE)
+        if parts and _is_like_a_name(parts[0], is_skill):
+            first, *_, last = parts[0].lower().split()
+            opens = is_first and (_is_resume(lines) or (following.text and not is_skill(first)))
+            is_mailbox = last in mailboxes and (first in mailboxes or section == Section.NONE)
             has_headline = section == Section.NONE and titles_in(following.text)
-            if is_first or is_mailbox or has_headline:
-                yield name
-        is_first = False
+            if opens or is_mailbox or has_headline:
+                yield parts[0]
+        is_first = is_first and not parts
+
+
+def _is_like_a_name(phrase: str, is_skill: IsSkill) -> bool:
+    if not _NAME.fullmatch(phrase) or _BESIDE_A_SKILL.search(phrase):
+        return False
+    return not (is_heading(phrase) or titles_in(phrase) or is_skill(phrase))
 
 
 def _is_resume(lines: list[Line]) -> bool:
-    """As against a bare list of skills, whose first line is no name."""
+    """As against a bare list of skills, whose first line may be two of them."""
     top = " | ".join(line.text[:_MAX_NAME_LINE] for line in lines[:_TOP_LINES])
     if _MAILBOX.search(top) or _PHONE.search(top) or _ADDRESS.search(top):
         return True

@@ -8,6 +8,7 @@ from skills.resumes.sections import BULLET
 from text.normalise import fold_words
 
 MAX_TITLE_WORDS = 7
+_MAX_TITLE_LENGTH = 80
 _MAX_LINE_LENGTH = 160
 
 _OCCUPATIONS = frozenset(
@@ -35,7 +36,7 @@ _OCCUPATIONS = frozenset(
 _OCCUPATION_ENDINGS = ("ologist", "therapist", "grapher", "keeper")
 _ABBREVIATIONS = {"RN": "Nurse", "RGN": "Nurse", "LPN": "Nurse"}
 _HEAD_FIRST = re.compile(r"(?:\w+ )?(?:head|director|vp|vice president|chief) of \w|\w+ de \w", re.IGNORECASE)
-_SEPARATOR = re.compile(r"[,|\t•·;:()@]| [-–—/]+ |[–—]| (?:at|with|for) ")
+_SEPARATOR = re.compile(r"[,|\t•·;:()@]| [-–—/]+ |[–—]| (?:at|with|for) |(?<=\w{4})\. ")
 _GRADE = re.compile(r"(?: (?:I{1,3}|IV|[1-5]))$")
 # "Sam Baker" is a person, and "Head Baker" a job.
 _SURNAMES = frozenset({"baker", "barber", "butcher", "carpenter", "cook", "farmer", "gardener", "porter", "steward"})
@@ -88,7 +89,9 @@ def titles_in(line: str) -> list[str]:
 
 def _is_title(phrase: str) -> bool:
     words = _GRADE.sub("", phrase).split()
-    if len(words) > MAX_TITLE_WORDS or _NOT_IN_TITLES.intersection(map(str.lower, words)):
+    if len(phrase) > _MAX_TITLE_LENGTH or len(words) > MAX_TITLE_WORDS:
+        return False
+    if _NOT_IN_TITLES.intersection(map(str.lower, words)):
         return False
     if not _is_capitalised(phrase) and (len(words) > 3 or words[0].endswith("ed") or phrase.islower()):
         return False

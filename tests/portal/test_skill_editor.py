@@ -150,6 +150,48 @@ def test_skills_from_a_resume_are_added_once_confirmed(newcomer, client):
     assert held(newcomer) == [("Wound Care", "resume"), ("Triage", "resume")]
 
 
+def history(title, dates="2012 - 2020"):
+    return {"text": f"Ann Lee\nExperience\n{title}, {dates}\nRan triage.\nPorter, 2011 - 2012"}
+
+
+def level_offered(reply):
+    return re.search(r'<option value="(\w*)" selected', reply.text)[1]
+
+
+def test_a_resumes_titles_and_level_become_preferences_once_confirmed(newcomer, client):
+    reply = client.post("/onboarding/resume/", history("Ward Nurse", "2012 - 2014"))
+    assert offered(reply, "title") == ["Ward Nurse", "Porter"]
+    assert re.findall(r'name="title" value="([^"]*)" checked', reply.text) == ["Ward Nurse"]
+    assert "about 3 years of work" in words(reply)
+    newcomer.refresh_from_db()
+    assert (newcomer.titles, newcomer.level) == ([], "")
+    for _ in range(2):
+        client.post("/onboarding/resume/confirm/", {"title": "Ward Nurse", "level": level_offered(reply)})
+    newcomer.refresh_from_db()
+    assert (newcomer.titles, newcomer.level) == (["Ward Nurse"], "mid")
+
+
+@pytest.mark.parametrize(
+    ("title", "level"), [("Ward Nurse", "senior"), ("Nursing Manager", "manager"), ("Office Cleaner", "entry")]
+)
+def test_the_level_comes_from_the_latest_title_or_else_the_years(board, client, title, level):
+    assert level_offered(client.post("/onboarding/resume/", history(title))) == level
+
+
+def test_a_resume_does_not_overrule_what_a_visitor_wants(board, client):
+    client.post("/onboarding/resume/confirm/", {"title": "Welder", "level": "entry"})
+    reply = client.post("/onboarding/resume/", history("Ward Nurse"))
+    assert level_offered(reply) == "entry"
+    assert not re.search(r'name="title"[^>]* checked', reply.text)
+
+
+@pytest.mark.parametrize("choice", [{"level": "wizard"}, {"title": [f"Clerk {n}" for n in range(11)]}])
+def test_unfit_preferences_are_refused_and_the_skills_kept(newcomer, client, choice):
+    reply = client.post("/onboarding/resume/confirm/", {"skill": "Triage", **choice}, follow=True)
+    assert "preferences were not changed" in words(reply)
+    assert held(newcomer) == [("Triage", "resume")]
+
+
 def test_pasted_text_serves_as_a_resume(board, client):
     assert offered(client.post("/onboarding/resume/", {"text": "I know Docker."}), "skill") == ["Docker"]
 

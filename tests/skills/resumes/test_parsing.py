@@ -45,11 +45,15 @@ def test_names_and_addresses_are_no_skills(parse, top):
     assert parse(f"{top}\n\nSkills\nPayroll, Docker").skills == {"Payroll", "Docker"}
 
 
+def test_a_name_over_a_bare_list_is_no_skill(parse):
+    assert parse("John Swift\nPython, SQL").skills == {"Python", "SQL"}
+
+
 def test_a_surname_is_a_skill_where_it_is_listed_as_one(parse):
     assert parse("Ann Swift\nann@example.org\nSkills: Swift, Java").skills == {"Swift", "Java"}
 
 
-@pytest.mark.parametrize("first", ["Advanced Python", "Machine Learning"])
+@pytest.mark.parametrize("first", ["Advanced Python", "Machine Learning", "Python Scripts"])
 def test_the_first_line_of_a_bare_list_is_no_name(parse, first):
     assert len(parse(f"{first}\nDocker").skills) == 2
 
