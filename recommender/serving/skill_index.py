@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.cache import ProcessCache
+from jobs.models import Job
 from recommender.builds.live import LoadedBuild
 from recommender.builds.pending import request_rebuild
 from recommender.datasets.skills import skill_data
@@ -19,6 +20,7 @@ from skills.vocabulary import Entry, Vocabulary
 # Until there is a build, each web worker fits a small one from the newest records.
 FALLBACK_BASKETS = 2000
 FALLBACK_SECONDS = 30
+NEW_SITE_BASKETS = 100
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,34 @@ class SkillIndex:
 
 _built: ProcessCache[SkillIndex | None] = ProcessCache()
 _fallback: ProcessCache[SkillIndex] = ProcessCache()
+_job_count: ProcessCache[int] = ProcessCache()
 
 
-def skill_index(live: LoadedBuild, vocab: Vocabulary) -> SkillIndex:
-    built = _built.get((live.key, vocab.revision), lambda _: _index(live.fitted, vocab))
+def skill_index(live: LoadedBuild, vocab: Vocabulary, jobs_revision: int) -> SkillIndex:
+    def is_current(index: SkillIndex | None) -> bool:
+        return index is None or not _is_outgrown(index.build, jobs_revision)
+
+    built = _built.get((live.key, vocab.revision), lambda _: _index(live.fitted, vocab, jobs_revision), is_current)
     key = vocab.revision, time.monotonic() // FALLBACK_SECONDS
-    return built or _fallback.get(key, lambda _: _fit_fallback(live.settings, vocab))
+    return built or _fallback.get(key, lambda _: _fit_fallback(live.settings, vocab), is_current)
 
 
-def _index(build: SkillBuild | None, vocab: Vocabulary) -> SkillIndex | None:
-    """None if the build lacks most skills, as one from before the first import does."""
-    index = SkillIndex.of(build, vocab) if build else None
-    if index and len(vocab.entries.keys() - index.entries.keys()) > len(index.entries):
+def _is_outgrown(build: SkillBuild, jobs_revision: int) -> bool:
+    """Whether it is of a new site, whose jobs have doubled since."""
+    postings = build.counts["postings"]
+    if postings + build.counts["profiles"] >= NEW_SITE_BASKETS:
+        return False
+    jobs = _job_count.get(jobs_revision, lambda _: Job.objects.existing()[: 2 * NEW_SITE_BASKETS].count())
+    return jobs > 2 * postings
+
+
+def _index(build: SkillBuild | None, vocab: Vocabulary, jobs_revision: int) -> SkillIndex | None:
+    """None if the build lacks most skills or jobs, as one from before the first import does."""
+    if build is None:
+        return None
+    index = SkillIndex.of(build, vocab)
+    lacks_skills = len(vocab.entries.keys() - index.entries.keys()) > len(index.entries)
+    if lacks_skills or _is_outgrown(build, jobs_revision):
         request_rebuild("skills")
         return None
     return index

@@ -44,7 +44,7 @@ class SkillService:
         self._live = live("skills", revs)
         self.model = model or self._live.default_model
         self.vocab = vocabulary.current(revs[revisions.VOCABULARY])
-        self._index = skill_index(self._live, self.vocab)
+        self._index = skill_index(self._live, self.vocab, revs[revisions.JOBS])
 
     def suggest(
         self, picked: Sequence[int], skipped: Sequence[int], title: str, limit: int, unknown: Sequence[str] = ()

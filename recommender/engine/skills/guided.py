@@ -55,7 +55,7 @@ class Guided(SkillModel):
         baskets, is_profile = baskets[rows], rows < data.profiles.shape[0]
         retriever = SkillRetriever.fit(baskets, is_profile, settings)
         content = ContentMatcher.fit(data, settings.neighbours.max_baskets)
-        cold_start = cold_start_order(retriever, content.categories, settings.cold_start)
+        cold_start = cold_start_order(retriever, data.names, content.categories, settings.cold_start)
         ranker, validation = train_ranker(baskets, is_profile, settings)
         return cls(retriever, ranker, validation, content, cold_start)
 
@@ -65,9 +65,11 @@ class Guided(SkillModel):
         picked, skipped = retriever.usable(query.picked), retriever.usable(query.skipped)
         candidates = retriever.retrieve(picked, skipped, query.eligible)
         scores = _FILLER * retriever.popularity
+        opening = _FILLER * np.linspace(2, 1, len(self.cold_start))
         if candidates is None:
-            scores[self.cold_start] = _FILLER * np.linspace(2, 1, len(self.cold_start))
+            scores[self.cold_start] = opening
         else:
+            scores[self.cold_start] += _FILLER * opening  # It only breaks ties.
             predicted = network.predict(candidates.features) if network else candidates.estimate
             scores[candidates.skills] += (1 - _FILLER) * predicted
 

@@ -203,3 +203,14 @@ def test_evaluate_stores_every_models_scores(unbuilt):
         "cooccurrence": (4, 1),
         "cosine": (4, 1),
     }
+
+
+@pytest.mark.parametrize("is_built", [False, True])
+def test_a_new_sites_first_jobs_lead_its_suggestions_at_once(api, is_built):
+    api.post("skills/", [{"name": name} for name in ("Abacus", "Acting", "Baking", "Triage", "Wound Care")])
+    if is_built:
+        rebuild("skills")
+    api.get("recommendations/skills/")
+    api.post("jobs/", {"id": "n", "title": "Nurse", "description": "You will do triage and wound care."})
+    first = api.get("recommendations/skills/", limit=2)["results"]
+    assert {skill["name"] for skill in first} == {"Triage", "Wound Care"}

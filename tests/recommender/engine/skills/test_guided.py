@@ -47,6 +47,18 @@ def test_with_no_picks_the_fields_take_turns(site):
     assert [len(first & {*field} - {"Python"}) for field in (WEB, DATA, NURSING, KITCHEN)] == [1, 1, 1, 1]
 
 
+def test_a_few_jobs_outrank_an_alphabetical_vocabulary(make_site):
+    categories = dict.fromkeys(["Abacus", "Accents", "Acting"], "") | dict.fromkeys([*NURSING, "Vital Signs"], "Care")
+    site = make_site(postings=[("Nurse", NURSING), ("Cook", ["Baking"])], categories=categories)
+    *first, following = site.suggested("guided", limit=5)
+    assert (set(first), following) == ({*NURSING, "Baking"}, "Vital Signs")
+
+
+def test_with_no_jobs_the_broadest_names_lead_an_alphabetical_vocabulary(make_site):
+    names = ["Abacus", "Acting", "Arc Welding", "Retail Sales", "Sales", "TIG Welding", "Welding"]
+    assert make_site(categories=dict.fromkeys(names, "")).suggested("guided", limit=2) == ["Welding", "Sales"]
+
+
 def test_a_title_gives_a_start_despite_a_typo(site):
     ranked = site.ask("guided", title="senior staff nurs", limit=3)
     assert {(scored.skill, scored.reason) for scored in ranked} == {(name, SkillReason.TITLE) for name in NURSING}
