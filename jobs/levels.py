@@ -31,12 +31,12 @@ _NOT_A_RANK = _words(
     junior_(?:school|college|high) (?:post_?)graduate graduate_(?:school|studies|admissions|programmes)
     lead_gen\w* (?:sales|warm|free)_leads? (?:chef|cheffe)_de_(?:partie|rang)
     pl_sql pl_1 sr_iov entry_(?:clerk|operator)
-    (?:configuration|endpoint|identity|tag|solution|package)_manager
+    (?:configuration|endpoint|identity|tag|solution|package|case)_managers?
     """
 )
 _TRAINEE = _words(
     r"""
-    interns? internships? trainees? traineeship apprentice\w* graduates? fresh_grads? freshers? entry_level
+    interns? internships? trainees? traineeship apprentice\w* graduates? fresh_grads? freshers? entry_level ^entry
     no_exp\w* management_associate student_(?:assistant|worker) working_student
     estagi\w+ aprendiz becari[oa] practicante pasante stagiaire stagiair alternan(?:t|te|ce) apprentie? debutante?
     praktik\w+ werkstudent\w* azubi auszubildende\w* ausbildung berufseinsteiger\w* absolvent\w*
@@ -81,7 +81,7 @@ _RANKS = (_MID, MID), (_JUNIOR, ENTRY), (_SENIOR, SENIOR)
 # Work that people commonly start in, unless the advert asks for years of it.
 _FIRST_JOB = _words(
     r"""
-    assistants?(?!_(?:professor|engineer|editor|controller)) asst clerks? cashiers? crew helpers? packers? pickers?
+    (?<!executive_)assistants?(?!_(?:professor|engineer|editor|controller)) asst clerks? cashiers? crew helpers? packers? pickers?
     cleaners? dishwashers? attendants? waiters? waitress\w* servers?$ baristas? receptionists? porters? labou?rers?
     general_workers? promoters? aides? (?:sales|retail|store|warehouse)_associates? team_members? data_entry
     auxiliar assistente ajudante atendente ayudante asistente \w*helfer\w* aushilfe
@@ -125,9 +125,11 @@ def level_of_title(title: str) -> str:
         return ""
     if found[0] == ENTRY and SENIOR in found:
         return ""
-    first = set(names[0].split())
-    repeats_first = any(first and first < set(name.split()) for name in names[1:])
-    return "" if repeats_first and not levels[0] else found[0]
+    if names[1:] and names[0] in ("senior", "sr", "snr") and not levels[1]:  # "Senior / Staff Nurse"
+        return ""
+    noun = names[0].rpartition(" ")[2]
+    is_also_unranked = not levels[0] and any(noun in name.split()[1:] for name in names[1:])
+    return "" if is_also_unranked else found[0]
 
 
 def _rank(name: str) -> str:

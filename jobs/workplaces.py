@@ -13,7 +13,7 @@ from text.normalise import fold_words
 ONSITE, HYBRID, REMOTE = Workplace.ONSITE.value, Workplace.HYBRID.value, Workplace.REMOTE.value
 
 _AT_HOME = (
-    r"work(?:ing)? from (?:home|anywhere)|wfh|home ?office|home ?based|home ?working|tele ?(?:work|commut)\w*"
+    r"work(?:ing)? (?:online )?from (?:home|anywhere)|wfh|home ?office|home ?based|home ?working|tele ?(?:work|commut)\w*"
     r"|teletrabalho|teletrabajo|teletravail|thuiswerk\w*|zdaln\w+|удаленн\w+"
 )
 _REMOTE = rf"remote|remotely|remot[oa]|remotamente|{_AT_HOME}"
@@ -21,19 +21,25 @@ _HYBRID = r"hybrid|hybride[sn]?|hibrid[oa]|ibrid[oa]|hybrydow\w+|гибрид\w*
 _ONSITE = r"on ?site|in office|office based|in person|presencial|presentiel|vor ort"
 _JOB = (
     r"role|position|job|opportunity|vacancy|contract|basis|work|working|workplace|arrangements?|schedule"
-    r"|trabalho|trabajo|vaga|atuacao|modelo|modalidade|modalidad|regime|formato|forma|travail|poste|arbeiten|praca"
+    r"|trabalh\w+|trabajo|vaga|projeto|atuacao"
+    r"|modelo|modalidade?|regime|formato|forma|travail|poste|arbeiten|praca"
 )
-_DAYS = r"(?:[1-4]|one|two|three|four|um|dois|tres|some) ?(?:x|days?|dias?|jours?|tage?n?|vezes)"
+_PLACE = r"location|local|localidade|ubicacion|lieu|standort|li"  # "#LI-Remote" is LinkedIn's tag
+_DAYS = (
+    r"(?:(?:[1-4]|one|two|three|four|um|dois|tres|some) ?(?:x|days?|times|dias?|jours?|tage?n?|vezes)"
+    r"|(?:once|twice) (?:a|per) \w+)"
+)
+_CONTEXT = 30  # letters on each side of a phrase that can change its sense
 _GAP = r"(?: \w+){0,4}? "
 
 _MENTION = re.compile(
     r"remot|h[iyí]br[iy]d|ibrid|home|wfh|anywhere|tele|télé|thuis|zdaln|удал|гибрид|office|site|presen"
 )
-_SENTENCE_END = re.compile(r"[\n•]|[.!?;]\s")
+_SENTENCE_END = re.compile(r"[\n•·]|[.!?;]\s")
 _UNSPACED_REMOTE = re.compile("远程办公|遠端工作|居家办公|フルリモート|完全在宅|재택근무")
 _OTHER_SENSE = re.compile(
     r"\b(?:remote|remot[oa]) (?:sens\w+|support|access|desktop|control\w*|monitor\w*|sites?|areas?|locations|hands"
-    r"|operat\w+|teams?|troubleshoot\w*|assist\w*|users?|pilot)|(?:suporte|acesso|atendimento|soporte) remoto"
+    r"|operat\w+|teams?|troubleshoot\w*|assist\w*|users?|pilot|deskside)|(?:suporte|acesso|atendimento|soporte) remoto"
     r"|\bhybrid (?:cloud|vehicles?|cars?|apps?|mobile|bond\w*|infra\w*|electric|systems?)|(?:the|uk) home office"
 )
 _DENIED = re.compile(
@@ -42,10 +48,12 @@ _DENIED = re.compile(
     rf"|\b(?:{_REMOTE})(?: (?:work|working|options?|is|are))* (?:not|unavailable|no$|nao$)"
 )
 _PARTLY = re.compile(
-    rf"\b(?:{_JOB}|location|local|model|mode)(?: \w+){{0,2}}? (?:{_HYBRID})\b(?! (?:of|between|role))"
-    rf"|\b(?:{_HYBRID}) (?:(?:and |or )?flexible )?(?:{_JOB}|model|mode|setup|policy|remote|office|\d)"
+    rf"\b(?:{_JOB}|{_PLACE}|model|mode)(?: \w+){{0,2}}? (?:{_HYBRID})\b(?! (?:of|between|role))"
+    rf"|\b(?:{_HYBRID}) (?:(?:and |or )?flexible )?(?:{_JOB}|model|mode|setup|policy|remote|office|based|\d)"
     rf"|^(?:{_HYBRID})$|\b{_DAYS}{_GAP}(?:{_REMOTE}|from home|at home|{_ONSITE}|(?:in|at) (?:the|our) office)\b"
     rf"|\b(?:{_REMOTE}){_GAP}(?:{_DAYS}|on (?:mon|fri)days?)\b"
+    rf"|\b(?:sat|saturdays?|fri|fridays?)(?: per month)? (?:{_AT_HOME})\b"
+    rf"|\b(?:{_REMOTE}) (?:or |ou )?(?:{_HYBRID}|presencial)\b|\bin office or (?:{_REMOTE})\b"
     rf"|\b(?:partly|partial\w*|part|occasional\w*|some|semi|flexible) (?:{_REMOTE})\b"
 )
 _WHOLLY = re.compile(
@@ -53,12 +61,12 @@ _WHOLLY = re.compile(
 )
 _AWAY = re.compile(
     rf"\b(?:{_AT_HOME})\b|\bremote (?:{_JOB})\b|\bwork(?:ing)? remotely\b|^(?:{_REMOTE})$"
-    rf"|\b(?:{_JOB}|location|local|this)(?: (?:is|will|be|a|de|sera|e|type))* (?:remote|remot[oa])\b"
+    rf"|\b(?:{_JOB}|{_PLACE}|this)(?: (?:is|will|be|a|de|sera|e|type))* (?:remote|remot[oa]|remotamente)\b"
 )
 _AS_A_PERK = re.compile(
-    r"\b(?:options?|optional|possib\w+|flexib\w+|may|allowance|days|benefits?|auxilio|moglich\w*|when|if|up to)\b"
+    r"\b(?:options?|optional|possibility|possible|can|flexib\w+|may|allowance|days|benefits?|auxilio|moglich\w*|when|if|up to)\b"
 )
-_AS_A_SKILL = re.compile(r"\b(?:experience|experiencia|support\w*|manag\w+|troubleshoot\w*)\b")
+_AS_A_SKILL = re.compile(r"\b(?:experience|experiencia|able|ability|support\w*|managing|troubleshoot\w*)\b")
 _LABELS = {
     name: re.compile(rf"\b(?:{words})\b") for name, words in ((HYBRID, _HYBRID), (REMOTE, _REMOTE), (ONSITE, _ONSITE))
 }
@@ -97,6 +105,11 @@ def _workplace_of_sentence(words: str) -> str:
         return ONSITE
     if _WHOLLY.search(words):
         return REMOTE
-    if not _AWAY.search(words) or _AS_A_SKILL.search(words):
+    away = _AWAY.search(words)
+    if not away:
         return ""
-    return HYBRID if _AS_A_PERK.search(words) or _LABELS[ONSITE].search(words) else REMOTE
+    before = words[max(0, away.start() - _CONTEXT) : away.start()]
+    around = f"{before}{words[away.start() : away.end() + _CONTEXT]}"
+    if _AS_A_SKILL.search(before):
+        return ""
+    return HYBRID if _AS_A_PERK.search(around) or _LABELS[ONSITE].search(around) else REMOTE

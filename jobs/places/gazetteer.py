@@ -19,7 +19,7 @@ from django.conf import settings
 from jobs.places.geometry import Point, distance_km, point_at
 from jobs.places.names import name_key
 
-FORMAT = 1  # raise it when `name_key`, `geonames.py` or `regions.toml` changes
+FORMAT = 2  # raise it when `name_key`, `geonames.py` or `regions.toml` changes
 _COUNTY_RADIUS_KM = 65
 _writing = threading.Lock()
 
@@ -81,6 +81,13 @@ def towns_named(key: str) -> tuple[Town, ...]:
     source = "town_name JOIN town ON town.id = town_name.town WHERE key = ?"
     rows = _rows(f"SELECT town.*, is_own FROM {source} ORDER BY population DESC, id", key)
     return tuple(map(Town._make, rows))
+
+
+def towns_beginning(key: str, country: str, region: str) -> list[Town]:
+    """Those of a region whose names are these words and more."""
+    source = "town_name JOIN town ON town.id = town_name.town WHERE key > ? AND key < ?"
+    query = f"SELECT town.*, is_own FROM {source} AND is_own AND country = ? AND region = ?"
+    return list(map(Town._make, _rows(query, f"{key} ", f"{key}!", country, region)))
 
 
 @cache

@@ -7,9 +7,10 @@ names a plausible town is the place, and the others say which town of that name 
 import math
 import re
 from collections.abc import Container, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from jobs.places.gazetteer import Region, Town, region_names, regions_named, towns_named
+from jobs.places.gazetteer import Region, Town, region_names, regions_named, towns_beginning, towns_named
 from jobs.places.geometry import distance_km
 from jobs.places.names import UNSPACED, name_key
 
@@ -19,7 +20,9 @@ _IN_HOME_COUNTRY = 2.3
 _HAS_JOBS = 2.0
 _BESIDE_NAMED_CITY = 3.0
 _IN_NAMED_REGION = 10.0
-_CITY = 100_000  # people: enough to be known abroad by name alone
+_TOWN = 15_000  # people: a smaller place's other names are mostly out of use
+_CITY = 100_000  # enough to be known abroad by name alone
+_LARGE_CITY = 250_000  # enough to be meant when its name is among other words
 _SUBURB_KM = 40
 _MAX_PARTS, _MAX_WORDS, _MAX_LETTERS = 12, 8, 24
 
@@ -31,7 +34,7 @@ _GENERIC = frozenset(
     """
     north south east west northeast northwest southeast southwest northern southern eastern western
     central centre center city town downtown midtown uptown greater metro metropolitan area region
-    district county inner outer near nearby in at the of based only hybrid remote remotely onsite on
+    district county township borough village inner outer near nearby in at the of based only hybrid remote remotely onsite on
     site office offices head hq headquarters home work from field mobile various multiple locations
     location flexible national nationwide islandwide international global worldwide anywhere any
     all other none unknown na tbc tbd online virtual campus airport store warehouse plant factory
@@ -39,6 +42,7 @@ _GENERIC = frozenset(
     leste oeste zona grande regiao nord sud est ouest ost mitte raum bundesweit
     """.split()  # noqa: SIM905
 )
+_STREET = re.compile(r"\w+ (?:road|rd|street|st|avenue|ave|lane|way|drive)\b")
 
 
 class Match(NamedTuple):
@@ -74,16 +78,19 @@ def geocode(location: str, *, home: str = "", country: str = "", familiar: Conta
     pieces = [piece for piece in _SEPARATOR.split(location) if piece.strip()][:_MAX_PARTS]
     parts = [part for piece in pieces for part in _parts_of(piece)]
     match = _Reading(parts, home, country, familiar).match()
-    if match.towns:
+    if match.towns or not pieces:
         return match
-    cities = [part for piece in pieces for part in _cities_within(name_key(piece))]
-    qualifiers = [_Part((), part.regions) for part in parts]
-    return _Reading([*cities[:1], *qualifiers], home, country, familiar).match() if cities else match
+    qualifiers = [_Part((), part.regions) for part in parts if part.regions]
+    regions = [region for part in qualifiers for region in part.regions]
+    loose = chain([_loosely_named(name_key(pieces[0]), regions)], map(_city_within, map(name_key, pieces)))
+    readings = (_Reading([_Part(towns, ()), *qualifiers], home, country, familiar) for towns in loose if towns)
+    return next((found for found in map(_Reading.match, readings) if found.towns), match)
 
 
 def _look_up(words: Sequence[str]) -> _Part | None:
     key = " ".join(words)
-    towns = () if _GENERIC.issuperset(words) else towns_named(key)
+    named = () if _GENERIC.issuperset(words) else towns_named(key)
+    towns = [town for town in named if town.is_own_name or town.population >= _TOWN or not key.isascii()]
     regions = regions_named(key)
     return _Part(towns, regions) if towns or regions else None
 
@@ -121,21 +128,33 @@ def _town_and_regions(text: str) -> list[_Part]:
     return []
 
 
-def _cities_within(key: str) -> Iterator[_Part]:
-    """Cities that a longer text names: "Canary Wharf London", "北京市朝阳区"."""
+def _loosely_named(key: str, regions: Sequence[Region]) -> list[Town]:
+    """What only a named region makes credible: "Mobile, AL", or "Wareham, MA" for Wareham Center."""
+    if regions_named(key):
+        return []
+    is_generic = _GENERIC.issuperset(key.split())
+    states = [region for region in regions if region.code]
+    around = states if is_generic else regions
+    towns = [town for town in towns_named(key) if any(region.contains(town) for region in around)]
+    if towns or is_generic:
+        return towns
+    longer = [town for state in states for town in towns_beginning(key, state.country, state.code)]
+    return longer if len(longer) == 1 else []
+
+
+def _city_within(key: str) -> list[Town]:
+    """The cities of the first name in a longer text: "Canary Wharf London", "北京市朝阳区"."""
     if run := _UNSPACED.search(key):
         units, joiner, lengths = list(run[0][:_MAX_LETTERS]), "", (5, 4, 3, 2)
     else:
-        units, joiner, lengths = key.split()[:_MAX_WORDS], " ", (4, 3, 2, 1)
-    for start in range(len(units)):
-        for length in lengths:
-            span = units[start : start + length]
-            if len(span) < length or length == len(units) or _GENERIC.issuperset(span):
-                continue
+        units, joiner, lengths = _STREET.sub("", key).split()[:_MAX_WORDS], " ", (4, 3, 2, 1)
+    spans = (units[start : start + length] for start in range(len(units)) for length in lengths)
+    for span in spans:
+        if len(span) >= lengths[-1] and not _GENERIC.issuperset(span):
             towns = towns_named(joiner.join(span))
-            if cities := [town for town in towns if town.population >= _CITY and (run or town.is_own_name)]:
-                yield _Part(cities, ())
-                return
+            if cities := [town for town in towns if town.population >= _LARGE_CITY and (run or town.is_own_name)]:
+                return cities
+    return []
 
 
 class _Reading(NamedTuple):
@@ -149,11 +168,11 @@ class _Reading(NamedTuple):
             if town := self._town_at(position):
                 is_named = self._regions_around(town, position) > 0 or bool(self.country)
                 towns = town, *self._further_cities(town, position)
-                return Match(towns, is_certain=is_named or town.population >= _CITY / 10)
+                return Match(towns, is_certain=is_named or town.population >= _TOWN)
         regions = [region for part in self.parts if (region := self._region_of(part))]
         if not regions:
             return Match()
-        region = max(regions, key=lambda region: bool(region.code))
+        region = max(reversed(regions), key=lambda region: bool(region.code))
         return Match(region=region, is_certain=not region.is_abbreviation)
 
     def _town_at(self, position: int) -> Town | None:
@@ -187,6 +206,8 @@ class _Reading(NamedTuple):
             return False
         if self.country or self._regions_around(town, position) or self._is_beside_named_city(town, position):
             return True
+        if any(not region.code and region.contains(town) for region in self.parts[position].regions):
+            return True  # Luxembourg
         if position and any(self._is_region(part) for part in self.parts[:position]):
             return False  # "Texas, Paris" would have been in its region
         return self.home in ("", town.country) or town.population >= _CITY or town.id in self.familiar
@@ -196,15 +217,20 @@ class _Reading(NamedTuple):
         return bool(part.regions) and not any(town.population >= _CITY and town.is_own_name for town in part.towns)
 
     def _rules_out(self, qualifier: _Part, town: Town) -> bool:
-        if not self._is_region(qualifier) or any(region.contains(town) for region in qualifier.regions):
+        if not self._is_region(qualifier):
+            return False
+        # On an American site "CA" is California, unless the town is one of Canada's cities.
+        local = [region for region in qualifier.regions if region.country == (self.country or self.home)]
+        meant = local if local and town.population < _CITY else qualifier.regions
+        if any(region.contains(town) for region in meant):
             return False
         # The gazetteer lacks most countries' regions, whose abbreviations others share: "Milano, MI".
         has_regions = (town.country, town.region) in region_names()
-        is_likely = town.country in (self.home, self.country) or town.population >= 5 * _CITY
+        is_likely = town.country in (self.home, self.country) or town.population >= _LARGE_CITY
         return has_regions or not is_likely or not qualifier.regions[0].is_abbreviation
 
     def _means_region(self, town: Town, position: int) -> bool:
-        """ "Georgia" and "Kent" are regions, but "New York" and "Singapore" are their cities."""
+        """Georgia and Kent are regions, but New York and Singapore are their cities."""
         region = self._region_of(self.parts[position])
         if region is None:
             return False
@@ -234,6 +260,6 @@ class _Reading(NamedTuple):
             town = self._town_at(later)
             if town is None or town.id == first.id:
                 continue
-            is_compatriot = town.country == first.country and town.population >= _CITY / 10
-            if is_compatriot or town.population >= 5 * _CITY:
+            is_compatriot = town.country == first.country and town.population >= _TOWN
+            if is_compatriot or town.population >= _LARGE_CITY:
                 yield town
