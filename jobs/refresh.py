@@ -27,3 +27,13 @@ def refresh_inferred() -> None:
                 columns = {name: getattr(job, name) for name in inference.COLUMNS}
                 Job.objects.filter(pk=job.pk).update(**columns, advert=advert, revision=revision)
     follow_home_country()
+
+
+def refresh_pay_levels() -> None:
+    """It reads every open job's pay, so it is done before a build and not at each save."""
+    for changes in sql.chunks(pay_levels.changes(), BATCH_SIZE):
+        with throttled_transaction():
+            revision = revisions.advance(revisions.JOBS)
+            for change in changes:
+                unedited = Job.objects.filter(pk=change.job, revision=change.revision)
+                unedited.update(level_key=change.level, level_basis=change.basis, revision=revision)
