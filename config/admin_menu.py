@@ -32,6 +32,7 @@ _MENU = {
     ],
     _("Records"): [
         _list(_("Jobs"), "work", "jobs.job", "jobs"),
+        _list(_("Places"), "location_on", "jobs.place", "jobs"),
         _list(_("Applications"), "send", "jobs.application", "jobs"),
         _list(_("Views"), "visibility", "jobs.view", "jobs"),
         _list(_("All events"), "list", "jobs.event", "jobs"),

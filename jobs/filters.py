@@ -17,7 +17,7 @@ from django.db.models.lookups import LessThanOrEqual
 
 from core.records import days
 from jobs.pay.comparison import yearly
-from jobs.places.geometry import Point, chord_km, distance_km
+from jobs.places.geometry import Point, chord_km, nearest_km
 from jobs.places.locating import EVERYWHERE, resolve
 from jobs.places.names import UNSPACED
 from text.normalise import fold, fold_words
@@ -92,10 +92,7 @@ class Nearby(NamedTuple):
         return condition
 
     def distance_km(self, point: Point | None) -> float | None:
-        """From the nearest of the places to a job's point, to a tenth of a kilometre."""
-        if point is None or not self.points:
-            return None
-        return round(min(distance_km(point, origin) for origin in self.points), 1)
+        return nearest_km(point, self.points)
 
 
 def squared_distance(point: Point) -> Combinable:

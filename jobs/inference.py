@@ -7,7 +7,7 @@ from core.records.markup import plain_text
 from jobs import levels, workplaces
 from jobs.models import Job
 from jobs.places import locating
-from jobs.places.geometry import coordinates_of
+from jobs.places.geometry import coordinates_of, stated_point
 
 # Raise it when a rule changes: `jobs.records.refresh_derived` then reads stored jobs again.
 VERSION = 1
@@ -26,7 +26,7 @@ def infer(jobs: Sequence[Job]) -> None:
 
 def as_record(job: Job) -> Record:
     """What was inferred. A value that the job's record states is null here."""
-    is_stated = job.latitude is not None and job.longitude is not None
+    is_stated = stated_point(job.latitude, job.longitude)
     latitude, longitude = coordinates_of(job.point) if job.point and not is_stated else (None, None)
     return {
         "workplace": None if job.workplace else job.workplace_key or None,

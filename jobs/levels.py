@@ -81,7 +81,8 @@ _RANKS = (_MID, MID), (_JUNIOR, ENTRY), (_SENIOR, SENIOR)
 # Work that people commonly start in, unless the advert asks for years of it.
 _FIRST_JOB = _words(
     r"""
-    (?<!executive_)assistants?(?!_(?:professor|engineer|editor|controller)) asst clerks? cashiers? crew helpers? packers? pickers?
+    (?<!executive_)assistants?(?!_(?:professor|engineer|editor|controller)) asst
+    clerks? cashiers? crew helpers? packers? pickers?
     cleaners? dishwashers? attendants? waiters? waitress\w* servers?$ baristas? receptionists? porters? labou?rers?
     general_workers? promoters? aides? (?:sales|retail|store|warehouse)_associates? team_members? data_entry
     auxiliar assistente ajudante atendente ayudante asistente \w*helfer\w* aushilfe

@@ -15,7 +15,7 @@ from accounts.models import User, random_ref
 from core.models import OutboxEntry
 from core.records.fields import LATEST, MAX_ID
 from core.work import Level, Workplace
-from jobs.places.geometry import Point, point_at
+from jobs.places.geometry import Point, stated_point
 from skills.models import Skill
 
 MAX_LINE = 500
@@ -75,11 +75,7 @@ class Place(models.Model):
 
     @property
     def point(self) -> Point | None:
-        return (
-            point_at(self.latitude, self.longitude)
-            if self.latitude is not None and self.longitude is not None
-            else None
-        )
+        return stated_point(self.latitude, self.longitude)
 
 
 class PlaceAlias(models.Model):

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from statistics import median
 from typing import NamedTuple
 
-from django.db.models import F
-
 from jobs import levels
 from jobs.models import Job
 from text.normalise import fold_words
@@ -35,18 +33,18 @@ def _groups(title: str, kind_key: str) -> list[tuple[str, bool]]:
 def changes() -> Iterator[Change]:
     """For the jobs whose level should now be another."""
     paid = Job.objects.not_ended().filter(yearly_salary__gt=0).exclude(level_basis=Job.Basis.TITLE)
-    columns = "pk", "revision", "title", "kind_key", "level_key", "level_basis", "pay"
-    jobs = list(paid.annotate(pay=F("yearly_salary")).values_list(*columns, named=True))
+    columns = "pk", "revision", "title", "kind_key", "level_key", "level_basis", "yearly_salary"
+    jobs = list(paid.values_list(*columns, named=True))
     groups = {job.pk: _groups(job.title, job.kind_key) for job in jobs}
     pays = defaultdict(list)
     for job in jobs:
         for group in groups[job.pk]:
-            pays[group].append(job.pay)
+            pays[group].append(job.yearly_salary)
     medians = {group: median(values) for group, values in pays.items() if len(values) >= _FEWEST_ALIKE}
     for job in jobs:
         if job.level_basis in (Job.Basis.PAY, Job.Basis.USUAL):
-            usual_pay = next((medians[group] for group in groups[job.pk] if group in medians), job.pay)
-            level, basis = _level(job.title, job.pay / usual_pay)
+            usual_pay = next((medians[group] for group in groups[job.pk] if group in medians), job.yearly_salary)
+            level, basis = _level(job.title, job.yearly_salary / usual_pay)
             if (level, basis) != (job.level_key, job.level_basis):
                 yield Change(job.pk, job.revision, level, basis)
 

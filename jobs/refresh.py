@@ -3,7 +3,7 @@
 from core import revisions
 from core.db import sql
 from core.db.throttle import throttled_transaction
-from jobs import inference
+from jobs import inference, pay_levels
 from jobs.extraction import skills_by_job, tags_among
 from jobs.models import Job
 from jobs.places.locating import follow_home_country

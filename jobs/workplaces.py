@@ -13,8 +13,8 @@ from text.normalise import fold_words
 ONSITE, HYBRID, REMOTE = Workplace.ONSITE.value, Workplace.HYBRID.value, Workplace.REMOTE.value
 
 _AT_HOME = (
-    r"work(?:ing)? (?:online )?from (?:home|anywhere)|wfh|home ?office|home ?based|home ?working|tele ?(?:work|commut)\w*"
-    r"|teletrabalho|teletrabajo|teletravail|thuiswerk\w*|zdaln\w+|удаленн\w+"
+    r"work(?:ing)? (?:online )?from (?:home|anywhere)|wfh|home ?office|home ?based|home ?working"
+    r"|tele ?(?:work|commut)\w*|teletrabalho|teletrabajo|teletravail|thuiswerk\w*|zdaln\w+|удаленн\w+"
 )
 _REMOTE = rf"remote|remotely|remot[oa]|remotamente|{_AT_HOME}"
 _HYBRID = r"hybrid|hybride[sn]?|hibrid[oa]|ibrid[oa]|hybrydow\w+|гибрид\w*"
@@ -64,7 +64,8 @@ _AWAY = re.compile(
     rf"|\b(?:{_JOB}|{_PLACE}|this)(?: (?:is|will|be|a|de|sera|e|type))* (?:remote|remot[oa]|remotamente)\b"
 )
 _AS_A_PERK = re.compile(
-    r"\b(?:options?|optional|possibility|possible|can|flexib\w+|may|allowance|days|benefits?|auxilio|moglich\w*|when|if|up to)\b"
+    r"\b(?:options?|optional|possibility|possible|can|flexib\w+|may|allowance|days"
+    r"|benefits?|auxilio|moglich\w*|when|if|up to)\b"
 )
 _AS_A_SKILL = re.compile(r"\b(?:experience|experiencia|able|ability|support\w*|managing|troubleshoot\w*)\b")
 _LABELS = {

@@ -12,6 +12,7 @@ from accounts.models import ApiKey
 from config import mail
 from core.cache import ProcessCache
 from core.encoder import site_encoder
+from jobs.places import gazetteer
 from tests.support.api import Api
 from tests.support.instance import Instance
 from tests.support.mail import MailServer
@@ -28,6 +29,12 @@ hypothesis_settings.load_profile("seeded")
 def _loaded_admin():
     """The URLs load the admin, and some tests walk its pages before they ask for any."""
     import_module("config.urls")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _gazetteer():
+    """A machine's first run writes it here, and not in the middle of a test."""
+    gazetteer.prepare()
 
 
 @pytest.fixture(autouse=True)

@@ -1,3 +1,3 @@
-"""The admin for jobs and events."""
+"""The admin for jobs, places and events."""
 
-from jobs.admin import events, jobs  # noqa: F401 (they register their pages)
+from jobs.admin import events, jobs, places  # noqa: F401 (they register their pages)

@@ -85,14 +85,17 @@ class JobAdmin(RecordAdmin):
         editable = obj is None or self.has_change_permission(request)
         lists = ["skills", "category", "employment_type"] if editable else ["tags", "categories", "employment_types"]
         derived = ["extracted_skills"] if obj else []
+        inferred = ["listed_as"] if obj else []
         return [
             (None, {"fields": ["ref", "title", "company", "location", "description", *lists, *derived]}),
+            (_("Level and workplace"), {"fields": ["level", "workplace", *inferred]}),
+            (_("Position, if the location does not give it"), {"fields": ["country", "latitude", "longitude"]}),
             (_("Pay"), {"fields": ["salary_min", "salary_max", "salary_period", "currency"]}),
             (_("Applying"), {"fields": ["apply_email", "url", "status", "posted_at", "expires_at"]}),
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Job | None = None) -> list[str]:
-        return ["ref", "tags", "extracted_skills"] if obj else []
+        return ["ref", "tags", "listed_as", "extracted_skills"] if obj else []
 
     def search_condition(self, term: str) -> Q:
         found = search_jobs(term, Job.objects.all(), MAX_SEARCH_RESULTS)
@@ -118,6 +121,11 @@ class JobAdmin(RecordAdmin):
         if job.is_scheduled:
             return "scheduled", str(_("Scheduled"))
         return "ended", str(_("Expired") if job.status == Job.Status.OPEN else _("Closed"))
+
+    @display(description=_("Listed as"))
+    def listed_as(self, job: Job) -> str:
+        level = f"{job.get_level_key_display()}, {job.get_level_basis_display()}"
+        return f"{level}. {job.get_workplace_key_display()}." if job.level_key else "-"
 
     @display(description=_("Skills"))
     def tags(self, job: Job) -> str:

@@ -69,6 +69,11 @@ def prepare() -> Path:
     return path
 
 
+def prepare_in_background() -> None:
+    """So that no request need wait for it."""
+    threading.Thread(target=prepare, daemon=True).start()
+
+
 def _rows(query: str, *params: str) -> list[Any]:
     # Opening it takes a tenth of a millisecond, and leaves nothing for threads and forks to share.
     with closing(sqlite3.connect(f"{prepare().as_uri()}?immutable=1", uri=True)) as database:

@@ -34,7 +34,8 @@ _GENERIC = frozenset(
     """
     north south east west northeast northwest southeast southwest northern southern eastern western
     central centre center city town downtown midtown uptown greater metro metropolitan area region
-    district county township borough village inner outer near nearby in at the of based only hybrid remote remotely onsite on
+    district county township borough village inner outer near nearby in at the of based only
+    hybrid remote remotely onsite on
     site office offices head hq headquarters home work from field mobile various multiple locations
     location flexible national nationwide islandwide international global worldwide anywhere any
     all other none unknown na tbc tbd online virtual campus airport store warehouse plant factory

@@ -14,7 +14,7 @@ from core.cache import ProcessCache
 from jobs.models import Job, Place, PlaceAlias
 from jobs.places.fields import coordinates_in
 from jobs.places.geocoding import Match, geocode
-from jobs.places.geometry import Point, point_at
+from jobs.places.geometry import Point, point_at, stated_point
 from jobs.places.names import name_key
 from text.hashing import fingerprint
 
@@ -41,8 +41,9 @@ def home_country() -> str:
     if settings.KINDRED_COUNTRY:
         return str(settings.KINDRED_COUNTRY)
     votes = Place.objects.exclude(vote="").values("vote").annotate(places=Count("pk"))
-    first, second = [*votes.order_by("-places")[:2], *[{"vote": "", "places": 0}] * 2][:2]
-    return str(first["vote"]) if first["places"] > second["places"] else ""
+    leaders = list(votes.order_by("-places").values_list("vote", "places")[:2])
+    is_tied = len(leaders) == 2 and leaders[0][1] == leaders[1][1]
+    return leaders[0][0] if leaders and not is_tied else ""
 
 
 def _region_area(country: str, code: str) -> str:
@@ -111,7 +112,7 @@ def locate(jobs: Sequence[Job]) -> None:
     """Sets the `JOB_COLUMNS` of jobs that are about to be saved."""
     places = _places_for({(job.location, job.country) for job in jobs})
     for job in jobs:
-        stated = None if job.latitude is None or job.longitude is None else point_at(job.latitude, job.longitude)
+        stated = stated_point(job.latitude, job.longitude)
         vars(job).update(_job_columns(places.get((job.location, job.country)), stated, job.country))
 
 
@@ -125,7 +126,7 @@ def relocate(place_ids: Iterable[int]) -> None:
         stated = list(jobs.values_list("location", "country", "latitude", "longitude").distinct())
         places = _places_for({(location, country) for location, country, *_ in stated})
         for location, country, latitude, longitude in stated:
-            point = None if latitude is None or longitude is None else point_at(latitude, longitude)
+            point = stated_point(latitude, longitude)
             columns = _job_columns(places.get((location, country)), point, country)
             alike = jobs.filter(location=location, country=country, latitude=latitude, longitude=longitude)
             alike.update(**columns, revision=revision)

@@ -18,6 +18,7 @@ class Card(NamedTuple):
     dismissed: bool
     applied: bool
     list_id: UUID | None = None
+    distance_km: float | None = None
     reason: str = ""
     matched: Sequence[str] = ()
     missing: Sequence[str] = ()
@@ -36,7 +37,7 @@ def card_of(job: Job | JobSummary, state: JobState, list_id: UUID | None = None)
 def recommended(job_list: JobList) -> list[Card]:
     return [
         card_of(item.job, job_list.state, job_list.id)._replace(
-            reason=item.reason, matched=item.matched_skills, missing=item.missing_skills
+            distance_km=item.distance_km, reason=item.reason, matched=item.matched_skills, missing=item.missing_skills
         )
         for item in job_list.results
     ]

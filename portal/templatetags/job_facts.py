@@ -12,6 +12,7 @@ from django.utils.http import RFC3986_SUBDELIMS
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from core.work import Workplace
 from jobs.models import Job
 from jobs.pay.comparison import currency_of, has_pay
 from jobs.rows import JobSummary
@@ -51,6 +52,23 @@ def _pay(low: float | None, high: float | None, period: str, currency: str) -> s
     else:
         return ""
     return f"{amount} {Job.Period(period).label}"
+
+
+@register.filter
+def distance(km: float) -> str:
+    """A town's point is its middle, so a finer figure would mislead."""
+    if km < 1:
+        return _("nearby")
+    return _("%(distance)s km away") % {"distance": number_format(round(km), force_grouping=True)}
+
+
+@register.filter
+def workplace(job: Job | JobSummary) -> str:
+    """Nothing for work on site, which goes without saying, or if the location says it."""
+    name = job.workplace_key if isinstance(job, Job) else job.workplace
+    if name not in (Workplace.HYBRID, Workplace.REMOTE) or name in job.location.lower():
+        return ""
+    return str(Workplace(name).label)
 
 
 @register.filter

@@ -26,6 +26,8 @@ from recommender.serving.users import Requester
 
 _RESULT = schemas.object_of(
     **dict.fromkeys(("id", "title", "company", "location", "reason"), schemas.TEXT),
+    **dict.fromkeys(("workplace", "level"), schemas.nullable(schemas.TEXT)),
+    distance_km=schemas.nullable(schemas.NUMBER),
     score=schemas.NUMBER,
     matched_skills=schemas.NAMES,
     missing_skills=schemas.NAMES,

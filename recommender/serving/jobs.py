@@ -10,6 +10,7 @@ from django.utils.functional import cached_property
 from core import revisions
 from jobs.filters import JobFilters
 from jobs.models import Job, open_at, satisfies
+from jobs.places.geometry import Point, nearest_km
 from jobs.rows import JobSummary, job_summaries, user_events
 from recommender.builds.live import arm_live, live
 from recommender.datasets.jobs import engine_filters, job_table
@@ -36,6 +37,7 @@ class JobResult(NamedTuple):
     matched_skills: list[str]
     missing_skills: list[str]
     source: str
+    distance_km: float | None = None  # from the places that were asked for
 
     def as_record(self) -> dict[str, object]:
         """As the API and `export` give it."""
@@ -44,6 +46,9 @@ class JobResult(NamedTuple):
             "title": self.job.title,
             "company": self.job.company,
             "location": self.job.location,
+            "distance_km": self.distance_km,
+            "workplace": self.job.workplace or None,
+            "level": self.job.level or None,
             "score": self.score,
             "reason": self.reason,
             "matched_skills": self.matched_skills,
@@ -110,6 +115,12 @@ class JobService:
     @cached_property
     def recommender(self) -> JobRecommender:
         return self.overlay.recommender_for(self.user, self.filters, self.shown, self.seed_job)
+
+    @cached_property
+    def _origins(self) -> Sequence[Point]:
+        """What distances are measured from."""
+        near = self.filters.near or self.user.preferences.near
+        return near.points if near else ()
 
     def page(self, limit: int = 10, params: object = None) -> JobList:
         """The next jobs. The cursor carries `params` to the page after them."""
@@ -195,4 +206,4 @@ class JobService:
         job, other = self.jobs[item.job], self.jobs.get(item.reason_job or 0)
         matched, missing = job.split_skills(self.user.skills, self.vocab)
         reason = reason_for(item, matched, missing, other.title if other else "")
-        return JobResult(job, item.score, reason, matched, missing, item.source)
+        return JobResult(job, item.score, reason, matched, missing, item.source, nearest_km(job.point, self._origins))

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from core import leases, revisions
 from jobs.extraction import reextract, stale_batches, train_extractor
-from jobs.refresh import refresh_inferred
+from jobs.refresh import refresh_inferred, refresh_pay_levels
 from recommender.builds import files, pointer
 from recommender.builds.models import Build, Name, Recommender
 from recommender.builds.pending import request_rebuild
@@ -52,6 +52,7 @@ def _fit_and_store(build: Build) -> None:
             reextract(batch)
     if name == Name.JOBS:
         refresh_inferred()
+        refresh_pay_levels()
     # Read before the records, so that a change made while they are read counts as newer than the build.
     build.revision = revisions.current()[_REVISIONS[name]]
     files.write(build, fit(name, settings_with(name, build.overrides)))

@@ -1,10 +1,12 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 from django.db import connection
 
 from accounts.secret_keys import require_secret_key
 from core.commands import KindredCommand, require_migrated
+from jobs.places import gazetteer
 from ops.supervisor import PARTS, require_free_port, serve
 
 
@@ -25,4 +27,6 @@ class Command(KindredCommand):
             require_free_port(host, port)
             self.stdout.write(f"Serving at http://{host}:{port}/")
             self.stdout.flush()
+        if "jobs" in settings.KINDRED_FEATURES:
+            gazetteer.prepare_in_background()
         serve(host, port, parts)
