@@ -132,6 +132,8 @@ def test_lists_and_the_experiment_go_on_and_the_worker_does_what_was_pending(sit
     check_assignment(site, users[: len(users) // 2])
 
     instance.run("rebuild")
+    assert not instance.sql("SELECT id FROM jobs_job WHERE level_key = '' OR workplace_key = ''")
+    assert not instance.sql("SELECT id FROM jobs_job WHERE location <> '' AND place_id IS NULL")
     with contextlib.closing(MailServer(tmp_path)) as mail_server:
         instance.env |= mail_server.env
         worker = instance.serve("worker")

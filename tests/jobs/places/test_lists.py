@@ -1,6 +1,11 @@
 """The filters, through the API's lists."""
 
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from jobs.models import Job, Place
 from jobs.refresh import refresh_inferred
@@ -150,6 +155,18 @@ def test_jobs_of_an_earlier_release_are_read_again(api):
     refresh_inferred()
 
     assert found(api, **query) == {"j"}
+
+
+def test_migration_makes_the_keys_that_a_save_does(api):
+    names = "Łódź", "北京市朝阳区", "東京都 Minato", "Tromsø, NO", "?"
+    api.post("jobs/", [{"id": name, "title": "Cook", "location": name, "company": name} for name in names])
+    keys = Job.objects.order_by("pk").values_list("place_key", "company_key")
+    saved = list(keys.all())
+    Job.objects.update(place_key="", company_key="")
+
+    import_module("jobs.migrations.0015_filter_keys").make_keys(apps, SimpleNamespace(connection=connection))
+
+    assert list(keys.all()) == saved
 
 
 def test_jobs_page_says_that_it_is_hybrid(api, client):
