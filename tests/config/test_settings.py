@@ -119,7 +119,7 @@ def test_defaults_are_safe(read, tmp_path):
 
 def test_manual_lists_exactly_the_variables_that_are_read():
     root = Path(__file__).parents[2]
-    readers = r'(?:text|items|parsed|address|whole_number|env\.bool)\("(\w+)"'
+    readers = r'(?:text|items|parsed|address|whole_number|country|env\.bool)\("(\w+)"'
 
     assert set(re.findall(readers, "".join(map(Path.read_text, root.glob("config/*.py"))))) == set(
         re.findall(r"^\| `(\w+)`", (root / "docs/settings.md").read_text(), re.MULTILINE)
