@@ -16,6 +16,7 @@ if "jobs" in settings.KINDRED_FEATURES:
         path("", include("skills.api")),
         path("", include("recommender.api.skills")),
         path("", include("jobs.api")),
+        path("", include("recommender.api.search")),
         path("", include("recommender.api.jobs")),
     ]
 

@@ -12,6 +12,7 @@ VOCABULARY = "vocabulary"
 JOBS = "jobs"
 PLACES = "places"
 PROJECTS = "projects"
+SYNONYMS = "synonyms"
 BUILDS = "builds"  # a live pointer, a model setting or an experiment
 
 
@@ -36,5 +37,5 @@ def _add(name: str, step: int) -> int:
 
 def current() -> dict[str, int]:
     """Every counter, in one query."""
-    zeros = dict.fromkeys((VOCABULARY, JOBS, PLACES, PROJECTS, BUILDS), 0)
+    zeros = dict.fromkeys((VOCABULARY, JOBS, PLACES, PROJECTS, SYNONYMS, BUILDS), 0)
     return zeros | dict(sql.rows("SELECT name, value FROM accounts_revision"))

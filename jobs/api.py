@@ -5,17 +5,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api import schemas
-from core.api.params import Number, PageParams, Params, SearchParams, Text, repeated, repeated_choice
+from core.api.params import Number, PageParams, Params, Text, repeated, repeated_choice
 from core.api.views import Collection, Single, collection_schema, list_schema, paged, single_schema
 from core.records import fields
 from core.records.batch import Record
 from core.work import Level, Workplace
 from jobs.events import EVENTS, event_records
-from jobs.filters import DEFAULT_RADIUS_KM, JobFilters, seconds
+from jobs.filters import DEFAULT_RADIUS_KM, seconds
 from jobs.models import Event, Job
 from jobs.places import fields as place_fields
 from jobs.records import JOBS, delete_job, job_records
-from jobs.search import search_jobs
 
 MAX_NEAR = 50
 INFERRED = schemas.object_of(
@@ -46,31 +45,15 @@ class FilterParams(Params):
     posted_after = Text(lambda text: seconds(fields.moment(text)), "Jobs posted at or after this ISO 8601 time or day.")
 
 
-class JobSearchParams(SearchParams, FilterParams): ...
-
-
 class EventParams(PageParams):
     user = Text(fields.identifier, "Only this user's events.")
 
 
 @collection_schema(JOBS)
-class Jobs(Collection):
+class JobCollection(Collection):
+    """`recommender.api.search` adds GET, and routes it."""
+
     kind = JOBS
-
-    @list_schema(
-        "search_jobs",
-        "Search the open jobs",
-        JobSearchParams,
-        schemas.record(JOBS, extracted_skills=schemas.NAMES, inferred=INFERRED),
-    )
-    def get(self, request: Request) -> Response:
-        params = JobSearchParams.read(request.query_params)
-        among = Job.objects.open().filter(JobFilters.of(params).condition())
-
-        def found(start: int, stop: int) -> list[Record]:
-            return job_records(Job.objects.in_order(search_jobs(params["q"], among, stop)[start:]))
-
-        return paged(request, params, found)
 
 
 @single_schema(JOBS, "job", extracted_skills=schemas.NAMES, inferred=INFERRED)
@@ -98,7 +81,6 @@ class Events(Collection):
 
 
 urlpatterns = [
-    path("jobs/", Jobs.as_view()),
     path("jobs/<path:id>/", OneJob.as_view()),
     path("events/", Events.as_view()),
 ]

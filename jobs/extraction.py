@@ -10,7 +10,6 @@ from django.dispatch import receiver
 
 from core import revisions
 from core.db import bulk, sql
-from jobs import search
 from jobs.models import Job, JobSkill
 from skills import learning, vocabulary
 from skills.extraction.postings import posting_text
@@ -104,7 +103,6 @@ def reextract(job_ids: Collection[int]) -> None:
         changed |= {pk for pk in unedited if jobs[pk].vocabulary_revision == NEEDS_INDEXING}
         Job.objects.filter(pk__in=unedited).update(vocabulary_revision=vocab.revision)
         Job.objects.filter(pk__in=changed).update(revision=revision)
-        search.index([jobs[pk] for pk in changed])
 
 
 @receiver(skill_merging)
@@ -119,4 +117,3 @@ def move_to_merged_skill(source: Skill, target: Skill, **kwargs: Any) -> None:
     old_mentions = Subquery(old.filter(job=OuterRef("job")).values("mentions"))
     new.filter(job__in=old.values("job")).update(mentions=F("mentions") + old_mentions)
     old.exclude(job__in=new.values("job")).update(skill=target)
-    search.index_by_id(new.values_list("job", flat=True))

@@ -1,5 +1,5 @@
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any, ClassVar, Self
 
@@ -104,6 +104,12 @@ class JobQuerySet(models.QuerySet["Job"]):
     def ended(self, now: datetime | None = None) -> Self:
         """Closed, expired or deleted."""
         return self.filter(ends_at__lte=now or timezone.now())
+
+    def containing(self, words: Iterable[str]) -> Self:
+        """Every word, in any text. It reads each job, so it is for the admin and for jobs that await a build."""
+        columns = "title", "company", "company_key", "location", "place_key", "description"
+        anywhere = (Q(*((f"{column}__icontains", word) for column in columns), _connector=Q.OR) for word in words)
+        return self.filter(*anywhere)
 
     def newest_first(self) -> Self:
         return self.order_by(*NEWEST_FIRST)

@@ -12,7 +12,7 @@ from core.records import days, fields
 from core.records.batch import FieldSpec, Record, RecordError, RecordKind, SaveCounts, merged_by_id
 from core.records.markup import plain_text
 from core.work import Level, Workplace
-from jobs import filters, inference, search
+from jobs import filters, inference
 from jobs.events import rekey_events
 from jobs.extraction import count_mentions, skills_by_job, store_skills, tags_among
 from jobs.models import MAX_LINE, Job, default_period
@@ -140,7 +140,6 @@ def _store(jobs: list[Job], tags: dict[str, list[int]], revision: int) -> None:
     Job.objects.bulk_create(jobs, update_conflicts=True, update_fields=_ALL_COLUMNS, unique_fields=["ref"])
     mentions = {job.pk: count_mentions(job, vocab) for job in jobs}
     store_skills(mentions, {job.pk: tags[job.ref] for job in jobs if job.ref in tags})
-    search.index(jobs)
 
 
 @transaction.atomic

@@ -143,6 +143,9 @@ class JobRow(NamedTuple):
     title: str
     company: str
     company_key: str
+    location: str
+    categories: str  # JSON
+    employment_types: str  # JSON
     place_key: str
     area_key: str
     kind_key: str
@@ -164,7 +167,8 @@ def job_rows(job_ids: Collection[int]) -> list[JobRow]:
     """In order of id."""
     lowest_share = "CASE WHEN salary_min > 0 AND salary_max > 0 THEN salary_min / salary_max ELSE 1 END"
     query = (
-        "SELECT id, title, company, company_key, place_key, area_key, kind_key, "
+        f"SELECT id, title, company, company_key, location, {sql.document('categories')}, "
+        f"{sql.document('employment_types')}, place_key, area_key, kind_key, "
         "level_key, level_basis, workplace_key, coalesce(x, 0), coalesce(y, 0), coalesce(z, 0), "
         f"yearly_salary * {lowest_share}, yearly_salary, advert, "
         f"{sql.epoch('posted_at')}, {sql.epoch('ends_at')}, description "

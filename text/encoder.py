@@ -23,7 +23,7 @@ class EncoderUnavailable(Exception):
     """The message says why, in words for an admin."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Encoder:
     """It holds its model's files as arrays, so a build that has one carries it to every host."""
 
@@ -43,6 +43,16 @@ class Encoder:
         except Exception as error:  # ONNX Runtime's errors have no base class of their own.
             raise EncoderUnavailable(f"{name} cannot be run: {error}") from error
         return encoder
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Encoder) and other.identity == self.identity
+
+    def __hash__(self) -> int:
+        return hash(self.identity)
+
+    def has_word(self, word: str) -> bool:
+        """Whether it is common enough to be a token of its own."""
+        return len(_runtime_of(self).tokeniser.encode(word, add_special_tokens=False, padding=None).ids) == 1
 
     @property
     def dimensions(self) -> int:
@@ -75,13 +85,13 @@ class _Runtime:
         providers = ["CPUExecutionProvider"]
         self._session = onnxruntime.InferenceSession(encoder.network.tobytes(), options, providers)
         self._inputs = [entry.name for entry in self._session.get_inputs()]
-        self._tokeniser = tokenizers.Tokenizer.from_str(encoder.tokeniser.tobytes().decode()).compile()
+        self.tokeniser = tokenizers.Tokenizer.from_str(encoder.tokeniser.tobytes().decode()).compile()
         self._truncation = tokenizers.Truncation
         self.dimensions = len(self.encode("", 8))
 
     def encode(self, text: str, max_tokens: int) -> Embeddings:
         start = text[: max_tokens * _CHARACTERS_PER_TOKEN]
-        tokens = self._tokeniser.encode(start, padding=None, truncation=self._truncation(max_tokens))
+        tokens = self.tokeniser.encode(start, padding=None, truncation=self._truncation(max_tokens))
         ids = np.array([tokens.ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]

@@ -1,7 +1,6 @@
 """The forms in which text is compared. Each adds a named step to another.
 
-`fold`, `fold_words` and `search_form` make stored keys and search indexes, so a change
-to one needs a data migration.
+`fold` and `fold_words` make stored keys, so a change to one needs a data migration.
 """
 
 import re
@@ -11,8 +10,6 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 # Latin letters whose stroke or ligature Unicode does not decompose.
 _PLAIN_LETTERS = str.maketrans(dict(zip("łøđðħ\u0131", "loddhi", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"})
 _NOT_A_WORD = re.compile(r"[\s!-/:-@\[-`{-~\u00a1-\u00bf\u2000-\u206f\u3000-\u3003]+")
-_SIGNED_NAME = re.compile(r"(?<=[a-z])(\+\+|#)|(?<![a-z0-9])\.(?=net\b)")
-_SIGNS = {"++": "plusplus", "#": "sharp", ".": "dot"}
 _SPELLINGS = re.compile(r"(?<=..[iy])z(?=e|ing|ation)|(?<=licen)c(?=e)|(?<=...el)l(?=ing|ed|[eo]r)|(?<=...o)u(?=r)")
 
 
@@ -21,18 +18,18 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def fold_words(text: str) -> str:
-    """Without punctuation or Latin accents: "São Paulo, SP" gives "sao paulo sp"."""
+def fold_accents(text: str) -> str:
+    """`fold` without Latin accents: "Łódź" gives "lodz"."""
     folded = fold(text)
-    if not folded.isascii():
-        bare = _ACCENT.sub("", unicodedata.normalize("NFD", folded))
-        folded = unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
-    return _NOT_A_WORD.sub(" ", folded).strip()
+    if folded.isascii():
+        return folded
+    bare = _ACCENT.sub("", unicodedata.normalize("NFD", folded))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
-def search_form(text: str) -> str:
-    """`fold_words` with C++, C# and .NET spelled out, as a full-text index drops signs."""
-    return fold_words(_SIGNED_NAME.sub(lambda sign: _SIGNS[sign[0]], fold(text)))
+def fold_words(text: str) -> str:
+    """`fold_accents` without punctuation: "São Paulo, SP" gives "sao paulo sp"."""
+    return _NOT_A_WORD.sub(" ", fold_accents(text)).strip()
 
 
 def fold_token(token: str) -> str:

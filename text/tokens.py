@@ -9,15 +9,15 @@ import unicodedata
 from itertools import pairwise
 
 # \w leaves out the vowel signs of Indic scripts, and takes in scripts without spaces.
-_LETTER = (
+LETTER = (
     "0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u0300-\u05ff\u0620-\u0669\u066e-\u06d3\u06d5-\u0963"
     "\u0966-\u0dff\u10a0-\u10ff\u1200-\u135f\u1e00-\u1fff"
 )
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul: spaces do not end their words.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
 # A run goes on across the marks that kana and Hangul have among their letters.
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}\u3040-\u30ff\uac00-\ud7af]+")
-_TOKEN = re.compile(rf"([{_LETTER}]++(?:\+\+|[+#](?![A-Za-z])|'s\b)?|\.[A-Za-z][{_LETTER}]*+|[&{_UNSPACED}])")
+UNSPACED_RUN = re.compile(f"[{UNSPACED}\u3040-\u30ff\uac00-\ud7af]+")
+_TOKEN = re.compile(rf"([{LETTER}]++(?:\+\+|[+#](?![A-Za-z])|'s\b)?|\.[A-Za-z][{LETTER}]*+|[&{UNSPACED}])")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\u2122\u00ae\ufeff]")
 _WORD = re.compile(r"\w[\w#+]*")
 _ASCII_WORD = re.compile(r"[a-z0-9]+|[&*+|^~]")
@@ -55,4 +55,4 @@ def word_ngrams(text: str) -> list[str]:
 
 def cjk_bigrams(text: str) -> str:
     """The text, with each run of an unspaced script as overlapping pairs of characters."""
-    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(map(''.join, pairwise(run[0]))) or run[0]} ", text)
+    return UNSPACED_RUN.sub(lambda run: f" {' '.join(map(''.join, pairwise(run[0]))) or run[0]} ", text)

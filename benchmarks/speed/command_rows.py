@@ -68,7 +68,7 @@ def ingest_jobs(plan: Plan) -> list[Result]:
     count, file = plan.scale.jobs, plan.folder / "jobs.jsonl"
     jobs = zip(range(count), World(replace(plan.scale.world, open_jobs=count), seed=1).jobs(), strict=False)
     file.write_bytes(b"\n".join(orjson.dumps(job | {"id": f"new-{number}"}) for number, job in jobs))
-    derived = dict.fromkeys(("jobs_search", "jobs_headline", "jobs_jobskill"), "job_id")
+    derived = {"jobs_jobskill": "job_id"}
     with _adding(Job, count, derived | {"jobs_job": "id"}):
         cost = run("ingest", "jobs", file)
     return [Result(f"ingest jobs, {count:,}", cost.seconds, "s", details={"jobs/s": count / cost.seconds})]

@@ -112,7 +112,7 @@ class PageParams(Params):
 
 
 class SearchParams(PageParams):
-    q = Text(fields.line(300), "Words to search for.", default="")
+    q = Text(fields.line(fields.MAX_QUERY), "Words to search for.", default="")
 
 
 class WriteParams(Params):

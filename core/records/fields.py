@@ -24,6 +24,7 @@ Rule = Callable[[Any], Any]
 
 MAX_ID = 200
 MAX_NAME = 200
+MAX_QUERY = 300
 MAX_TAGS_IN_HTML = 5_000  # each costs every view of the page a little
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC)
 

@@ -16,9 +16,8 @@ from core.records.days import Day
 from jobs.edits import save_edits
 from jobs.models import Job
 from jobs.records import JOBS, delete_job, job_records
-from jobs.search import search_jobs
 
-MAX_SEARCH_RESULTS = 1_000
+MAX_SEARCH_RESULTS, MAX_SEARCH_WORDS = 1_000, 12
 
 
 class DayOrTimeField(forms.SplitDateTimeField):
@@ -98,7 +97,7 @@ class JobAdmin(RecordAdmin):
         return ["ref", "tags", "listed_as", "extracted_skills"] if obj else []
 
     def search_condition(self, term: str) -> Q:
-        found = search_jobs(term, Job.objects.all(), MAX_SEARCH_RESULTS)
+        found = list(Job.objects.containing(term.split()[:MAX_SEARCH_WORDS]).ids()[:MAX_SEARCH_RESULTS])
         return Q(pk__in=found) | Q(ref=term)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:

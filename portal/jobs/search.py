@@ -1,6 +1,5 @@
 """The search page. Its whole state is in its address."""
 
-from functools import partial
 from typing import Any
 
 from django import forms
@@ -14,15 +13,14 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from core.records import fields
-from jobs.filters import JobFilters
 from jobs.models import MAX_LINE, Event, Job
-from jobs.search import search_jobs
 from portal.jobs.cards import with_skills
 from portal.jobs.facets import choices, facets
 from portal.jobs.interest import record_interest
 from portal.paging import page_of
 from portal.skills.profile import profile_of
 from recommender.engine.jobs.user import JobState
+from recommender.serving.job_search import JobSearchService
 from recommender.serving.users import job_state
 from skills.search import search_skills
 
@@ -67,10 +65,13 @@ class SearchForm(forms.Form):
 @require_safe
 def search(request: HttpRequest) -> HttpResponse:
     form, profile = SearchForm(request.GET), profile_of(request)
-    among = Job.objects.open() if form.is_valid() else Job.objects.none()
+    is_valid = form.is_valid()
     query, filters = form.cleaned_data.get("q", ""), form.filters()
-    among = among.filter(JobFilters.of(filters).condition())
-    found = partial(search_jobs, query, among)
+
+    def found(count: int) -> list[int]:
+        hits = JobSearchService(profile.requester(), query, filters).page(count).hits if is_valid else []
+        return [hit.id for hit in hits]
+
     page, more_than = page_of(request, found, PAGE_SIZE, counting=MAX_COUNTED)
     if query and page.number == 1:
         record_interest(request, Event.Kind.SEARCH, query=query)

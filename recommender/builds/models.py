@@ -93,6 +93,19 @@ class SettingsChange(models.Model):
         return f"{self.get_recommender_display()} settings {self.pk}"
 
 
+class SynonymGroup(models.Model):
+    """Phrases that a search takes for one another. Whoever saves one advances `revisions.SYNONYMS`."""
+
+    phrases = models.JSONField(default=list)
+
+    class Meta:
+        verbose_name = _("synonyms")
+        verbose_name_plural = _("synonyms")
+
+    def __str__(self) -> str:
+        return ", ".join(self.phrases)
+
+
 class Evaluation(models.Model):
     recommender = models.CharField(max_length=10, choices=Name)
     variant = models.CharField(max_length=60, blank=True)

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import islice
 
 import numpy as np
+import orjson
 from django.db.models import Case, FloatField, Q, When
 from django.db.models.expressions import RawSQL
 from django.utils import timezone
@@ -14,6 +15,7 @@ from scipy.sparse import csr_array
 from accounts.models import User
 from core.db import sql
 from core.db.arrays import read_columns
+from core.encoder import site_encoder
 from core.records.markup import plain_text
 from jobs.filters import JobFilters
 from jobs.models import Job, posted_by
@@ -83,6 +85,7 @@ def job_data(days: int) -> JobData:
         user_skills=_user_skills(opted_out, list(skill_names)),
         preferences=_preferences(),
         skill_names=skill_names,
+        encoder=site_encoder(),
     )
 
 
@@ -139,16 +142,22 @@ def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable
         cells = ids.searchsorted(owners[kept]).astype(np.int32), skill_ids[kept].astype(np.int32)
         return csr_array((values[kept].astype(np.float32), cells), shape)
 
+    @cache
+    def kind_names(categories: str, types: str) -> str:
+        return "\t".join([*orjson.loads(categories), *orjson.loads(types)])
+
     return JobTable(
         ids=ids,
         titles=[row.title for row in rows],
         companies=[row.company for row in rows],
         company_codes=np.array([company_code(row.company_key) for row in rows], np.int64),
         descriptions=[row.description for row in rows],
+        locations=[row.location for row in rows],
         places=[row.place_key for row in rows],
         areas=[row.area_key for row in rows],
         points=np.array([(row.x, row.y, row.z) for row in rows], float).reshape(-1, 3),
         kind_keys=[row.kind_key for row in rows],
+        kind_names=[kind_names(row.categories, row.employment_types) for row in rows],
         levels=np.array([LEVEL_CODES.get(row.level, UNKNOWN) for row in rows], np.int8),
         level_is_guess=np.array([row.level_basis == Job.Basis.USUAL for row in rows], bool),
         workplaces=np.array([WORKPLACE_CODES.get(row.workplace, UNKNOWN) for row in rows], np.int8),

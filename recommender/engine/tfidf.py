@@ -56,17 +56,21 @@ class NgramIndex:
         vectors.data = weights[vectors.indices]
         return cls(terms, weights, unit_rows(vectors).T.tocsr())
 
-    def search(self, text: str, min_cosine: float, limit: int) -> tuple[Ints, Floats]:
-        """The positions of the most similar texts, best first, and their cosines."""
+    def cosines(self, text: str) -> Floats:
+        """With each of the texts."""
         rows = sorted_positions(self.terms, sorted_unique(hashed(word_ngrams(text))))
         known = rows[rows >= 0]
         if not len(known):
-            return known, np.empty(0)
+            return np.zeros(self.by_term.shape[1])
         weights = self.idf[known]
         # An n-gram that no text has counts against a match, as much as an average one.
         norm = np.linalg.norm(weights) * (len(rows) / len(known)) ** 0.5
         found = gather(self.by_term, known)
-        cosines = np.bincount(found.columns, found.values * weights[found.owners]) / norm
+        return np.bincount(found.columns, found.values * (weights / norm)[found.owners], self.by_term.shape[1])
+
+    def search(self, text: str, min_cosine: float, limit: int) -> tuple[Ints, Floats]:
+        """The positions of the most similar texts, best first, and their cosines."""
+        cosines = self.cosines(text)
         close = np.flatnonzero(cosines >= min_cosine)
         best = close[top(cosines[close], limit)]
         return best, cosines[best]

@@ -2,10 +2,10 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, cached_property
 
 from django.db.models import Count, Q
 from django.utils import timezone
@@ -13,7 +13,6 @@ from django.utils import timezone
 from core.cache import ProcessCache
 from jobs.filters import JobFilters
 from jobs.models import Job, JobQuerySet, JobSkill, posted_by
-from jobs.search import search_jobs
 from recommender.builds.live import LoadedBuild
 from recommender.builds.pending import request_rebuild
 from recommender.datasets.jobs import job_table
@@ -21,6 +20,10 @@ from recommender.engine.jobs.build import JobBuild, JobSettings
 from recommender.engine.jobs.data import JobData
 from recommender.engine.jobs.pipeline import JobRecommender
 from recommender.engine.jobs.user import UserContext
+from recommender.engine.search.query import tokens_of, written
+from recommender.engine.tfidf import NgramIndex
+from skills import vocabulary
+from text.normalise import fold_accents
 
 # How many changed jobs a worker caches. A rebuild is asked for well before that.
 MAX_CHANGED = 2_000
@@ -28,6 +31,8 @@ REBUILD_AT = 500
 # Past that cap, how many candidates each of the database's indexes gives,
 CANDIDATES_PER_INDEX = 80
 SEED_JOBS = 3  # and how many of the user's latest jobs they are looked up by.
+SEARCH_CANDIDATES = 200
+_MIN_COSINE = 0.15  # of a like title
 # After a slow read of the changes, a stream of edits waits this long for the next.
 SLOW_READ_SECONDS = 0.3
 COOLDOWN_SECONDS = 2.5
@@ -60,8 +65,51 @@ class JobOverlay:
         changed = _changed_jobs(self.build, self.build_revision, timezone.now())
         eligible = changed.open().filter(filters.condition()).exclude(pk__in=excluded)
         job_ids = _candidates(eligible, list(user.skills), seeds[:SEED_JOBS])
+        for title in Job.objects.filter(pk__in=seeds[:SEED_JOBS]).values_list("title", flat=True):
+            job_ids |= self._titled_like(title, eligible, CANDIDATES_PER_INDEX // SEED_JOBS)
         job_ids.update(changed.filter(pk__in=[*seeds, *excluded]).ids())
-        return JobRecommender(self.build, job_table(job_ids))
+        return _recommender(self.build, job_ids)
+
+    def recommender_for_search(
+        self, text: str, filters: JobFilters, posted_until: float | None = None
+    ) -> JobRecommender:
+        """Past the cap, it has only the changed jobs with a like title or with the words, or else the newest."""
+        if self.recommender:
+            return self.recommender
+        changed = _changed_jobs(self.build, self.build_revision, timezone.now())
+        eligible = changed.open().filter(filters.condition())
+        if posted_until is not None:
+            eligible = eligible.filter(posted_at__lte=datetime.fromtimestamp(posted_until + 0.001, UTC))
+        job_ids = self._titled_like(text, eligible, SEARCH_CANDIDATES)
+        if skill := vocabulary.current().find(text):
+            job_ids.update(eligible.filter(job_skills__skill=skill.id).ids()[:SEARCH_CANDIDATES])
+        if words := [written([token]).strip('"') for token in tokens_of(text)]:
+            job_ids.update(eligible.containing(words).newest_first().ids()[:SEARCH_CANDIDATES])
+        if len(job_ids) < SEARCH_CANDIDATES:
+            job_ids |= _newest_adverts(eligible, SEARCH_CANDIDATES - len(job_ids))
+        return _recommender(self.build, job_ids)
+
+    @cached_property
+    def _changed_titles(self) -> tuple[list[str], NgramIndex]:
+        changed = _changed_jobs(self.build, self.build_revision, timezone.now())
+        titles = list(changed.open().order_by().values_list("title", flat=True).distinct())
+        return titles, NgramIndex.of(list(map(fold_accents, titles)))
+
+    def _titled_like(self, text: str, among: JobQuerySet, count: int) -> set[int]:
+        if not text:
+            return set()
+        titles, index = self._changed_titles
+        ranks = {titles[at]: rank for rank, at in enumerate(index.search(fold_accents(text), _MIN_COSINE, count)[0])}
+        found = among.filter(title__in=ranks).newest_first().values_list("title", "pk")
+        return {pk for _, pk in sorted(found, key=lambda row: ranks[row[0]])[:count]}
+
+
+def _recommender(build: JobBuild, job_ids: Collection[int], now: datetime | None = None) -> JobRecommender:
+    if not job_ids:
+        return JobRecommender(build)
+    fresh, skills = job_table(job_ids, now), vocabulary.current().entries
+    named = {*fresh.tags.indices.tolist(), *fresh.mentions.indices.tolist()}
+    return JobRecommender(build, fresh, {pk: skills[pk].name for pk in named if pk in skills})
 
 
 _caches: dict[int | None, ProcessCache[JobOverlay]] = defaultdict(ProcessCache)
@@ -98,7 +146,7 @@ def _read_overlay(build: JobBuild, build_revision: int, revision: int) -> JobOve
         request_rebuild("jobs")
     recommender, closed = None, []
     if len(job_ids) <= MAX_CHANGED:
-        recommender = JobRecommender(build, job_table(job_ids, now) if job_ids else None)
+        recommender = _recommender(build, job_ids, now)
     elif build_revision:
         postponed = Q(posted_at__gt=posted_by(now))
         closed = list(changed.filter(Q(closed_at__isnull=False) | postponed).ids())
@@ -109,13 +157,11 @@ def _read_overlay(build: JobBuild, build_revision: int, revision: int) -> JobOve
 
 
 def _candidates(among: JobQuerySet, skill_ids: list[int], seeds: list[int]) -> set[int]:
-    """Jobs that share skills with the user or the seed jobs, or a seed's title, and the newest."""
+    """Jobs that share skills with the user or the seed jobs, and the newest."""
     seed_skills = JobSkill.objects.filter(job__in=seeds).values_list("skill", flat=True)
     shared = JobSkill.objects.filter(skill__in=[*skill_ids, *seed_skills], job__in=among)
     best = shared.values("job").annotate(count=Count("pk")).order_by("-count", "-job")
     found = set(best.values_list("job", flat=True)[:CANDIDATES_PER_INDEX])
-    for title in Job.objects.filter(pk__in=seeds).values_list("title", flat=True):
-        found.update(search_jobs(title, among, CANDIDATES_PER_INDEX // len(seeds)))
     return found | _newest_adverts(among, 2 * CANDIDATES_PER_INDEX)
 
 

@@ -126,7 +126,6 @@ def test_jobs_stored_before_the_headline_index_are_found_by_it(instance):
 
     instance.run("migrate")
 
-    assert instance.sql("SELECT count(*) FROM jobs_headline") == [(2,)]
     instance.serve("web")
     assert [job["id"] for job in instance.api("GET", "jobs/", q="welder")["results"]] == ["named", "told"]
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from text.hashing import fingerprint, hash_term, hash_terms
-from text.normalise import fold, fold_token, fold_words, search_form, spelling, stem
+from text.normalise import fold, fold_token, fold_words, spelling, stem
 from text.tokens import ascii_words, char_ngrams, cjk_bigrams, split, word_ngrams, words
 
 
@@ -15,7 +15,6 @@ from text.tokens import ascii_words, char_ngrams, cjk_bigrams, split, word_ngram
         (fold_words, "São Paulo, SP", "sao paulo sp"),
         (fold_words, "C++ / C#", "c c"),
         (fold_words, "ガイド、हिंदी", "ガイド हिंदी"),
-        (search_form, "C++, C# and ASP.NET or .NET", "cplusplus csharp and asp net or dotnet"),
     ],
 )
 def test_stored_keys_keep_their_form(normalise, written, stored):

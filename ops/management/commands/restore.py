@@ -26,7 +26,6 @@ from accounts.secret_keys import HOW_TO_ADD_A_KEY
 from core.commands import KindredCommand, require_migrated
 from core.db import sql
 from core.records.batch import BATCH_SIZE
-from jobs import search as job_search
 from jobs.models import Job
 from ops.supervisor import child_environment
 from projects import search as project_search
@@ -140,7 +139,6 @@ def _copy_all() -> int:
 
 
 def _index_for_search() -> None:
-    job_search.index_by_id(Job.objects.values_list("pk", flat=True))
     titles = Coalesce("circuit__titles", Value(""), output_field=models.TextField())
     for ids in sql.chunks(Project.objects.values_list("pk", flat=True), BATCH_SIZE):
         batch = list(Project.objects.filter(pk__in=ids).annotate(titles=titles))

@@ -14,10 +14,12 @@ from recommender.engine.jobs.index.terms import TermsConfig
 from recommender.engine.jobs.pipeline import JobRecommender
 from recommender.engine.jobs.ranking.ranker import Ranker, RankerSettings
 from recommender.engine.jobs.rerank import RerankConfig
+from recommender.engine.jobs.search.index import SearchSegment
 from recommender.engine.jobs.similar import SimilarConfig
 from recommender.engine.jobs.skill_gaps import MatchConfig
 from recommender.engine.jobs.user import UserContext
 from recommender.engine.ragged import columns_of
+from recommender.engine.search.ranking import SearchConfig
 from recommender.engine.stored import BrokenBuild, is_finite
 
 MODELS = ("ranker", "hybrid", *BASELINES)
@@ -29,6 +31,7 @@ _BaselineSettings: Any = make_dataclass("_BaselineSettings", _groups, frozen=Tru
 
 @dataclass(frozen=True)
 class JobSettings(_BaselineSettings, RankerSettings):
+    search: SearchConfig = field(default_factory=SearchConfig)
     similar: SimilarConfig = field(default_factory=SimilarConfig)
     crawlers: CrawlersConfig = field(default_factory=CrawlersConfig)
     terms: TermsConfig = field(default_factory=TermsConfig)
@@ -40,6 +43,7 @@ class JobSettings(_BaselineSettings, RankerSettings):
 @dataclass(frozen=True)
 class JobBuild:
     segment: Segment
+    search: SearchSegment
     ranker: Ranker
     baselines: Baselines
     counts: dict[str, int]
@@ -58,7 +62,8 @@ class JobBuild:
         }
         ranker = Ranker.fit(data, segment, log, settings)
         baselines = Baselines.fit(data, segment, log, settings)
-        return cls(segment, ranker, baselines, counts, data.now)
+        search = SearchSegment.of(data.jobs, data.now, data.skill_names, data.encoder)
+        return cls(segment, search, ranker, baselines, counts, data.now)
 
     def check(self) -> None:
         """Raises BrokenBuild if this build must not serve."""
@@ -83,4 +88,5 @@ class JobBuild:
             raise BrokenBuild("The ranker gave no usable list in a trial, though jobs are open.")
 
     def summary(self) -> dict[str, Any]:
-        return {**self.counts, **self.ranker.report}
+        encoder = self.search.encoder
+        return {**self.counts, **self.ranker.report, "encoder": encoder.name if encoder else ""}

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, Mask
+from text.encoder import Encoder
 
 DAY = 86_400.0
 Table = TypeVar("Table")
@@ -60,10 +61,12 @@ class JobTable:
     companies: list[str]
     company_codes: Ints  # equal for one company; 0 for none
     descriptions: list[str]  # plain text
+    locations: list[str]
     places: list[str]  # folded words with a space at each end: " new york ny "
     areas: list[str]  # its country, region and towns: "|US.||US.NY||5128581|"; "|*|" for everywhere
     points: Floats  # (jobs, 3): each a `Point`, or zeros
     kind_keys: list[str]  # folded categories and employment types: "|c=law|t=full time|"
+    kind_names: list[str]  # the same as they are written, between tabs
     levels: Ints
     level_is_guess: Mask  # nothing in the advert shows its level
     workplaces: Ints
@@ -154,6 +157,7 @@ class JobData:
     user_skills: UserSkills = field(default_factory=UserSkills)
     preferences: Mapping[int, Filters] = field(default_factory=dict)  # by user
     skill_names: Mapping[int, str] = field(default_factory=dict)
+    encoder: Encoder | None = None
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ def before(data: JobData, cut: float) -> JobData:
     events = select(data.events, np.flatnonzero(data.events.at < cut))
     searches = select(data.searches, np.flatnonzero(data.searches.at < cut))
     skills = select(data.user_skills, np.flatnonzero(data.user_skills.at < cut))
-    return JobData(cut, jobs, events, searches, skills, skill_names=data.skill_names)
+    return JobData(cut, jobs, events, searches, skills, skill_names=data.skill_names, encoder=data.encoder)
 
 
 def _leave_last_out(data: JobData, log: InteractionLog) -> tuple[JobData, Labels]:

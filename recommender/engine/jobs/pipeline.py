@@ -1,9 +1,13 @@
 """How a job list is made: retrieve, features, rank, rerank."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.baselines import hybrid
 from recommender.engine.jobs.data import ExclusionReason, JobTable, ListRequest, Recommendation
 from recommender.engine.jobs.features.blocks import Features
@@ -13,21 +17,32 @@ from recommender.engine.jobs.ranking.rank import rank
 from recommender.engine.jobs.ranking.scorer import HISTORY_ONLY, Scorer
 from recommender.engine.jobs.rerank import first_page, rerank
 from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve
+from recommender.engine.jobs.search.searcher import JobSearch, JobSearcher
 from recommender.engine.jobs.similar import similar_jobs
 from recommender.engine.jobs.skill_gaps import matching_count, skill_gaps
 from recommender.engine.jobs.user import UserContext
+from recommender.engine.search.query import ParsedQuery
 
 if TYPE_CHECKING:
     from recommender.engine.jobs.build import JobBuild, JobSettings
 
 _DEEPEST_RANK = 1000
+_DECISIVE_LOG_ODDS = 3  # a lead of so much earns most of what a user's own ranking counts in a search
 
 
 class JobRecommender:
     """A build, with the jobs added or edited since. Safe to read from many threads."""
 
-    def __init__(self, build: "JobBuild", fresh: JobTable | None = None) -> None:
+    def __init__(
+        self, build: "JobBuild", fresh: JobTable | None = None, skill_names: Mapping[int, str] | None = None
+    ) -> None:
+        """`skill_names` lets a search find the fresh jobs by their skills."""
         self.build, self.index = build, JobIndex(build.segment, fresh)
+        self._fresh, self._skill_names = fresh, skill_names or {}
+
+    @cached_property
+    def searcher(self) -> JobSearcher:
+        return JobSearcher(self.build.search, self.index, self._fresh, self._skill_names)
 
     def has_job(self, job: int) -> bool:
         return bool(self.index.rows_of(job) >= 0)
@@ -63,6 +78,21 @@ class JobRecommender:
         """The jobs that read like the user's own, with nothing learned."""
         ranked = self._rank(query, HISTORY_ONLY, settings) if len(query.history_rows) else ()
         yield from (job._replace(source="history") for job in ranked if job.reason_job is not None)
+
+    def search(
+        self, parsed: ParsedQuery | None, user: UserContext | None, request: ListRequest, settings: "JobSettings"
+    ) -> JobSearch:
+        """The query retrieves the candidates. With a user, their features and the ranker then settle close calls."""
+        if user is None:
+            return JobSearch(self.searcher, parsed, request, settings.search)
+        ranker = self.build.ranker
+        evidence = cache(lambda: Evidence(Query(self.index, user, request), ranker.graph, ranker.retriever))
+
+        def personal(rows: Ints) -> Floats:
+            log_odds = ranker.scorer.scores(Features(evidence(), rows).matrix)
+            return settings.search.personal * np.tanh((log_odds - np.median(log_odds)) / _DECISIVE_LOG_ODDS)
+
+        return JobSearch(self.searcher, parsed, request, settings.search, personal)
 
     def similar(
         self, job: int | JobTable, user: UserContext, request: ListRequest, settings: "JobSettings"

@@ -29,9 +29,11 @@ class TextColumn:
         starts = np.cumsum([0, *map(len, lines)])
         return cls(np.frombuffer(b"".join(lines), np.uint8), starts, codes)
 
+    def text(self, code: int) -> str:
+        return self.utf8[self.starts.item(code) : self.starts.item(code + 1) - 1].tobytes().decode()
+
     def at(self, rows: Ints) -> list[str]:
-        spans = (slice(self.starts[code], self.starts[code + 1] - 1) for code in self.codes[rows])
-        return [self.utf8[span].tobytes().decode() for span in spans]
+        return list(map(self.text, self.codes[rows].tolist()))
 
     def containing(self, needles: Sequence[str]) -> Mask:
         """For each distinct text, whether a needle occurs in it. Index it with `codes`."""

@@ -72,6 +72,8 @@ def table(jobs):
         titles=[job.title or "Vacancy" for job in jobs],
         companies=[job.company for job in jobs],
         descriptions=[job.description for job in jobs],
+        locations=[job.place for job in jobs],
+        kind_names=["\t".join(key[2:] for key in job.kinds.split("|") if key) for job in jobs],
         places=[f" {job.place} " for job in jobs],
         company_codes=np.array([crc32(job.company.casefold().encode()) for job in jobs], np.int64),
         areas=[job.areas for job in jobs],

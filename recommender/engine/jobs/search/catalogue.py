@@ -1,0 +1,64 @@
+"""The jobs, as search's ranking asks about them: the pipeline's eligibility, vectors, ranker and list rules."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints, Mask, top
+from recommender.engine.jobs.data import DAY
+from recommender.engine.jobs.index.terms import field_weights
+from recommender.engine.jobs.index.vectors import CandidateVectors, QueryVector
+from recommender.engine.jobs.query import Query
+from recommender.engine.ragged import first_of_each
+
+_FEEDBACK_FIELDS = field_weights(ngrams=0.15, skills=0.15, text=0.85)
+_POSTINGS, _NEIGHBOURS = 10_000, 60
+_FRESHNESS, _FRESH_DAYS = 0.02, 30  # enough to order equal matches
+_REPEAT_PENALTY = 0.5  # for each better job with the same company and title
+
+
+class JobCatalogue:
+    def __init__(self, query: Query, personal: Callable[[Ints], Floats] | None) -> None:
+        """`personal` gives what a user's own ranking adds to some rows' scores."""
+        self._query, self._index, self._personal = query, query.index, personal
+        self._today = (query.now // DAY + 1) * DAY  # ages hold still while someone pages
+        self._centroid: QueryVector | None = None
+
+    def eligible(self, found: Mask, besides: Ints | None = None) -> Ints:
+        """Newest first."""
+        newest, adverts = self._index.newest, self._index.columns.adverts
+        query = self._query if besides is None else self._query.excluding(adverts.take(besides))
+        rows = newest[found.take(newest)]
+        rows = rows[query.allows(rows)]
+        return rows.take(first_of_each(adverts.take(rows)))
+
+    def _centroid_of(self, seeds: Ints, weights: Floats) -> QueryVector:
+        """A search has one set of seeds."""
+        if self._centroid is None:
+            self._centroid = self._index.terms.centroid(seeds, weights)
+        return self._centroid
+
+    def similarity(self, seeds: Ints, weights: Floats, rows: Ints) -> Floats:
+        cosines = CandidateVectors(self._index.terms, rows).cosines([self._centroid_of(seeds, weights)])
+        return _FEEDBACK_FIELDS @ cosines[0]
+
+    def neighbours(self, seeds: Ints, weights: Floats) -> Ints:
+        rows, scores = self._index.terms.search(self._centroid_of(seeds, weights), _FEEDBACK_FIELDS, _POSTINGS)
+        return rows.take(top(scores, _NEIGHBOURS))
+
+    def adjusted(self, rows: Ints, scores: Floats) -> Floats:
+        columns = self._index.columns
+        ages = np.maximum(0, self._today - columns.posted_at.take(rows)) / DAY
+        scores = scores + _FRESHNESS * _FRESH_DAYS / (_FRESH_DAYS + ages)
+        if self._personal:
+            scores += self._personal(rows)
+        return scores - _REPEAT_PENALTY * np.log2(1 + _better_in_group(columns.company_titles.take(rows), scores))
+
+
+def _better_in_group(groups: Ints, scores: Floats) -> Ints:
+    """For each item, how many of its group score more. Group 0 is no group."""
+    order = np.lexsort((-scores, groups))
+    ordered = groups.take(order)
+    better = np.empty(len(groups), np.intp)
+    better[order] = np.arange(len(groups)) - ordered.searchsorted(ordered)
+    return better * (groups != 0)

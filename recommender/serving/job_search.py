@@ -1,0 +1,176 @@
+"""Job searches: read, ranked, checked against the database, and counted by filter."""
+
+import math
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.utils.functional import cached_property
+
+from core import revisions
+from jobs.filters import JobFilters
+from jobs.pay.comparison import yearly
+from recommender.datasets.jobs import engine_filters
+from recommender.engine.jobs.data import ListRequest
+from recommender.engine.jobs.pipeline import JobRecommender
+from recommender.engine.jobs.search.searcher import JobSearch, Sort
+from recommender.engine.search.paging import Hit
+from recommender.engine.search.query import ParsedQuery, QueryParser, tokens_of, written
+from recommender.serving import job_listing
+from recommender.serving.cursors import SearchPosition
+from recommender.serving.jobs import JobService
+from recommender.serving.search_filters import FilterReader
+from recommender.serving.synonyms import job_synonyms
+from recommender.serving.users import Requester
+from text.search_words import matching_spans
+
+FIRST_PAGE = SearchPosition()
+SORTS: tuple[Sort, ...] = "relevance", "date", "salary", "distance"
+Facets = dict[str, list[tuple[Any, int]]]  # by parameter: each value, and how many adverts it would leave
+
+
+class Reading(NamedTuple):
+    """What a query was taken to mean."""
+
+    parsed: ParsedQuery | None  # None where it has no words, or none but filters
+    corrected: str | None  # all of it as it was read, if that differs from what was typed
+    words: str  # what is left of it without the filters
+    filters: dict[str, list[str]]  # taken from its words, by parameter, unless that parameter was given
+
+
+class SearchPage(NamedTuple):
+    id: UUID
+    hits: list[Hit]
+    first_position: int
+    cursor: str  # for the next page, if there is one
+
+
+class JobSearchService:
+    """Answers one search. `params` are the filters, as `JobFilters.of` takes them."""
+
+    def __init__(
+        self,
+        requester: Requester,
+        text: str,
+        params: Mapping[str, Any],
+        sort: Sort | None = None,
+        position: SearchPosition = FIRST_PAGE,
+    ) -> None:
+        self.requester, self.text, self._params, self._position = requester, text.strip(), params, position
+        self._revs = revisions.current()
+        # A search is no part of an experiment on lists, so it names its model.
+        self._lists = JobService(requester, "ranker", revs=self._revs)
+        self._sort, self._now = sort, time.time()
+        self._closed = list(self._lists.overlay.closed)
+
+    @property
+    def build_id(self) -> int | None:
+        return self._lists.live.build_id
+
+    @property
+    def is_complete(self) -> bool:
+        """False while so many jobs await a build that only some are looked at. Counts may then be too low."""
+        return self._lists.overlay.recommender is not None
+
+    @cached_property
+    def _recommender(self) -> JobRecommender:
+        after = self._position.after if self._position.sort == "date" else None
+        return self._lists.overlay.recommender_for_search(self.text, JobFilters.of(self._params), after and after.key)
+
+    @cached_property
+    def reading(self) -> Reading:
+        if not self.text:
+            return Reading(None, None, "", {})
+        searcher, typed = self._recommender.searcher, tokens_of(self.text)
+        parser = QueryParser(searcher.index, job_synonyms(self._revs))
+        reader = FilterReader(searcher, parser)
+        tokens = parser.corrected(typed, keep=reader.filter_words(typed))
+        rest, filters = reader.read(tokens)
+        parsed = parser.parse(rest) if rest or not tokens else None
+        filters = {name: values for name, values in filters.items() if not self._params.get(name)}
+        words = self.text if rest == typed else written(rest)
+        return Reading(parsed, written(tokens) if tokens != typed else None, words, filters)
+
+    @cached_property
+    def filters(self) -> JobFilters:
+        return JobFilters.of({**self._params, **self.reading.filters})
+
+    @property
+    def sort(self) -> Sort:
+        is_possible = {"relevance": self.reading.parsed, "distance": self.filters.near and self.filters.near.points}
+        if self._sort and is_possible.get(self._sort, True):
+            return self._sort
+        return "relevance" if self.reading.parsed else "date"
+
+    def _search(self, shown: Sequence[int] = ()) -> JobSearch:
+        request = ListRequest(self._now, 0, engine_filters(self.filters), shown, self._closed)
+        user = self._lists.user if self.requester.personalise or self.requester.given_skills else None
+        return self._recommender.search(self.reading.parsed, user, request, self._lists.settings)
+
+    @cached_property
+    def _latest(self) -> JobSearch:
+        return self._search()
+
+    def page(self, limit: int) -> SearchPage:
+        """The database has the last word on whether a job is open, since the overlay may be a moment old."""
+        position = self._position_in_order()
+        wanted = position.skip + limit + 1  # one more shows whether there is another page
+        while True:
+            self._latest = self._search(position.shown)
+            hits = self._latest.page(self.sort, wanted, position.after)[position.skip :]
+            ineligible = self._ineligible({hit.id for hit in hits})
+            if not ineligible:
+                break
+            self._closed += ineligible
+        return self._page_of(hits, limit)
+
+    def every_job(self, limit: int) -> tuple[SearchPage, int]:
+        """With no query and no list rule, for callers that need each record. It gives their number too."""
+        after, skip = self._position_in_order().after, self._position.skip
+        hits = job_listing.listed(self.filters, self.sort, after, skip, skip + limit + 1)
+        return self._page_of(hits, limit), job_listing.open_jobs(self.filters).count()
+
+    def _position_in_order(self) -> SearchPosition:
+        """A bound from another order means nothing in this one."""
+        return self._position if self._position.sort == self.sort else self._position._replace(after=None)
+
+    def _page_of(self, hits: list[Hit], limit: int) -> SearchPage:
+        cursor = self._position.following(hits[:limit], self.sort) if len(hits) > limit else ""
+        return SearchPage(uuid4(), hits[:limit], self._position.count + 1, cursor)
+
+    def matched_words(self, texts: Iterable[str]) -> list[str]:
+        """The words of those texts that match the query, as they are written there."""
+        terms = self.reading.parsed.terms if self.reading.parsed else set()
+        found = (text[start:stop] for text in texts for start, stop in matching_spans(text, terms))
+        return list(dict.fromkeys(found)) if terms else []
+
+    def _ineligible(self, job_ids: set[int]) -> set[int]:
+        overlay = self._lists.overlay
+        if overlay.recommender and overlay.revision == self._revs[revisions.JOBS]:
+            return set()
+        eligible = job_listing.open_jobs(self.filters).filter(pk__in=job_ids)
+        return job_ids.difference(eligible.ids())
+
+    @property
+    def total(self) -> int:
+        """Of the exact matches, each advert once."""
+        return len(self._latest.exact_rows)
+
+    def facets(self) -> Facets:
+        per_year = yearly(1, settings.KINDRED_SALARY_PERIOD)
+        quantiles = self._recommender.searcher.facets.salary_quantiles
+        steps = {per_year * step: step for step in (_rounded(salary / per_year) for salary in quantiles)}
+        facets = self._latest.counts(list(steps))._asdict()
+        facets["salary_min"] = [(steps[salary], count) for salary, count in facets.pop("salary")]
+        moments = facets.pop("posted")
+        facets["posted_after"] = [(datetime.fromtimestamp(moment, UTC), count) for moment, count in moments]
+        return facets
+
+
+def _rounded(amount: float) -> float:
+    """Down, to 1, 1.5, 2, 2.5 … times a power of ten."""
+    unit = 10 ** math.floor(math.log10(amount)) / 2
+    return round(amount // unit * unit, 2)
