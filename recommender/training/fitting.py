@@ -18,8 +18,9 @@ def fit(name: str, settings: Any) -> Any:
 
 def training_data(name: str, settings: Any) -> Any:
     """Imported on first use, so that a command starts without NumPy."""
+    from core.encoder import site_encoder
     from recommender.datasets import jobs, projects, skills
 
     if name == "jobs":
         return jobs.job_data(settings.history.days)
-    return skills.skill_data() if name == "skills" else projects.documents(listable_content())
+    return skills.skill_data(encoder=site_encoder()) if name == "skills" else projects.documents(listable_content())

@@ -11,6 +11,7 @@ from recommender.engine.skills import cooccurrence, cosine, guided
 from recommender.engine.skills.data import ScoredSkill, SkillData, SkillModel, SkillQuery
 from recommender.engine.skills.pairs import PairCounts
 from recommender.engine.stored import BrokenBuild
+from text.encoder import Encoder
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,10 @@ class SkillBuild:
         models: list[Any] = [model.fit(data, settings) for model in MODELS.values()]
         counts = {"skills": len(data.ids), "profiles": data.profiles.shape[0], "postings": len(data.titles)}
         return cls(data.ids, PairCounts.of(data.profiles), SkillModels(*models), counts)
+
+    @property
+    def encoder(self) -> Encoder | None:
+        return self.models.guided.titles.encoder
 
     def suggest(
         self,

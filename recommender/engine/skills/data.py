@@ -16,6 +16,7 @@ from scipy.sparse import csr_array
 from recommender.engine.arrays import Ints, Mask, sorted_positions
 from recommender.engine.ragged import indicator
 from recommender.engine.skills.pairs import PairCounts
+from text.encoder import Encoder
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class SkillData:
     profiles: csr_array  # (users, skills): 1 where the user has the skill
     postings: csr_array  # (postings, skills): 1 where the posting asks for it
     titles: list[str]  # (postings,)
+    mentions: csr_array | None = None  # (postings, skills): 1 where its text names the skill
+    encoder: Encoder | None = None
 
 
 def basket_matrix(owners: ArrayLike, skills: ArrayLike, owner_ids: Ints, skill_ids: Ints) -> csr_array:

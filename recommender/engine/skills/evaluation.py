@@ -38,7 +38,7 @@ def _split(data: SkillData) -> tuple[SkillData, list[list[int]]]:
     distinct = distinct_rows(data.postings)  # a repost must not be on both sides
     rows, held_out = hold_out(data.postings[distinct], MAX_HOLD_OUT)
     titles = [data.titles[row] for row in distinct[rows]]
-    return replace(data, postings=data.postings[distinct[rows]], titles=titles), held_out
+    return replace(data, postings=data.postings[distinct[rows]], titles=titles, mentions=None), held_out
 
 
 def _metrics(build: SkillBuild, model: str, baskets: list[list[int]], settings: Any) -> dict[str, Any]:

@@ -13,12 +13,13 @@ from scipy.sparse import vstack
 from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.config import setting
 from recommender.engine.skills.cold_start import ColdStartConfig, cold_start_order
-from recommender.engine.skills.content import ContentConfig, ContentMatcher
+from recommender.engine.skills.content import ContentConfig, ContentMatch, ContentMatcher
 from recommender.engine.skills.data import ScoredSkill, SkillData, SkillModel, SkillQuery, SkillReason
 from recommender.engine.skills.holdout import distinct_rows, sample
 from recommender.engine.skills.neighbours import NeighboursConfig
 from recommender.engine.skills.ranker import Mlp, SkillRankerConfig, train_ranker
 from recommender.engine.skills.retriever import RetrieverConfig, SkillCandidates, SkillRetriever
+from recommender.engine.skills.titles import TitleMatcher
 
 # Skills without evidence are ordered by scores too small to outrank any with it.
 _FILLER = 1e-4
@@ -45,6 +46,7 @@ class Guided(SkillModel):
     ranker: Mlp | None  # None where the fixed weights serve
     validation: dict[str, Any]
     content: ContentMatcher
+    titles: TitleMatcher
     cold_start: Ints
 
     @classmethod
@@ -54,10 +56,11 @@ class Guided(SkillModel):
         rows = sample(baskets, settings.neighbours.max_baskets)
         baskets, is_profile = baskets[rows], rows < data.profiles.shape[0]
         retriever = SkillRetriever.fit(baskets, is_profile, settings)
-        content = ContentMatcher.fit(data, settings.neighbours.max_baskets)
+        content = ContentMatcher.fit(data)
+        titles = TitleMatcher.fit(data, content.categories, settings.neighbours.max_baskets)
         cold_start = cold_start_order(retriever, data.names, content.categories, settings.cold_start)
         ranker, validation = train_ranker(baskets, is_profile, settings)
-        return cls(retriever, ranker, validation, content, cold_start)
+        return cls(retriever, ranker, validation, content, titles, cold_start)
 
     def suggest(self, query: SkillQuery, settings: Any) -> list[ScoredSkill]:
         """`query.limit` skills whenever that many are eligible."""
@@ -74,7 +77,7 @@ class Guided(SkillModel):
             scores[candidates.skills] += (1 - _FILLER) * predicted
 
         # Content matches join by noisy-OR. The strongest evidence gives the reason.
-        matches = list(self.content.matches(query, retriever.pairs.frequency, settings.content))
+        matches = list(self._content_matches(query, settings.content))
         strongest, match_of = scores.copy(), np.full(len(scores), -1, np.int8)
         for place, (matched, probabilities, _, _) in enumerate(matches):
             scores[matched] += (1 - scores[matched]) * probabilities
@@ -91,6 +94,14 @@ class Guided(SkillModel):
             ScoredSkill(skill, score, *(reason if match_of[skill] < 0 else matches[match_of[skill]][2:]))
             for skill, score, reason in zip(skills.tolist(), ranked, reasons, strict=True)
         ]
+
+    def _content_matches(self, query: SkillQuery, config: ContentConfig) -> Iterator[ContentMatch]:
+        """The more picks are common, the less these count."""
+        counts = self.retriever.pairs.frequency[query.picked]
+        weight = 1 / (1 + np.count_nonzero(counts >= config.min_baskets))
+        if query.title:
+            yield from self.titles.matches(query, weight, config)
+        yield from self.content.matches(query, counts, weight, config)
 
     def _reasons(self, skills: Ints, picked: Ints, visible: Mask, often: int) -> Iterator[tuple[SkillReason, Any]]:
         """For each skill, the pick that raises its probability the most, if one does."""

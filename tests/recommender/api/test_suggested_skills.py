@@ -90,15 +90,15 @@ def test_a_users_skills_count_as_picks_at_once(site):
     assert names(site, user="nobody") == names(site)
 
 
-def test_postings_give_a_title_its_skills_from_tags_or_else_from_the_text(api):
+def test_postings_give_a_title_its_skills_from_tags_and_then_from_the_text(api):
     api.post("skills/", [{"name": name} for name in [*WEB, *NURSING]])
     nurse = {"id": 1, "title": "Staff Nurse", "skills": NURSING, "description": "Our rota runs on Django."}
     api.post("jobs/", [nurse, {"id": 2, "title": "Web Developer", "description": "We use Python, Django and HTML."}])
     build()
     for title, skills in ("nurse", NURSING), ("developer", WEB):
-        results = api.recommend("skills", title=title)
-        asked = {one["name"] for one in results if one["reason"] == "Asked for in jobs with a similar title"}
-        assert asked == set(skills)
+        results = api.recommend("skills", title=title, limit=len(skills))
+        assert {one["name"] for one in results} == set(skills)
+        assert {one["reason"] for one in results} == {"Asked for in jobs with a similar title"}
 
 
 @every_model

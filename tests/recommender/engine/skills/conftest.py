@@ -8,7 +8,7 @@ from recommender.engine.skills.data import SkillData, basket_matrix
 class Site:
     """A fitted build that is given, and answers with, skills by name. Ids have gaps, as a database's do."""
 
-    def __init__(self, profiles=(), postings=(), categories=None, settings=None):
+    def __init__(self, profiles=(), postings=(), categories=None, settings=None, mentions=None, encoder=None):
         categories = categories or {}
         lists = [*profiles, *(skills for _, skills in postings), categories]
         names = sorted({name for skills in lists for name in skills})
@@ -22,6 +22,8 @@ class Site:
             profiles=self._matrix(profiles),
             postings=self._matrix([skills for _, skills in postings]),
             titles=[title for title, _ in postings],
+            mentions=mentions and self._matrix(mentions),
+            encoder=encoder,
         )
         self.build = SkillBuild.fit(self.data, self.settings)
 

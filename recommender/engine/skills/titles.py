@@ -1,0 +1,200 @@
+"""The skills of a job title's line of work.
+
+The title is searched for among the postings' titles and the skills' names. The nearest postings
+vote, and a skill counts by its pointwise KL divergence from the whole site, so that what is particular
+to the work comes before what every job asks for. Names that mean something like the work gain.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from recommender.engine.arrays import Floats, Ints, top
+from recommender.engine.ragged import Entries, gather, indicator, sum_by_group
+from recommender.engine.search.index import SearchIndex
+from recommender.engine.search.query import QueryParser, tokens_of
+from recommender.engine.search.ranking import Matches, Scored, SearchConfig
+from recommender.engine.search.segment import Document, TextSegment
+from recommender.engine.search.synonyms import Synonyms
+from recommender.engine.skills.content import ContentConfig, ContentMatch
+from recommender.engine.skills.data import SkillData, SkillQuery, SkillReason
+from recommender.engine.skills.holdout import distinct_rows, sample
+from recommender.engine.tfidf import factorize
+from text.encoder import Encoder
+from text.tokens import words
+
+_SEED_SHARPNESS = 3  # The postings that are fed back are chosen this much more sharply than those that vote.
+_TAG_SHARE = 0.55  # of a posting's vote. The rest is for naming the skill in its text.
+_BARE_TAG = 0.1  # what a tag counts if no posting of that work names it in its text
+_CORROBORATION = 0.7  # It counts in full once they name it this often, beside their other tags.
+_CONFIDENT_SCORES = (0.55, 1.0)  # Postings count in full if the best title's search score reaches the second.
+_DISCOUNT = 0.85  # of a skill's largest vote: one posting alone is no proof
+_FRAGMENT, _FRAGMENT_NAMES = 0.4, 5  # for a one-word tag, such as Food, that so many longer names hold
+_NAME_EVIDENCE = 0.04  # what a close name is worth with no posting behind it
+_RELATED_EVIDENCE, _RELATED_COSINES = 0.005, (0.35, 0.6)  # the same for a name that is only related, in full by then
+_EVIDENCE_POWER = 0.7  # Lower leaves more to meaning.
+_LEADING = 20  # skills whose names are fed back
+_SPELLING_AS_MEANING = 0.2
+_CATEGORY_SHARE = 0.5  # what a category's meaning counts, beside its skill's
+_OUT_OF_FIELD, _IN_FIELD = 0.5, 2.5  # for a skill whose category the work has nothing else of, and much of
+_DISTINCT, _SAME = 0.65, 0.9  # the cosines between which two names come to say the same
+_MAX_PROBABILITY = 0.9
+_MIN_WORD_LENGTH = 4
+_KEPT = 150
+
+
+@dataclass(frozen=True)
+class TitleMatcher:
+    text: TextSegment  # the skills' names, then the categories' names, then the postings' titles
+    encoder: Encoder | None
+    categories: Ints  # (skills,) -1 for none
+    postings: csr_array  # (postings, skills): their baskets
+    mentions: csr_array  # (postings, skills): the skills that their text names
+    priors: Floats  # (skills,) how far each is trusted to be a skill, by its name
+    base_rates: Floats  # (skills,) the share of all postings that ask for each
+
+    @classmethod
+    def fit(cls, data: SkillData, categories: Ints, max_postings: int) -> "TitleMatcher":
+        mentions = data.postings if data.mentions is None else data.mentions
+        titles, codes = factorize(data.titles)
+        by_title = indicator(np.arange(len(codes)), codes, (len(codes), len(titles)))
+        rows = distinct_rows(csr_array(hstack([data.postings, mentions, by_title], format="csr")))
+        rows = rows[sample(data.postings[rows], max_postings)]
+        postings, mentions = data.postings[rows], mentions[rows]
+        labels = dict(zip(categories.tolist(), data.categories, strict=True))
+        texts = [*data.names, *(labels[code] for code in range(categories.max(initial=-1) + 1))]
+        texts += [data.titles[row] for row in rows]
+        text = TextSegment.of(list(map(Document, texts)), data.encoder.encode if data.encoder else None)
+        counts = _TAG_SHARE * postings.sum(axis=0) + (1 - _TAG_SHARE) * mentions.sum(axis=0)
+        # The pseudocounts leave a site of one trade something that is particular to it.
+        base_rates = (counts + 1) / (len(rows) + 20)
+        return cls(text, data.encoder, categories, postings, mentions, _priors(data), base_rates)
+
+    @cached_property
+    def _index(self) -> SearchIndex:
+        return SearchIndex(self.text, self.encoder)
+
+    @cached_property
+    def _parser(self) -> QueryParser:
+        return QueryParser(self._index, Synonyms())
+
+    def matches(self, query: SkillQuery, weight: float, config: ContentConfig) -> Iterator[ContentMatch]:
+        parsed = self._parser.parse(self._parser.corrected(tokens_of(query.title.replace('"', " "))))
+        if not parsed.clauses:
+            return
+        rows, scores = Matches(self._index, parsed, SearchConfig()).close()
+        first_posting = self._index.size - self.postings.shape[0]
+        is_posting = rows >= first_posting
+        asked = self._votes(rows[is_posting] - first_posting, scores[is_posting], config)
+        named = self._name_scores(parsed.wording, Scored(rows[~is_posting], scores[~is_posting]), config)
+        evidence = asked + _NAME_EVIDENCE * named**3
+        gains = self._gains(evidence, self._meaning(parsed.wording, evidence, named), config) * query.eligible
+        skills = top(gains, _KEPT)
+        skills = skills[gains[skills] > 0]
+        if not len(skills):
+            return
+        gains = gains[skills] * self._novelty(skills)
+        probabilities = weight * _MAX_PROBABILITY * np.sqrt(gains / gains.max())
+        is_asked = asked[skills] > 0
+        yield ContentMatch(skills[is_asked], probabilities[is_asked], SkillReason.TITLE)
+        yield ContentMatch(skills[~is_asked], probabilities[~is_asked], SkillReason.TITLE_WORDS)
+
+    def _name_scores(self, wording: str, close: Scored, config: ContentConfig) -> Floats:
+        """(skills,) how well the name or the category matches the title, from 0 to 1."""
+        index = self._index
+        by_row = np.zeros(index.size - self.postings.shape[0] + 1)  # The last stands for no category.
+        if self.encoder:
+            by_row[close.rows] = close.scores / close.scores.max(initial=1)
+        else:
+            cosines = index.ngram_cosines(wording).take(index.title_codes[: len(by_row) - 1])
+            by_row[:-1] = cosines * (cosines >= config.min_similarity)
+        names, categories = np.split(by_row, [len(self.categories)])
+        return np.maximum(names, categories[self.categories] / 2)
+
+    def _votes(self, rows: Ints, scores: Floats, config: ContentConfig) -> Floats:
+        """(skills,) each one's term of the KL divergence, for the postings with the closest titles."""
+        count = len(self.categories)
+        if not len(rows):
+            return np.zeros(count)
+        best = top(scores, config.matches)
+        confidence = np.interp(scores.max(), _CONFIDENT_SCORES, [0.02, 1]) if self.encoder else 1
+        rows, scores = rows[best], scores[best] / scores.max()
+        asked, named = gather(self.postings, rows), gather(self.mentions, rows)
+        # Pseudo-relevance feedback: a security engineer's skills are not those of the security guards.
+        both = asked.followed_by(named)
+        values = -np.log(self.base_rates[both.columns])
+        values /= np.sqrt(sum_by_group(both.owners, values**2))[both.owners]
+        seeds = np.exp(_SEED_SHARPNESS * config.title_sharpness * (scores - scores[0]))
+        centroid = sum_by_group(both.columns, values * seeds[both.owners], count)
+        likeness = sum_by_group(both.owners, values * centroid[both.columns], len(rows))
+        # A posting is always like itself, so the best gains no more than the runner-up.
+        ceiling = np.sort(likeness)[-2:][0]
+        scores = scores + config.feedback_weight * np.minimum(likeness / max(ceiling, 1e-9), 1)
+        weights = np.exp(config.title_sharpness * (scores - scores.max()))
+        tagged, written = (_discounted_votes(entries, weights / weights.sum(), count) for entries in (asked, named))
+        expected = _CORROBORATION * tagged * np.minimum(written, tagged).sum() / tagged.sum()
+        trust = np.clip((written + 1e-9) / (expected + 1e-9), _BARE_TAG, 1)
+        shares = _TAG_SHARE * tagged * trust + (1 - _TAG_SHARE) * written
+        return confidence * shares * np.log1p(shares / self.base_rates)
+
+    def _meaning(self, wording: str, evidence: Floats, named: Floats) -> Floats:
+        """(skills,) each name's cosine with the title and its leading skills. Spelling stands in for an encoder."""
+        index = self._index
+        if self.encoder is None:
+            return _SPELLING_AS_MEANING * named
+        leading = top(evidence, _LEADING)
+        feedback = (evidence[leading] ** 2).astype(np.float32) @ index.title_vectors(leading)
+        vector = _unit(index.encode([wording])[0] + _unit(feedback))
+        cosines = index.encoder_cosines(vector).take(index.title_codes[: len(named)])
+        # Letters at random are near some acronym, too.
+        is_understood = evidence.any() or any(map(self._holds_a_word, wording.split()))
+        return cosines * is_understood
+
+    def _holds_a_word(self, text: str) -> bool:
+        """As "zookeeper" does."""
+        assert self.encoder
+        endings = (text[at:] for at in range(max(1, len(text) - _MIN_WORD_LENGTH + 1)))
+        return any(map(self.encoder.has_word, endings))
+
+    def _gains(self, evidence: Floats, meaning: Floats, config: ContentConfig) -> Floats:
+        """(skills,) A category lifts its skills if the work has much of it. So a cleaner's SOAP is no software."""
+        groups, has_category = self.categories + 1, self.categories >= 0
+        totals = sum_by_group(groups, evidence)
+        in_field = has_category * (totals[groups] - evidence) / totals[1:].max(initial=1e-9)
+        fit = np.interp(in_field, [0, 0.5], [_OUT_OF_FIELD, _IN_FIELD])
+        means = sum_by_group(groups, meaning) / np.maximum(sum_by_group(groups, None), 1)
+        fit *= np.exp(config.meaning_weight * _CATEGORY_SHARE * (means[groups] - means[1:].max(initial=0)))
+        # Where postings are few, the rest of the field and names of like meaning fill the list.
+        related = np.maximum(in_field * (in_field > 0.3), np.interp(meaning, _RELATED_COSINES, [0, 1]))
+        gains = (evidence + _RELATED_EVIDENCE * related) ** _EVIDENCE_POWER * np.exp(config.meaning_weight * meaning)
+        return gains * self.priors * np.where(has_category, fit, 1)
+
+    def _novelty(self, skills: Ints) -> Floats:
+        """Of skills that are in order, less for each whose name says much the same as an earlier one's."""
+        vectors = self._index.title_vectors(skills)
+        nearest = np.tril(vectors @ vectors.T, -1).max(axis=1)
+        return np.interp(nearest, [_DISTINCT, _SAME], [1, 0.1])
+
+
+def _discounted_votes(entries: Entries, weights: Floats, count: int) -> Floats:
+    """(skills,) the weight of the postings that have each."""
+    votes, largest = weights[entries.owners], np.zeros(count)
+    np.maximum.at(largest, entries.columns, votes)
+    return sum_by_group(entries.columns, votes, count) - _DISCOUNT * largest
+
+
+def _priors(data: SkillData) -> Floats:
+    """A skill with a category was put in the vocabulary on purpose, and is trusted."""
+    names = list(map(words, data.names))
+    holders = Counter(word for name in names if len(name) > 1 for word in name)
+    is_fragment = np.array([len(name) == 1 and holders[name[0]] >= _FRAGMENT_NAMES for name in names], bool)
+    has_category = np.array(list(map(bool, data.categories)), bool)
+    return np.where(is_fragment & ~has_category, _FRAGMENT, 1)
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector / max(float(np.linalg.norm(vector)), 1e-12)
