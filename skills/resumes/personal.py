@@ -7,7 +7,7 @@ from itertools import pairwise
 from skills.resumes.dates import has_period
 from skills.resumes.sections import Line, Section, is_heading
 from skills.resumes.titles import is_occupation, phrases, titles_in
-from skills.resumes.wrapping import LEGAL_FORM, IsSkill
+from skills.resumes.wrapping import LEGAL_FORM, STREET, IsSkill
 
 _CUT = "\n"
 _TOP_LINES = 3
@@ -30,13 +30,12 @@ _DETAIL = re.compile(
     [ ]?(?::\t?|\t) [^\t|•;:]{0,200}? (?=$|[\t|•;]|[.,][ ][\w ]{1,20}:|\.[ ])""",
     re.IGNORECASE | re.VERBOSE,
 )
-_STREET = r"(?i:road|rd|street|avenue|ave|lane|boulevard|blvd|crescent|terrace)"
 # These are everyday words too, so they need a house number.
 _PLACE = r"(?i:st|drive|dr|way|close|court|place|square|gardens|grove|hill|park|house|walk|row|mews)"
 _ADDRESS = re.compile(
     rf"""\b(?:
-        \d{{1,5}}[A-Za-z]?,?[ ](?:{_WORD}[ ]){{1,3}}(?:{_STREET}|(?=[A-Z]){_PLACE})\b
-        | {_WORD}[ ](?=[A-Z]){_STREET}\b(?![ ](?i:map|safety|works))
+        \d{{1,5}}[A-Za-z]?,?[ ](?:{_WORD}[ ]){{1,3}}(?:{STREET}|(?=[A-Z]){_PLACE})\b
+        | {_WORD}[ ](?=[A-Z]){STREET}\b(?![ ](?i:map|safety|works))
         | (?:Jalan|Lorong|Rua|Avenida|Calle|Rue)(?:[ ]{_WORD}){{1,3}}
         | (?:West|East|Central)[ ]Java\b | Java,[ ]Indonesia
     )""",

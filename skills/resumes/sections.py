@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from skills.resumes.dates import has_period
@@ -72,11 +73,11 @@ def _section_named(line: str) -> Section | None:
 
 
 def in_sections(lines: Iterable[str]) -> Iterator[Line]:
-    """Each line with its section. `lines` may hold column breaks, which end a section that has begun."""
+    """Each line with its section. `lines` may hold column breaks, which end a section unless its list goes on."""
     section, heading, length = Section.NONE, "", 0
-    for line in lines:
+    for line, following in pairwise([*lines, ""]):
         if line == COLUMN_BREAK:
-            section = Section.NONE if length else section
+            section = section if not length or BULLET.match(following) else Section.NONE
             continue
         if named := _section_opened(line, section):
             section, heading, length = named, line, int(not is_heading(line))

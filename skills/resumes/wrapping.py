@@ -14,6 +14,7 @@ from skills.resumes.sections import BULLET, COLUMN_BREAK, is_heading
 
 IsSkill = Callable[[str], object]
 LEGAL_FORM = r"(?:Ltd|Limited(?! [a-z])|Inc|LLC|LLP|PLC|plc|GmbH|Corp|Corporation(?! [Tt]ax)|Ltda)\b"
+STREET = r"(?i:road|rd|street|avenue|ave|lane|boulevard|blvd|crescent|terrace)"
 
 _MAX_NAME_WORDS = 3  # on each side of a break
 _MAX_BREAKS = 10_000  # Far more than 50 pages have. The rest of a text is left as it is.
@@ -27,13 +28,16 @@ _ITEM_GAP = re.compile(r"[,;:|•·()\t]|\.(?!\w)")
 _BROKEN_WORD = re.compile(rf"[^\W\d][-\u2010{_SOFT_HYPHEN}]$")
 _LOWER_CASE_WORD = re.compile(r"[^\W\d]+(?:[-/'’]\w+)*[,.;:)]*(?: |$)")
 _UNFINISHED = re.compile(r"(?:[,&/]|\d ?[-–—]| (?:a|an|and|as|at|by|for|in|including|of|on|or|the|to|using|with))$")
-_LEGAL_FORM = re.compile(rf"(?:Pte\.? )?{LEGAL_FORM}")
+_END_OF_A_NAME = re.compile(rf"(?:Pte\.? )?{LEGAL_FORM}|{STREET}(?:,|$)")
+# A tab that ends just short of its stop leaves no gap: "AnalystAug 2018".
+_GLUED_DATE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]{2,8}\.? (?:19|20)\d\d ?[-–—])")
 
 
 def unwrapped_lines(text: str, is_skill: IsSkill) -> list[str]:
     """A line for each paragraph or list item, with the column breaks among them."""
     text = _SPACES.sub(" ", unicodedata.normalize("NFKC", text)).strip()
     text = _LETTER_SPACED.sub(lambda word: word[0].replace(" ", ""), text)
+    text = _GLUED_DATE.sub(" ", text)
     parts = _BREAK.split(text.replace("\r\n", "\n"), _MAX_BREAKS)
     lines = [parts[:1]]
     for at in range(2, len(parts), 2):
@@ -94,7 +98,7 @@ class _Seam(NamedTuple):
             return (is_listed or not are_items) and (is_lower or not is_heading(before))
         if are_items or is_heading(before) or (is_heading(after) and not is_lower):
             return False
-        if _UNFINISHED.search(before[-_MAX_CONTEXT:]) or _LEGAL_FORM.match(after):
+        if _UNFINISHED.search(before[-_MAX_CONTEXT:]) or _END_OF_A_NAME.match(after):
             return may_run_on
         is_prose = len(before.split()) >= _MIN_PROSE_WORDS or "," in before or "\t" in gap
         return is_lower and is_prose

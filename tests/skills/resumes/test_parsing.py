@@ -35,6 +35,7 @@ def test_wrapped_words_are_joined_and_list_items_are_not(parse, text, skills):
     [
         "Ruby Swift\n12 Java Road, Leeds",
         "RUBY SWIFT | Java Road | 07700 900123",
+        "Ann Lee\nFlat 2, 18 Python\nLane, Leeds",
         "Curriculum Vitae\nTom Jenkins\ntom@example.org",
         "Name: Ruby Jenkins\nAddress: Swift House, Leeds\nNationality: Mandarin",
         "Contact\nswift.ruby@example.org\n\nRuby Swift",
@@ -66,6 +67,7 @@ def test_the_first_line_of_a_bare_list_is_no_name(parse, first):
         "Interests: Photography, Welding",
         "Interests\tPhotography\nWelding\nSkills\tSQL",
         "Leisure\nPhotography\f",
+        "Leisure\n• Photography\f• Welding\nSkills",
         "In my spare time I enjoy photography and welding.",
         "References\nJo Bell, Head of Sales\nTechnical skills:",
     ],
@@ -95,6 +97,7 @@ def test_a_title_names_its_trade(parse, title, skill):
     "job",
     [
         "{title}, {employer}, {dates}",
+        "{title} {dates}\n{employer}",
         "{dates}\t{title} at {employer}",
         "{employer} | {title} | {dates}",
         "{title}\n{employer}\n{dates}",
@@ -118,6 +121,10 @@ def test_the_latest_titles_and_the_years_of_work_are_read(parse, job):
 def test_without_dates_the_headline_and_the_stated_years_serve(parse):
     resume = parse("Sam Baker\nForklift driver\nI have 6+ years of warehouse experience.")
     assert (resume.titles, resume.years) == (["Forklift driver"], 6)
+
+
+def test_a_date_that_touches_its_title_is_parted_from_it(parse):
+    assert parse("Experience\nData AnalystAug. 2018 – Jan. 2022")[1:] == (["Data Analyst"], 3)
 
 
 def test_a_career_break_is_no_work(parse):
