@@ -37,6 +37,7 @@ _MENU = {
         _list(_("Views"), "visibility", "jobs.view", "jobs"),
         _list(_("All events"), "list", "jobs.event", "jobs"),
         _list(_("Projects"), "memory", "projects.project", "projects"),
+        _list(_("Sources"), "rss_feed", "sources.jobsource", "jobs"),
         _list(_("Uploads"), "upload", "ingest.upload"),
     ],
     _("Vocabulary"): [
@@ -80,7 +81,7 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
 
 def hide_disabled_features(site: Any) -> None:
     """Unregisters their models. Call it before the admin's URLs are read."""
-    features = {"jobs": "jobs", "skills": "jobs", "experiments": "jobs", "projects": "projects"}
+    features = {"jobs": "jobs", "skills": "jobs", "sources": "jobs", "experiments": "jobs", "projects": "projects"}
     for model in list(site._registry):
         feature = features.get(model._meta.app_label)
         if feature and feature not in settings.KINDRED_FEATURES:

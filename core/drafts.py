@@ -23,7 +23,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 MAX_CHARACTERS = 500_000
 MAX_DRAFTS = 5
-_SECRET_FIELDS = ("password", "csrfmiddlewaretoken")
+_SECRET_FIELDS = ("password", "secret", "csrfmiddlewaretoken")
 
 
 def keeps_draft(view: View) -> View:

@@ -254,6 +254,8 @@ class _Loader:
         return []
 
     def _why_incomplete(self, size: int, listed: int, missing: int) -> str:
+        if self.options.store_incomplete and self.summary.invalid > self.summary.valid:
+            self.incomplete_reasons.append("Most of its records are invalid.")
         if self.incomplete_reasons:
             loss = f"{missing:,} of the {listed:,} listed {self.kind.name} would go."
             return "\n".join([*dict.fromkeys(self.incomplete_reasons), loss])

@@ -16,7 +16,7 @@ class Summary:
     withdrawn: int = 0
     restored: int = 0
     spared: int = 0  # records that a full feed lacks, but that stay since it seems incomplete
-    changes: dict[str, list[str]] = field(default_factory=dict)  # some of a source's ids, by what became of them
+    changes: dict[str, list[tuple[str, str]]] = field(default_factory=dict)  # see `JobFeed.changes`
     ignored_columns: dict[str, None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     warnings: dict[str, tuple[int, str]] = field(default_factory=dict)  # by field: a count, and the first cause

@@ -32,7 +32,8 @@ class JobFeed:
         self._prefix = f"{source}:" if source else ""
         self.kind = replace(JOBS, save=self._save, stored_among=self._stored_among, conflicts=self._conflicts)
         self.feed = Feed(self._listed, self._brought, self._restore, self._withdraw)
-        self.changes: dict[str, list[str]] = defaultdict(list)  # the first stored ids, by what became of them
+        # The stored ids and titles of the first jobs that were created, updated, closed and reopened.
+        self.changes: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self.overruled: set[str] = set()  # the jobs of which an admin's edits were kept
 
     def stored(self, ref: str) -> Record | None:
@@ -76,8 +77,8 @@ class JobFeed:
         counts = save_jobs(wanted, adapt=self._adapt)
         counts.unchanged += len(records) - len(wanted)
         if counts.created or counts.updated:
-            for ref in _just_saved(jobs):
-                self._note("updated" if ref in statuses else "created", [ref])
+            for ref, title in _just_saved(jobs):
+                self._note("updated" if ref in statuses else "created", [(ref, title)])
         return counts
 
     def _adapt(self, record: Record, job: Job) -> Record:
@@ -85,12 +86,13 @@ class JobFeed:
             self.overruled.add(job.ref)
         return without_edited(_with_expiry(record, job), job)
 
-    def _note(self, change: str, refs: Sequence[str]) -> None:
-        noted = self.changes[change]
-        noted += refs[: CHANGES_NOTED - len(noted)]
+    def _note(self, change: str, jobs: Sequence[tuple[str, str]]) -> None:
+        if jobs:
+            noted = self.changes[change]
+            noted += jobs[: CHANGES_NOTED - len(noted)]
 
     def _closable(self, jobs: JobQuerySet) -> JobQuerySet:
-        return jobs.filter(source=self.source, feed=Job.Feed.LISTED).exclude(edited__contains="status")
+        return jobs.of_source(self.source).filter(feed=Job.Feed.LISTED).exclude(edited__contains="status")
 
     def _listed(self) -> set[str]:
         return self._own_ids(self._closable(Job.objects.not_ended()))
@@ -112,16 +114,16 @@ class JobFeed:
         return closed
 
     def _set_status(self, jobs: JobQuerySet, status: Job.Status, change: str) -> int:
-        refs = sorted(jobs.values_list("ref", flat=True))
-        self._note(change, refs)
-        records = [{"id": ref, "status": status.value} for ref in refs]
+        named = sorted(jobs.values_list("ref", "title"))
+        self._note(change, named)
+        records = [{"id": ref, "status": status.value} for ref, _ in named]
         return save_jobs(records, adapt=without_edited).updated
 
 
-def _just_saved(jobs: JobQuerySet) -> list[str]:
+def _just_saved(jobs: JobQuerySet) -> list[tuple[str, str]]:
     """The transaction that saved them still holds the counter, so the latest revision is its own."""
     saved = jobs.filter(revision=revisions.current()[revisions.JOBS])
-    return list(saved.order_by("pk").values_list("ref", flat=True))
+    return list(saved.order_by("pk").values_list("ref", "title"))
 
 
 def _with_expiry(record: Record, job: Job) -> Record:

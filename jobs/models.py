@@ -111,6 +111,10 @@ class JobQuerySet(models.QuerySet["Job"]):
         anywhere = (Q(*((f"{column}__icontains", word) for column in columns), _connector=Q.OR) for word in words)
         return self.filter(*anywhere)
 
+    def of_source(self, name: str) -> Self:
+        """SQLite uses a partial index only for a query that repeats its condition."""
+        return self.filter(source=name).exclude(source="") if name else self.filter(source="")
+
     def newest_first(self) -> Self:
         return self.order_by(*NEWEST_FIRST)
 

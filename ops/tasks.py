@@ -9,6 +9,7 @@ from django.core.management import call_command
 from core import heartbeat, outbox
 from core.queue import SWEEP_SECONDS, enqueue
 from ingest import uploads
+from ingest.sources import schedule
 from jobs.retention import drop_old_events
 from jobs.tasks import reextract_stale_jobs, refresh_jobs
 from recommender import tasks
@@ -38,6 +39,7 @@ def sweep_main_queue() -> None:
     reextract_stale_jobs()
     if "jobs" in enabled_recommenders():
         enqueue(refresh_jobs.name, expires=SWEEP_SECONDS)
+        schedule.sweep()
         enqueue(tasks.measure_lists.name, expires=SWEEP_SECONDS)
         if arms.has_pending_work():
             enqueue(tasks.prepare_arms.name, expires=SWEEP_SECONDS)

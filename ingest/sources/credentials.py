@@ -10,8 +10,6 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 HIDDEN = "[hidden]"
 # Shorter values, such as `true` or a page's number, would blot out much of a message.
 _MIN_SECRET = 6
-# An error quotes only the start of a long value.
-_PREFIX = 8
 
 
 def shown_address(address: str) -> str:
@@ -50,5 +48,8 @@ def _secrets(address: str, header: str) -> set[str]:
 
 
 def _whole_or_cut(secret: str) -> str:
+    """A pattern. An error quotes only the start of a long value."""
     whole = re.escape(secret)
-    return whole if len(secret) <= _PREFIX else rf"{whole}|{re.escape(secret[:_PREFIX])}\S*?(?=\.\.\.)"
+    if len(secret) < _MIN_SECRET:
+        return rf"(?<!\w){whole}(?!\w)"
+    return rf"{whole}|{re.escape(secret[:_MIN_SECRET])}\S*?(?=\.\.\.)"

@@ -1,16 +1,21 @@
 from dataclasses import replace
-from datetime import timedelta
-from typing import Self
+from datetime import datetime, timedelta
+from typing import Any, Self
 
 from django.db import models
 from django.db.models.functions import Lower
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from ingest.options import DEFAULT_LIFETIME_DAYS, Options
-from jobs.models import MAX_SOURCE_NAME
+from jobs.models import MAX_SOURCE_NAME, Job, JobQuerySet
 
 MAPPING_OPTIONS = ("columns", "values", "date_order", "decimal", "encoding", "sheet")
+
+
+def mapping_of(options: Options) -> dict[str, Any]:
+    return {name: value for name in MAPPING_OPTIONS if (value := getattr(options, name))}
 
 
 class JobSourceQuerySet(models.QuerySet["JobSource"]):
@@ -25,7 +30,8 @@ class JobSourceQuerySet(models.QuerySet["JobSource"]):
         return self.exclude(address="")
 
     def due(self) -> Self:
-        return self.with_address().filter(due_at__lte=timezone.now())
+        now = timezone.now()
+        return self.with_address().filter(due_at__lte=now).exclude(retry_at__gt=now)
 
 
 class JobSource(models.Model):
@@ -67,20 +73,36 @@ class JobSource(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_admin_url(self) -> str:
+        return reverse("admin:sources_jobsource_runs", args=[self.pk])
+
+    @property
+    def jobs(self) -> JobQuerySet:
+        return Job.objects.of_source(self.name)
+
+    @property
+    def is_asked_to_wait(self) -> bool:
+        return bool(self.retry_at and self.retry_at > timezone.now())
+
+    @property
+    def next_fetch_at(self) -> datetime | None:
+        return max(self.due_at, self.retry_at or self.due_at) if self.due_at and self.address else None
+
+    def last_finished_run(self) -> "Run | None":
+        return self.runs.exclude(status=Run.Status.RUNNING).first()
+
     @property
     def interval(self) -> timedelta | None:
         return timedelta(minutes=self.minutes) if self.minutes and self.address else None
 
     def options(self, given: Options) -> Options:
         """The options for a load: those given, or if they hold no mapping, with the source's."""
-        has_mapping = any(getattr(given, name) for name in MAPPING_OPTIONS)
-        mapping = {} if has_mapping else self.mapping
+        mapping = {} if mapping_of(given) else self.mapping
         return replace(given, source=self.name, lifetime_days=self.lifetime_days, **mapping)
 
     def remember(self, options: Options) -> None:
         """Keeps an upload's mapping, unless the source's own is that of an address."""
-        mapping = {name: value for name in MAPPING_OPTIONS if (value := getattr(options, name))}
-        JobSource.objects.filter(pk=self.pk, address="").update(mapping=mapping)
+        JobSource.objects.filter(pk=self.pk, address="").update(mapping=mapping_of(options))
 
 
 class Run(models.Model):
@@ -99,7 +121,7 @@ class Run(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     message = models.TextField(blank=True)
-    changes = models.JSONField(default=dict)  # the first few ids that were created, updated, closed and reopened
+    changes = models.JSONField(default=dict)  # see `JobFeed.changes`
     error_count = models.PositiveBigIntegerField(default=0)
     first_errors = models.JSONField(default=list)
 

@@ -1,7 +1,7 @@
 """The record of each load of a source's jobs."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from django.db import Error as DatabaseError
 from django.utils import timezone
@@ -29,36 +29,32 @@ def load(kind: str, files: Sequence[File], options: Options, progress: Progress,
         source = JobSource.objects.named(options.source) or JobSource(name=options.source)
         return loading.load(kind, files, source.options(options), progress, report)
     source = JobSource.objects.obtain(options.source)
-    try:
-        with lease(source), recorded(source, report, fetched=False) as run:
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(lease(source))
+        except leases.Busy:
+            raise IngestError(f"Another run of {source} is under way. Try again when it has ended.") from None
+        run = Run.objects.create(source=source)
+        with recorded(run, report):
             summary = loading.load(kind, files, source.options(options), progress, report)
             note_summary(run, summary)
-    except leases.Busy as busy:
-        if busy.args != (_lease_name(source),):
-            raise
-        raise IngestError(f"Another run of {source} is under way. Try again when it has ended.") from None
     return summary
-
-
-def _lease_name(source: JobSource) -> str:
-    return f"source {source.pk}"
 
 
 @contextmanager
 def lease(source: JobSource) -> Iterator[None]:
     """Raises `leases.Busy` during another run, since each would close the other's new jobs."""
-    with leases.acquire(_lease_name(source)):
+    with leases.acquire(f"source {source.pk}"):
         abandoned = source.runs.filter(status=Run.Status.RUNNING)
         abandoned.update(status=Run.Status.FAILED, message=INTERRUPTED, finished_at=timezone.now())
         yield
 
 
 @contextmanager
-def recorded(source: JobSource, report: ErrorReport, *, fetched: bool) -> Iterator[Run]:
+def recorded(run: Run, report: ErrorReport) -> Iterator[None]:
     """The block sets the run's outcome, or fails it by raising."""
-    run = Run.objects.create(source=source, fetched=fetched)
     try:
-        yield run
+        yield
     except IngestError as error:
         run.status, run.message = Run.Status.FAILED, f"{error}\nNothing was stored or closed."
         raise
@@ -72,6 +68,8 @@ def recorded(source: JobSource, report: ErrorReport, *, fetched: bool) -> Iterat
 
 def note_summary(run: Run, summary: Summary) -> None:
     run.status = Run.Status.INCOMPLETE if summary.spared else Run.Status.DONE
+    if summary.invalid and not summary.valid:
+        run.status = Run.Status.FAILED
     run.message, run.changes = "\n".join(summary.lines()), summary.changes
     if summary.changed:
         JobSource.objects.filter(pk=run.source_id).update(changed_at=timezone.now())
@@ -82,6 +80,7 @@ def _finish(run: Run, report: ErrorReport) -> None:
         run.status, run.message = Run.Status.FAILED, INTERRUPTED
     redact = Redactor(run.source.address, run.source.header)
     run.message = redact(run.message)
+    run.changes = {change: [(ref, redact(title)) for ref, title in jobs] for change, jobs in run.changes.items()}
     run.error_count = report.count
     run.first_errors = [redact(str(error)) for error in report.first[:ERRORS_KEPT]]
     run.finished_at = timezone.now()

@@ -12,8 +12,10 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminSplitDateTimeWidg
 
 from core.admin.fields import AddressField, LinesField
 from core.admin.records import RecordAdmin, RecordForm
+from core.db import sql
+from core.records.batch import BATCH_SIZE
 from core.records.days import Day
-from jobs.edits import save_edits
+from jobs.edits import forget_edits, save_edits
 from jobs.models import Job
 from jobs.records import JOBS, delete_job, job_records
 
@@ -67,14 +69,29 @@ class OpenFilter(admin.SimpleListFilter):
         return states.get(self.value() or "", queryset.all)()
 
 
+class SourceFilter(admin.SimpleListFilter):
+    title, parameter_name = _("source"), "source"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        names = Job.objects.exclude(source="").order_by("source").values_list("source", flat=True)
+        return [(name, name) for name in names.distinct()]
+
+    def has_output(self) -> bool:
+        return bool(self.value()) or super().has_output()  # or a source with no jobs would show everyone's
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        name = (self.value() or "").replace("\0", "")
+        return queryset.of_source(name) if name else queryset
+
+
 @admin.register(Job)
 class JobAdmin(RecordAdmin):
     form = JobForm
     list_display = ("title", "company", "location", "ref", "posted_at", "state")
-    list_filter = (OpenFilter,)
+    list_filter = (OpenFilter, SourceFilter)
     search_fields = ("title",)
     search_help_text = _("Words, or an id")
-    actions = ("close",)
+    actions = ("close", "follow_feed")
     view_on_site = staticmethod(Job.get_absolute_url)  # Django's own redirect would take its host from the request
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
@@ -85,6 +102,8 @@ class JobAdmin(RecordAdmin):
         lists = ["skills", "category", "employment_type"] if editable else ["tags", "categories", "employment_types"]
         derived = ["extracted_skills"] if obj else []
         inferred = ["listed_as"] if obj else []
+        if obj and obj.feed != Job.Feed.NONE:
+            derived.append("origin")
         return [
             (None, {"fields": ["ref", "title", "company", "location", "description", *lists, *derived]}),
             (_("Level and workplace"), {"fields": ["level", "workplace", *inferred]}),
@@ -95,6 +114,7 @@ class JobAdmin(RecordAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Job | None = None) -> list[str]:
         return ["ref", "tags", "listed_as", "extracted_skills"] if obj else []
+        return ["ref", "tags", "extracted_skills", "origin"] if obj else []
 
     def search_condition(self, term: str) -> Q:
         found = list(Job.objects.containing(term.split()[:MAX_SEARCH_WORDS]).ids()[:MAX_SEARCH_RESULTS])
@@ -112,6 +132,21 @@ class JobAdmin(RecordAdmin):
     def close(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
         self.change_all(queryset, status=Job.Status.CLOSED.value)
         self.message_user(request, _("The jobs are closed."))
+
+    @action(description=_("Let the next load overwrite my edits of the selected jobs"), permissions=["change"])
+    def follow_feed(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
+        edited = list(queryset.exclude(edited="").values_list("ref", flat=True))
+        for refs in sql.chunks(edited, BATCH_SIZE):
+            forget_edits(refs)
+        self.message_user(request, _("The next load gives these jobs its own values."))
+
+    @display(description=_("Where it came from"))
+    def origin(self, job: Job) -> str:
+        origin = _("The source “%s”.") % job.source if job.source else _("A file.")
+        if not job.edited:
+            return f"{origin} {_('What you change here is kept when it is loaded again.')}"
+        kept = _("These were edited here, and later loads leave them alone: %s.")
+        return f"{origin} {kept % ', '.join(job.edited.split())}"
 
     @display(description=_("State"), label={"open": "success", "scheduled": "info", "ended": "default"})
     def state(self, job: Job) -> tuple[str, str]:

@@ -14,6 +14,8 @@ from django.utils.translation import ngettext
 
 from core import heartbeat, incidents, outbox
 from core.models import Incident
+from ingest.sources.health import problem_of
+from ingest.sources.models import JobSource
 from jobs.models import Event, Job
 from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Build, Recommender
@@ -96,7 +98,16 @@ def _credits() -> Iterator[Alert]:
 
 def _jobs() -> Iterator[Alert]:
     if not Job.objects.open().exists():
-        yield Alert(_("No job is open."), _("There is nothing to recommend. Upload jobs, or send them by the API."))
+        yield Alert(
+            _("No job is open."),
+            _("There is nothing to recommend. Add a source, upload jobs, or send them by the API."),
+        )
+
+
+def _sources() -> Iterator[Alert]:
+    for source in JobSource.objects.order_by("name"):
+        if problem := problem_of(source):
+            yield Alert(problem.title, problem.detail, source.get_admin_url())
 
 
 def _vocabulary() -> Iterator[Alert]:
@@ -127,6 +138,7 @@ def alerts_for(request: HttpRequest) -> list[Alert]:
         checks |= {
             "skills.view_skill": [_vocabulary],
             "jobs.view_job": [_jobs],
+            "sources.view_jobsource": [_sources],
             "jobs.view_event": [_events],
             "experiments.view_dailyfigure": [_credits],
             "experiments.view_experiment": [_experiments],
