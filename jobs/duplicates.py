@@ -16,6 +16,7 @@ from core.db.throttle import throttled_transaction
 from core.records.markup import plain_text
 from jobs.extraction import skills_by_job, tags_among
 from jobs.models import Job
+from jobs.places.geometry import distance_km
 from jobs.records import advert_fingerprint, save_jobs
 from text.normalise import fold, fold_words
 
@@ -24,6 +25,7 @@ from text.normalise import fold, fold_words
 MIN_CONTAINMENT = 0.8
 # Jobs with one title, employer and town are compared in pairs, so only the newest so many are.
 MAX_GROUP = 50
+MAX_DISTANCE_KM = 50  # further apart, two towns only share a name
 _SAME_ADDRESS = 2.0  # above any containment
 _LEGAL_FORMS = {"ltd", "limited", "inc", "llc", "llp", "plc", "gmbh", "ag", "bv", "sa", "ltda", "pte", "pty", "corp"}
 _TRACKING = ("utm_", "gh_src", "lever-")
@@ -126,6 +128,8 @@ def _similarity(one: _Copy, other: _Copy) -> float:
 
 def _are_apart(one: Job, other: Job) -> bool:
     towns = {_town(one.location), _town(other.location)} - {""}
+    if one.point and other.point and distance_km(one.point, other.point) > MAX_DISTANCE_KM:
+        return True
     return len(towns) > 1
 
 

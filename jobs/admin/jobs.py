@@ -113,8 +113,7 @@ class JobAdmin(RecordAdmin):
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Job | None = None) -> list[str]:
-        return ["ref", "tags", "listed_as", "extracted_skills"] if obj else []
-        return ["ref", "tags", "extracted_skills", "origin"] if obj else []
+        return ["ref", "tags", "listed_as", "extracted_skills", "origin"] if obj else []
 
     def search_condition(self, term: str) -> Q:
         found = list(Job.objects.containing(term.split()[:MAX_SEARCH_WORDS]).ids()[:MAX_SEARCH_RESULTS])

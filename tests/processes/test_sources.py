@@ -32,7 +32,7 @@ def admin(instance, feeds, browser):
     page.fill("[name=username]", "boss@example.org")
     page.fill("[name=password]", "three plain words")
     page.keyboard.press("Enter")
-    page.wait_for_url("**/admin/")
+    page.wait_for_url(lambda url: "login" not in url)
     yield page
     context.close()
 

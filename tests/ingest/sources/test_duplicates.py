@@ -70,6 +70,12 @@ def test_another_job_keeps_its_place(load, listed, other):
     assert listed() == ["ats:1", "board:1"]
 
 
+def test_two_towns_of_one_name_are_two_places(load):
+    load("ats", NURSE | {"location": "Portland, OR", "latitude": 45.5, "longitude": -122.7})
+    load("board", NURSE | {"location": "Portland, ME", "latitude": 43.7, "longitude": -70.3})
+    assert adverts() == 2
+
+
 def test_the_copy_takes_over_when_the_first_closes(load, listed):
     load("ats", NURSE)
     load("board", NURSE | {"company": "Elm Care Ltd"})
