@@ -51,7 +51,7 @@ class SourceForm(forms.ModelForm[JobSource]):
         fields = ("name", "minutes", "lifetime_days", "quiet_days")
         labels = {"lifetime_days": _("Days that a job from RSS or Atom stays open"), "quiet_days": _("Days of quiet")}
         help_texts = {
-            "name": _("It starts its jobs' ids, and cannot be changed. Left empty, it is taken from the address."),
+            "name": _("It starts its jobs' ids, and cannot be changed."),
             "lifetime_days": _("Such a feed does not say when a job closes."),
             "quiet_days": _("The dashboard warns when no job has changed for so long. 0 turns that off."),
         }
@@ -61,6 +61,7 @@ class SourceForm(forms.ModelForm[JobSource]):
         source = self.instance
         if "name" in self.fields:
             self.fields["name"].required = False
+            self.fields["name"].widget.attrs["placeholder"] = _("Taken from the address")
         kept = _("It is kept unless you type another. It may hold a key, so it is not shown.")
         if source.address:
             self.fields["secret_address"].help_text = kept
