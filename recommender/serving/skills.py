@@ -11,6 +11,7 @@ from recommender.builds.live import live
 from recommender.engine.skills.build import DEFAULT_MODEL
 from recommender.engine.skills.data import ScoredSkill, SkillReason
 from recommender.serving.skill_index import skill_index
+from recommender.serving.synonyms import title_synonyms
 from skills import vocabulary
 
 _WITH_CAUSE = {
@@ -40,7 +41,7 @@ class SkillService:
     """The vocabulary, build and model (by default the site's) of one request."""
 
     def __init__(self, model: str | None = None) -> None:
-        revs = revisions.current()
+        self._revs = revs = revisions.current()
         self._live = live("skills", revs)
         self.model = model or self._live.default_model
         self.vocab = vocabulary.current(revs[revisions.VOCABULARY])
@@ -62,6 +63,7 @@ class SkillService:
             # Skills that were merged since the build take one place between them.
             limit=limit + min(limit, len(index.merged)),
             visible=index.visible,
+            synonyms=title_synonyms(self._revs) if title else None,
         )
         return list(islice(self._distinct(ranked, {*picked, *skipped}), limit))
 

@@ -9,11 +9,16 @@ from recommender.engine.jobs.search.index import skill_label
 from recommender.engine.search.synonyms import Synonyms
 from skills import vocabulary
 
+_for_titles: ProcessCache[Synonyms] = ProcessCache()
 _for_jobs: ProcessCache[Synonyms] = ProcessCache()
 
 
 def _groups() -> list[list[str]]:
     return [group.phrases for group in SynonymGroup.objects.order_by("pk")]
+
+
+def title_synonyms(revs: Mapping[str, int]) -> Synonyms:
+    return _for_titles.get(revs[revisions.SYNONYMS], lambda _: Synonyms(_groups()))
 
 
 def job_synonyms(revs: Mapping[str, int]) -> Synonyms:

@@ -7,6 +7,7 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from recommender.engine.arrays import Ints, Mask, sorted_positions
+from recommender.engine.search.synonyms import Synonyms
 from recommender.engine.skills import cooccurrence, cosine, guided
 from recommender.engine.skills.data import ScoredSkill, SkillData, SkillModel, SkillQuery
 from recommender.engine.skills.pairs import PairCounts
@@ -56,13 +57,14 @@ class SkillBuild:
         title: str = "",
         limit: int = 10,
         visible: Mask | None = None,
+        synonyms: Synonyms | None = None,
     ) -> list[ScoredSkill]:
         """Takes and gives skill ids, and ignores those that the build lacks."""
         picks, skips = self._columns({*picked}), self._columns({*skipped} - {*picked})
         visible = np.ones(len(self.ids), bool) if visible is None else visible
         eligible = visible.copy()
         eligible[picks] = eligible[skips] = False
-        query = SkillQuery(picks, skips, unknown, title, limit, visible, eligible, self.profile_pairs)
+        query = SkillQuery(picks, skips, unknown, title, limit, visible, eligible, self.profile_pairs, synonyms)
         ranked = getattr(self.models, model).suggest(query, settings)
         id_of = self.ids.item
         return [

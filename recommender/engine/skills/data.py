@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Ints, Mask, sorted_positions
 from recommender.engine.ragged import indicator
+from recommender.engine.search.synonyms import Synonyms
 from recommender.engine.skills.pairs import PairCounts
 from text.encoder import Encoder
 
@@ -51,6 +52,7 @@ class SkillQuery(NamedTuple):
     visible: Mask  # (skills,) may be suggested, or named in a reason
     eligible: Mask  # (skills,) visible, and neither picked nor skipped
     profile_pairs: PairCounts
+    synonyms: Synonyms | None = None  # the site's, for the title
 
 
 class SkillReason(Enum):

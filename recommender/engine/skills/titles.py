@@ -78,12 +78,9 @@ class TitleMatcher:
     def _index(self) -> SearchIndex:
         return SearchIndex(self.text, self.encoder)
 
-    @cached_property
-    def _parser(self) -> QueryParser:
-        return QueryParser(self._index, Synonyms())
-
     def matches(self, query: SkillQuery, weight: float, config: ContentConfig) -> Iterator[ContentMatch]:
-        parsed = self._parser.parse(self._parser.corrected(tokens_of(query.title.replace('"', " "))))
+        parser = QueryParser(self._index, query.synonyms or Synonyms.built_in())
+        parsed = parser.parse(parser.corrected(tokens_of(query.title.replace('"', " "))))
         if not parsed.clauses:
             return
         rows, scores = Matches(self._index, parsed, SearchConfig()).close()

@@ -3,8 +3,9 @@ from django.core.management import call_command
 from django.test import Client
 
 from accounts.models import User
+from core import revisions
 from recommender.builds import files
-from recommender.builds.models import Evaluation, Recommender
+from recommender.builds.models import Evaluation, Recommender, SynonymGroup
 from recommender.builds.settings import change_settings
 from recommender.serving.skills import SkillService
 from recommender.training.rebuild import rebuild
@@ -214,3 +215,13 @@ def test_a_new_sites_first_jobs_lead_its_suggestions_at_once(api, is_built):
     api.post("jobs/", {"id": "n", "title": "Nurse", "description": "You will do triage and wound care."})
     first = api.get("recommendations/skills/", limit=2)["results"]
     assert {skill["name"] for skill in first} == {"Triage", "Wound Care"}
+
+
+def test_a_title_is_read_with_the_sites_synonyms(api):
+    jobs = [("Web Developer", WEB), ("Electrician", ["Wiring", "Fault Finding"])]
+    api.post("jobs/", [{"id": title, "title": title, "skills": skills} for title, skills in jobs])
+    build()
+    assert set(names(api, title="sparky", limit=2)) != {"Wiring", "Fault Finding"}
+    SynonymGroup.objects.create(phrases=["electrician", "sparky"])
+    revisions.advance(revisions.SYNONYMS)
+    assert set(names(api, title="sparky", limit=2)) == {"Wiring", "Fault Finding"}
