@@ -43,6 +43,7 @@ _MENU = {
     _("Vocabulary"): [
         _list(_("Skills"), "sell", "skills.skill", "jobs"),
         _list(_("Review queue"), "inbox", "skills.pendingskill", "jobs", guarded_as="skill"),
+        _list(_("Not skills"), "block", "skills.noiseskill", "jobs", guarded_as="skill"),
         Item(_("Likely duplicates"), "merge", "skills_skill_duplicates", ("skills.change_skill",), "jobs"),
         _list(_("People's skills"), "badge", "skills.userskill", "jobs"),
     ],

@@ -14,6 +14,7 @@ api: list[URLPattern | URLResolver] = [path("", include("skills.users_api"))]
 if "jobs" in settings.KINDRED_FEATURES:
     api += [
         path("", include("skills.api")),
+        path("", include("recommender.api.extraction")),
         path("", include("recommender.api.skills")),
         path("", include("jobs.api")),
         path("", include("recommender.api.search")),

@@ -1,24 +1,20 @@
 """A job's skills: those that the employer tagged, and those extracted from its text."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.db.models import F, OuterRef, Subquery
 from django.dispatch import receiver
 
 from core import revisions
 from core.db import bulk, sql
 from jobs.models import Job, JobSkill
-from skills import learning, vocabulary
+from skills import vocabulary
 from skills.extraction.postings import posting_text
 from skills.models import Skill, skill_merging
-
-BATCH_SIZE = 500
-MAX_TRAINING_JOBS = 10_000
-# A migration gives a job this `vocabulary_revision` to have it extracted and indexed again.
-NEEDS_INDEXING = -1
+from skills.resumes.titles import titles_in
+from skills.trades import with_trades
 
 
 class SkillRow(NamedTuple):
@@ -43,7 +39,9 @@ def tags_among(skills: Sequence[SkillRow]) -> list[int]:
 
 
 def count_mentions(job: Job, vocab: vocabulary.Vocabulary) -> dict[int, int]:
-    return vocab.extractor.count(posting_text(job.title, job.description))
+    """By the rules alone, which is quick enough for a load. `jobs.reextraction` refines it."""
+    counts = vocab.extractor.count(posting_text(job.title, job.description))
+    return with_trades(counts, titles_in(job.title), vocab)
 
 
 def store_skills(mentions: Mapping[int, Mapping[int, int]], tags: Mapping[int, Sequence[int]]) -> set[int]:
@@ -60,49 +58,6 @@ def store_skills(mentions: Mapping[int, Mapping[int, int]], tags: Mapping[int, S
     rows = [(job, *row) for job, skills in changed.items() for row in skills]
     bulk.insert_many("jobs_jobskill", ("job_id", *SkillRow._fields), rows)
     return set(changed)
-
-
-def train_extractor() -> None:
-    """Learns how the latest postings use skills' names, if that is due. It may make jobs stale."""
-    jobs = Job.objects.existing().count()
-    if learning.is_due(jobs):
-        learning.learn(_latest_postings(), jobs=jobs)
-
-
-def _latest_postings() -> Iterator[tuple[str, set[int]]]:
-    latest = Job.objects.existing().newest_first().ids()[:MAX_TRAINING_JOBS]
-    for ids in sql.chunks(latest, BATCH_SIZE):
-        skills = skills_by_job(ids)
-        texts = Job.objects.filter(pk__in=ids).values_list("pk", "title", "description")
-        for pk, title, description in texts:
-            yield posting_text(title, description), set(tags_among(skills[pk]))
-
-
-def stale_batches() -> list[list[int]]:
-    """The open and scheduled jobs whose skills were extracted with an older vocabulary."""
-    revision = revisions.current()[revisions.VOCABULARY]
-    stale = Job.objects.not_ended().filter(vocabulary_revision__lt=revision)
-    return list(sql.chunks(sorted(stale.ids()), BATCH_SIZE))
-
-
-def reextract(job_ids: Collection[int]) -> None:
-    """Extracts these jobs' skills with today's vocabulary, unless that has been done."""
-    vocab = vocabulary.current()
-    stale = Job.objects.filter(pk__in=job_ids, vocabulary_revision__lt=vocab.revision)
-    jobs = stale.in_bulk()
-    if not jobs:
-        return
-    mentions = {pk: count_mentions(job, vocab) for pk, job in jobs.items()}
-    versions = {(pk, job.revision) for pk, job in jobs.items()}
-    with transaction.atomic():
-        revision = revisions.advance(revisions.JOBS)
-        # The slow part was done outside the lock, so a job may have been edited since.
-        versions &= set(stale.values_list("pk", "revision"))
-        unedited = sorted(pk for pk, _ in versions)
-        changed = store_skills({pk: mentions[pk] for pk in unedited}, {})
-        changed |= {pk for pk in unedited if jobs[pk].vocabulary_revision == NEEDS_INDEXING}
-        Job.objects.filter(pk__in=unedited).update(vocabulary_revision=vocab.revision)
-        Job.objects.filter(pk__in=changed).update(revision=revision)
 
 
 @receiver(skill_merging)

@@ -188,6 +188,8 @@ class Job(models.Model):
     advert = models.BigIntegerField(default=0, editable=False)  # a fingerprint, equal for reposts
     revision = models.BigIntegerField(default=0, editable=False, db_index=True)
     vocabulary_revision = models.BigIntegerField(default=0, editable=False, db_index=True)
+    # Its text has been read with the encoder. A load does not wait for that.
+    is_refined = models.BooleanField(default=False, db_default=False, editable=False)
 
     # What the record states, or else what `jobs.inference` works out.
     level_key = models.CharField(max_length=9, choices=Level, default="", editable=False)
@@ -210,6 +212,7 @@ class Job(models.Model):
         indexes = [
             models.Index(fields=["-posted_at", "-id", "ends_at"], name="job_newest"),
             models.Index(fields=["id", "ends_at", "posted_at"], name="job_dates"),
+            models.Index(fields=["ends_at"], condition=Q(is_refined=False), name="job_unrefined"),
             models.Index(fields=["source", "ends_at", "revision"], condition=~Q(source=""), name="job_by_source"),
         ]
 

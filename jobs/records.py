@@ -136,6 +136,7 @@ def _store(jobs: list[Job], tags: dict[str, list[int]], revision: int) -> None:
         _derive(job)
         job.advert = job.shared_advert or advert_fingerprint(job, tags.get(job.ref, tags_among(skills[job.pk])))
         job.revision, job.vocabulary_revision = revision, vocab.revision
+        job.is_refined = False
     inference.infer(jobs)
     Job.objects.bulk_create(jobs, update_conflicts=True, update_fields=_ALL_COLUMNS, unique_fields=["ref"])
     mentions = {job.pk: count_mentions(job, vocab) for job in jobs}

@@ -1,10 +1,15 @@
-"""Reading stored jobs again, after the vocabulary or a rule has changed."""
+"""Reading stored jobs again: after the vocabulary or a rule has changed, and with the encoder."""
+
+import contextlib
 
 from celery import shared_task
 
+from core import leases
 from core.queue import SWEEP_SECONDS, enqueue
-from jobs.extraction import reextract, stale_batches, train_extractor
+from jobs.reextraction import reextract, refine_pending, stale_batches, train_extractor
 from jobs.refresh import refresh_inferred
+
+REFINE_SECONDS = 30  # of each sweep's minute, so that a lone worker gets to its builds
 
 
 @shared_task
@@ -18,7 +23,14 @@ def reextract_batch(job_ids: list[int]) -> None:
 
 
 @shared_task
+def refine_jobs() -> None:
+    with contextlib.suppress(leases.Busy), leases.acquire("refine jobs"):
+        refine_pending(REFINE_SECONDS)
+
+
+@shared_task
 def reextract_stale_jobs() -> None:
     train_extractor()
     for batch in stale_batches():
         enqueue(reextract_batch.name, batch, expires=SWEEP_SECONDS)
+    enqueue(refine_jobs.name, expires=SWEEP_SECONDS)

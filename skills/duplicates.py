@@ -19,6 +19,7 @@ MIN_TYPO_LENGTH = 7  # Below this, one more letter often makes another word: "Ba
 class DuplicateKind(Enum):
     """Why two names look like one skill, the surest first."""
 
+    SYNONYM = auto()  # `skills.synonyms` has joined them already
     SPELLING = auto()
     WORDS = auto()
     TYPO = auto()

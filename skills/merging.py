@@ -21,6 +21,7 @@ def merge_skills(source_ids: Collection[int], *, into: int) -> list[str]:
     sources = list(skills.filter(pk__in=source_ids).exclude(pk=into).order_by("pk"))
     for source in sources:
         _merge(source, target)
+    target.synonym_of = None  # It may have been one of the sources.
     target.save()
     vocabulary.approve_popular([target.pk])
     return [source.name for source in sources]
@@ -33,7 +34,8 @@ def _merge(source: Skill, target: Skill) -> None:
     alias = {"skill": target, "name": source.name, "is_manual": True}
     Alias.objects.update_or_create(key=source.key, defaults=alias)
     target.category = target.category or source.category
-    if (target.status, source.status) == (Skill.Status.PENDING, Skill.Status.ACTIVE):
+    is_unapproved = target.status in (Skill.Status.PENDING, Skill.Status.NOISE)
+    if is_unapproved and source.status == Skill.Status.ACTIVE:
         target.status = Skill.Status.ACTIVE
     source.delete()
 

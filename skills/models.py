@@ -20,6 +20,13 @@ class SkillQuerySet(models.QuerySet["Skill"]):
     def pending(self) -> Self:
         return self.filter(status=Skill.Status.PENDING)
 
+    def noise(self) -> Self:
+        return self.filter(status=Skill.Status.NOISE)
+
+    def listed(self) -> Self:
+        """What the vocabulary would hold if it did not clean itself."""
+        return self.filter(status__in=(Skill.Status.ACTIVE, Skill.Status.NOISE))
+
     def not_hidden(self) -> Self:
         return self.filter(status__in=Skill.NOT_HIDDEN)
 
@@ -29,8 +36,9 @@ class Skill(models.Model):
         ACTIVE = "active", _("Active")
         PENDING = "pending", _("Pending review")
         HIDDEN = "hidden", _("Hidden")
+        NOISE = "noise", _("Not a skill")  # an employer's tag that `skills.learning` has left out
 
-    NOT_HIDDEN = Status.ACTIVE, Status.PENDING  # these count for the users who have them
+    NOT_HIDDEN = Status.ACTIVE, Status.PENDING, Status.NOISE  # these count for the users who have them
 
     name = models.CharField(max_length=MAX_NAME)
     # The folded name. SQLite's `lower` knows only ASCII, so an index on the name would not do.
@@ -39,6 +47,10 @@ class Skill(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE, db_index=True)
     # Such a name is still its users' own text, and goes with the last of them.
     hidden_while_pending = models.BooleanField(db_default=False, editable=False)
+    # An admin or a loaded vocabulary has vouched for it, so it is never taken for noise.
+    is_reviewed = models.BooleanField(db_default=False, editable=False)
+    # The commoner name of the same skill. Unlike a merge it moves nothing, and can be undone.
+    synonym_of = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
 
     objects = SkillQuerySet.as_manager()
 
@@ -54,6 +66,16 @@ class PendingSkill(Skill):
         default_permissions = ()
         verbose_name = _("skill to review")
         verbose_name_plural = _("skills to review")
+
+
+class NoiseSkill(Skill):
+    """Gives the tags that were left out an admin page."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = _("tag that is no skill")
+        verbose_name_plural = _("tags that are no skills")
 
 
 class Alias(models.Model):
@@ -81,6 +103,10 @@ class DistinctPair(models.Model):
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["one", "other"], name="one_distinct_pair")]
 
+    @classmethod
+    def all_pairs(cls) -> set[frozenset[int]]:
+        return {frozenset(pair) for pair in cls.objects.values_list("one", "other")}
+
 
 class WordUsage(models.Model):
     """One row: what the site's postings have shown about everyday words, and the site's size at the time."""
@@ -88,6 +114,7 @@ class WordUsage(models.Model):
     jobs = models.PositiveIntegerField()
     skills = models.PositiveIntegerField()
     learnt_at = models.DateTimeField()
+    encoder = models.CharField(max_length=64, db_default="")  # its identity, if there was one
     ambiguities = models.JSONField(db_column="doubts")
 
     class Meta:

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from typing import Any
 
-from django.db.models import Count, IntegerField, Max, Model, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, IntegerField, Max, Model, OuterRef, QuerySet, Subquery
 
 from core.db import sql
 from skills.models import Skill
@@ -31,6 +31,12 @@ def with_counts(skills: QuerySet[Skill], limit: int | None = None) -> QuerySet[A
     rows = (table._default_manager.filter(skill=OuterRef("pk")) for table in _tables())
     people, jobs = (_RowCount(own.values("skill")[:limit]) for own in rows)
     return skills.annotate(people=people, jobs=jobs)
+
+
+def tagged(skills: QuerySet[Skill]) -> QuerySet[Skill]:
+    """Those that an employer has tagged a job with."""
+    _, job_skills = _tables()
+    return skills.filter(Exists(job_skills._default_manager.filter(skill=OuterRef("pk"), tagged=True)))
 
 
 def recent_counts() -> Counter[int]:

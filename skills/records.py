@@ -26,10 +26,18 @@ def save_skills(records: Sequence[Record]) -> SaveCounts:
     for record in records:
         merged.setdefault(ids[record["name"]], {}).update(record)
     skills = Skill.objects.prefetch_related("aliases").in_bulk(merged)
-    touched = approved | _set_categories(skills, merged) | _set_aliases(skills, merged)
+    touched = approved | _vouch_for(skills) | _set_categories(skills, merged) | _set_aliases(skills, merged)
     if touched:
         vocabulary.changed()
     return SaveCounts(created=len(merged.keys() - known), updated=len(touched & known), unchanged=len(known - touched))
+
+
+def _vouch_for(skills: dict[int, Skill]) -> set[int]:
+    """A vocabulary lists skills, whatever they look like. Returns those that had been taken for noise."""
+    restored = {pk for pk, skill in skills.items() if skill.status == Skill.Status.NOISE}
+    Skill.objects.filter(pk__in=skills, is_reviewed=False).update(is_reviewed=True)
+    Skill.objects.filter(pk__in=restored).update(status=Skill.Status.ACTIVE)
+    return restored
 
 
 def _set_categories(skills: dict[int, Skill], records: dict[int, Record]) -> set[int]:

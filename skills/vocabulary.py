@@ -25,13 +25,18 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The skills that anyone may be shown. Pending and hidden ones are not here."""
+    """The skills that anyone may be shown. Pending and hidden ones, and noise, are not here."""
 
     revision: int
     entries: dict[int, Entry]
     aliases: dict[int, list[str]]
     by_key: dict[str, int]
     ambiguities: dict[str, int]  # see `skills.learning`
+    synonyms: dict[int, int]  # the commoner name of the same skill; see `skills.synonyms`
+
+    def canonical(self, skill_id: int) -> int:
+        """The same id for every name of one skill."""
+        return self.synonyms.get(skill_id, skill_id)
 
     def find(self, name: str) -> Entry | None:
         return self.entries.get(self.by_key.get(fold(name), -1))
@@ -51,7 +56,7 @@ class Vocabulary:
 
     @cached_property
     def extractor(self) -> Extractor:
-        return Extractor(self.terms(), self.ambiguities)
+        return Extractor(self.terms(), self.ambiguities, self.synonyms)
 
 
 _cache: ProcessCache[Vocabulary] = ProcessCache()
@@ -74,7 +79,9 @@ def _load(revision: int) -> Vocabulary:
     for pk, name, key, category in active.values_list("pk", "name", "key", "category"):
         entries[pk], by_key[key] = Entry(pk, name, category), pk
     learnt = WordUsage.objects.values_list("ambiguities", flat=True).first()
-    return Vocabulary(revision, entries, aliases, by_key, learnt or {})
+    pairs = active.filter(synonym_of__isnull=False).values_list("pk", "synonym_of")
+    synonyms = {rare: common for rare, common in pairs if {rare, common} <= entries.keys()}
+    return Vocabulary(revision, entries, aliases, by_key, learnt or {}, synonyms)
 
 
 def changed() -> None:

@@ -25,9 +25,9 @@ from demo.world.behaviour import KINDS, NONE, search_terms
 from demo.world.calendar import DAY, timestamps
 from demo.world.people import user_id
 from demo.world.vacancies import job_id
-from jobs.extraction import reextract, stale_batches, train_extractor
 from jobs.models import Event, Job
 from jobs.records import JOBS
+from jobs.reextraction import reextract, stale_batches, train_extractor
 from projects.models import Project
 from projects.records import PROJECTS
 from skills.models import Skill

@@ -19,12 +19,13 @@ from core.work import Level
 from jobs import levels
 from portal.skills.editor import try_adding
 from portal.skills.profile import Profile, profile_of
+from recommender.serving.resumes import read_text
 from skills import vocabulary
 from skills.models import UserSkill
 from skills.preferences import MAX_TITLES
 from skills.resumes.files import MAX_MEGABYTES, UnreadableResume, pasted_text, read_resume
 from skills.resumes.limits import MAX_CHARACTERS
-from skills.resumes.parsing import Resume, parse_resume
+from skills.resumes.parsing import Resume
 from skills.resumes.sections import COLUMN_BREAK
 
 MAX_FOUND = 100
@@ -71,7 +72,7 @@ def resume(request: HttpRequest) -> HttpResponse:
     form = ResumeForm(request.POST, request.FILES)
     if form.is_valid():
         vocab = vocabulary.current()
-        parsed = parse_resume(COLUMN_BREAK.join(form.cleaned_data.values()), vocab)
+        parsed = read_text(COLUMN_BREAK.join(form.cleaned_data.values()), vocab)
         if parsed.skills or parsed.titles:
             return render(request, "portal/skills/confirm.html", _offers(parsed, vocab, profile_of(request)))
         form.add_error(None, _("No skill that this site knows was found in it. You can still pick or type your own."))

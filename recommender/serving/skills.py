@@ -60,22 +60,24 @@ class SkillService:
             skipped=index.with_merged(skipped),
             unknown=[*unknown, *vocabulary.names_by_id(unbuilt).values()],
             title=title,
-            # Skills that were merged since the build take one place between them.
-            limit=limit + min(limit, len(index.merged)),
+            # Synonyms, and skills that were merged since the build, take one place between them.
+            limit=limit + min(limit + len(picked) + len(skipped), len(index.merged) + len(self.vocab.synonyms)),
             visible=index.visible,
             synonyms=title_synonyms(self._revs) if title else None,
         )
         return list(islice(self._distinct(ranked, {*picked, *skipped}), limit))
 
     def _distinct(self, ranked: list[ScoredSkill], taken: set[int]) -> Iterator[Suggestion]:
+        canonical = self.vocab.canonical
+        taken = set(map(canonical, taken))
         for scored in ranked:
             entry = self._index.entries[scored.skill]
-            if entry.id not in taken:
-                taken.add(entry.id)
+            if canonical(entry.id) not in taken:
+                taken.add(canonical(entry.id))
                 yield Suggestion(entry.name, scored.score, self._reason(scored))
         if self.model == DEFAULT_MODEL:
             for entry in self.vocab.entries.values():
-                if entry.id not in taken:
+                if entry.id not in taken and entry.id not in self.vocab.synonyms:
                     yield Suggestion(entry.name, 0.0, str(_PLAIN[SkillReason.OTHER]))
 
     def _reason(self, scored: ScoredSkill) -> str:

@@ -8,7 +8,7 @@ from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from core import leases, revisions
-from jobs.extraction import reextract, stale_batches, train_extractor
+from jobs.reextraction import catch_up
 from jobs.refresh import refresh_inferred, refresh_pay_levels
 from recommender.builds import files, pointer
 from recommender.builds.models import Build, Name, Recommender
@@ -47,9 +47,7 @@ def rebuild(name: str, *, variant: str = "", overrides: Mapping[str, Any] | None
 def _fit_and_store(build: Build) -> None:
     name = build.recommender
     if name != Name.PROJECTS:
-        train_extractor()
-        for batch in stale_batches():
-            reextract(batch)
+        catch_up()
     if name == Name.JOBS:
         refresh_inferred()
         refresh_pay_levels()

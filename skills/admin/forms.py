@@ -23,11 +23,15 @@ class SkillForm(forms.ModelForm[Skill]):
         fields = ("name", "alias_names", "category", "status")
         help_texts = {
             "name": _("If you change it, the old name stays as an alias."),
-            "status": _("A pending or hidden skill is not suggested, searched for or read from text."),
+            "status": _("Only an active skill is suggested, searched for or read from text."),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if "status" in self.fields and self.instance.status != Skill.Status.NOISE:
+            # An admin's word for it is Hidden.
+            status: Any = self.fields["status"]
+            status.choices = [choice for choice in status.choices if choice[0] != Skill.Status.NOISE]
         if self.instance.pk:
             self.initial["alias_names"] = [alias.name for alias in self.instance.aliases.order_by("key")]
 

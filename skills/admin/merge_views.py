@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from core.admin.base import ModelAdmin
+from skills import editing, vocabulary
 from skills.admin.forms import ChosenSkills
 from skills.duplicates import Duplicate, DuplicateKind, likely_duplicates
 from skills.merging import merge_skills
@@ -24,12 +25,17 @@ MAX_MERGED = 100
 PAIRS_PER_PAGE = 50
 
 _KINDS = {
+    DuplicateKind.SYNONYM: gettext_lazy("Offered as one skill"),
     DuplicateKind.SPELLING: gettext_lazy("Another spelling"),
     DuplicateKind.WORDS: gettext_lazy("The same words"),
     DuplicateKind.TYPO: gettext_lazy("One letter apart"),
     DuplicateKind.ACRONYM: gettext_lazy("Its initials"),
 }
-_RETURN_PAGES = {"duplicates": "admin:skills_skill_duplicates", "queue": "admin:skills_pendingskill_changelist"}
+_RETURN_PAGES = {
+    "duplicates": "admin:skills_skill_duplicates",
+    "queue": "admin:skills_pendingskill_changelist",
+    "noise": "admin:skills_noiseskill_changelist",
+}
 
 
 def may_merge(request: HttpRequest) -> bool:
@@ -86,8 +92,11 @@ def duplicates(admin: ModelAdmin, request: HttpRequest) -> HttpResponse:
 def _open_pairs() -> list[Duplicate]:
     counts = recent_counts()
     skills = Skill.objects.active().order_by("pk").values_list("name", "pk")
-    settled = {frozenset(pair) for pair in DistinctPair.objects.values_list("one", "other")}
+    settled, vocab = DistinctPair.all_pairs(), vocabulary.current()
     pairs = likely_duplicates(sorted(skills, key=lambda skill: -counts[skill[1]]))
+    undecided = [pair for pair in pairs if vocab.canonical(pair.common) != vocab.canonical(pair.rare)]
+    joined = sorted(vocab.synonyms, key=lambda pk: (-counts[pk], pk))
+    pairs = [Duplicate(vocab.synonyms[pk], pk, DuplicateKind.SYNONYM) for pk in joined] + undecided
     return [pair for pair in pairs if frozenset((pair.common, pair.rare)) not in settled]
 
 
@@ -96,7 +105,7 @@ def _keep_apart(admin: ModelAdmin, request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     chosen = ChosenSkills(request.POST)
     if chosen.is_valid() and len(pair := chosen.cleaned_data["skill"].order_by("pk")) == 2:
-        DistinctPair.objects.get_or_create(one=pair[0], other=pair[1])
+        editing.keep_apart(*pair)
         messages.success(request, _("%(one)s and %(other)s stay apart.") % {"one": pair[0], "other": pair[1]})
     return redirect(request.get_full_path())
 

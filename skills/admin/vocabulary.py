@@ -17,7 +17,7 @@ from core.admin.base import ModelAdmin
 from skills import editing
 from skills.admin import merge_views
 from skills.admin.forms import SkillForm
-from skills.models import Alias, PendingSkill, Skill
+from skills.models import Alias, NoiseSkill, PendingSkill, Skill
 from skills.popularity import with_counts
 from skills.search import search_skills
 from text.normalise import fold
@@ -92,6 +92,10 @@ class _VocabularyAdmin(ModelAdmin):
     def people(self, skill: Any) -> str:
         return _counted(skill.people)
 
+    @display(description=_("Jobs"))
+    def jobs(self, skill: Any) -> str:
+        return _counted(skill.jobs)
+
 
 @admin.register(Skill)
 class SkillAdmin(_VocabularyAdmin):
@@ -125,9 +129,18 @@ class SkillAdmin(_VocabularyAdmin):
     def state(self, skill: Skill) -> tuple[str, str]:
         return skill.status, skill.get_status_display()
 
-    @display(description=_("Jobs"))
-    def jobs(self, skill: Any) -> str:
-        return _counted(skill.jobs)
+
+@admin.register(NoiseSkill)
+class NoiseAdmin(_VocabularyAdmin):
+    list_display = ("name", "jobs", "people")
+    return_page = "noise"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Skill]:
+        skills: Any = super().get_queryset(request)
+        return skills.noise().order_by("-jobs", "key")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
 
 
 @admin.register(PendingSkill)

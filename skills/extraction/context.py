@@ -6,11 +6,23 @@ from typing import NamedTuple
 
 from skills.extraction import lexicon
 from skills.extraction.gaps import gap_mark
-from skills.extraction.terms import Ambiguity, Term
+from skills.extraction.terms import COMMON_WORDS, Ambiguity, Term
 
 _LIST_GAP = re.compile(r"\)?\s*+[,/|;+(、•·]\s*|\t+")
 _SENTENCE_GAP = re.compile(r"[^ ,/()&'\"-]| -")
 _MAX_LIST_GAP = 6  # Tokens between two items of a list: "Go and/or Python".
+_MAX_DENIAL = 14  # Tokens from a negation to the name that it denies.
+_NEGATIONS = {form for word in lexicon.NEGATIONS for form in (word, word.title(), word.upper())}
+_NO = r"\b(?:no|without|lacks?|lacking|sem|sin|sans|keine|(?:not|\w+n't) (?:have|need))"
+_NO += r"(?: (?:any|prior|previous|formal|direct|relevant|real|work|professional))*"
+_BARE_DENIAL = re.compile(rf"{_NO} $", re.IGNORECASE)
+_DENIAL = re.compile(
+    rf"(?:{_NO} (?:{'|'.join(lexicon.EXPERIENCE)}) (?:{'|'.join(lexicon.PREPOSITIONS)}|using|as an?)"
+    r"|\b(?:never|not|\w+n't) (?:yet )?(?:used|know|speak|worked (?:in|with)|familiar with|experienced (?:in|with))"
+    r"|\b(?:I lack|yet to (?:learn|use)|unfamiliar with)"
+    r") $",
+    re.IGNORECASE,
+)
 
 
 class Mention(NamedTuple):
@@ -33,9 +45,18 @@ class Disambiguator:
     def __init__(self, tokens: list[str]) -> None:
         self.tokens = tokens
 
-    def confirmed(self, mentions: list[Mention]) -> list[Mention]:
-        """The mentions that mean their skill."""
-        possible = [one for one in mentions if not self._is_ruled_out(one)]
+    def possible(self, candidates: list[Mention]) -> list[Mention]:
+        """Without those that are denied, or are part of an address, a label or a compound."""
+        kept, denied = [], None
+        for mention in candidates:
+            if self._is_denied(mention) or (denied and self._continues_denial(denied, mention)):
+                denied = mention
+            elif not self._is_ruled_out(mention):
+                kept.append(mention)
+        return kept
+
+    def confirmed(self, possible: list[Mention]) -> list[Mention]:
+        """The possible mentions that mean their skill."""
         sure = [not one.ambiguity or self._is_confirmed_alone(one) for one in possible]
         # Certainty runs along a list in both directions: "Outlook, Word and Excel".
         forwards = list(pairwise(range(len(possible))))
@@ -50,6 +71,33 @@ class Disambiguator:
             if is_sure or (mention.word in settled and self._is_name(mention))
         ]
 
+    def is_asked_for(self, mention: Mention) -> bool:
+        """As in "experience with Go" or "Go developer", whatever else the sentence says."""
+        has_cue = self._before(mention.first).lower() in lexicon.PREPOSITIONS and self._follows_cue(mention.first)
+        return has_cue or self._after(mention.last).lower() in lexicon.TECHNICAL_ROLES
+
+    def rests_on_capital(self, mention: Mention) -> bool:
+        """An everyday word inside a phrase, where only its capital says that it is a name."""
+        if mention.ambiguity != Ambiguity.WORD or self.is_asked_for(mention):
+            return False
+        before, after = self._before(mention.first), self._after(mention.last)
+        return any(word and word.lower() not in lexicon.CONJUNCTIONS for word in (before, after))
+
+    def _is_denied(self, mention: Mention) -> bool:
+        """As in "no experience in sales" and "no sales experience"."""
+        start = max(mention.first - _MAX_DENIAL, 1)
+        if _NEGATIONS.isdisjoint(self.tokens[start : mention.first : 2]):
+            return False  # nearly always, and much the quicker
+        before = "".join(self.tokens[start : mention.first])
+        has_noun = self._after(mention.last).lower() in lexicon.EXPERIENCE
+        return bool(_DENIAL.search(before) or (has_noun and _BARE_DENIAL.search(before)))
+
+    def _continues_denial(self, denied: Mention, mention: Mention) -> bool:
+        """The list in "no experience in sales or retail", but not "..., Excel is a must"."""
+        is_new_clause = self._after(mention.last).lower() in lexicon.PREDICATES
+        has_or = self._before(mention.first).lower() in ("or", "nor")
+        return self._are_listed(denied, mention) and (has_or or not is_new_clause)
+
     def _is_name(self, mention: Mention) -> bool:
         """An ambiguous word with a capital that the start of a sentence does not explain."""
         _, at, last, word, ambiguity = mention
@@ -63,6 +111,8 @@ class Disambiguator:
         if mention.ambiguity == Ambiguity.NEVER:
             return True
         at, word = mention.first, mention.word.lower()
+        if mention.word.istitle() and self._is_person_or_street(at):
+            return True
         if word in lexicon.LANGUAGES:
             return self._is_nationality(at)
         if word.endswith("ing") and self._before(at) in lexicon.PROGRESSIVES:
@@ -71,6 +121,11 @@ class Disambiguator:
             return False
         is_compound = self._is_hyphenated(at) and not self._is_in_capitals(mention)
         return is_compound or (len(word) < 3 and self._is_label(at))
+
+    def _is_person_or_street(self, at: int) -> bool:
+        """As in "Mrs Swift" and "Java Road"."""
+        is_titled = self._word(at - 2) in lexicon.HONORIFICS and self.tokens[at - 1] in (" ", ". ")
+        return is_titled or (self._after(at) in lexicon.STREETS and self._word(at + 4) not in ("&", "and"))
 
     def _is_nationality(self, at: int) -> bool:
         """As in "Turkish cuisine", but not "Turkish speaker" or "fluent in Turkish"."""
@@ -104,7 +159,7 @@ class Disambiguator:
         if self._follows_cue(at) and self._ends_item(last):
             return True
         before, after = self._before(at).lower(), self._after(last).lower()
-        if ambiguity == Ambiguity.GENERIC:
+        if ambiguity in COMMON_WORDS:
             return after == "skills"
         if self._is_in_capitals(mention) or before in lexicon.VENDORS or _is_role(mention, after):
             return True

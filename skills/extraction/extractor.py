@@ -13,7 +13,15 @@ from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 from core.records.markup import plain_text
 from skills.extraction.context import Disambiguator, Mention
 from skills.extraction.gaps import Memo, continues_hangul, gap_mark
-from skills.extraction.terms import MAX_ACRONYM_LENGTH, Ambiguity, Term, content_words, derived_terms, make_term
+from skills.extraction.terms import (
+    COMMON_WORDS,
+    MAX_ACRONYM_LENGTH,
+    Ambiguity,
+    Term,
+    content_words,
+    derived_terms,
+    make_term,
+)
 from text.normalise import spelling, stem
 from text.tokens import split
 
@@ -22,16 +30,24 @@ _UNKNOWN = "\0"
 _LINK = re.compile(r"(?:https?://|www\.)\S+")
 # The look-behind keeps the search linear in a long word.
 _LINK_OR_EMAIL = re.compile(_LINK.pattern + r"|(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]*+@[\w-]+\.[\w.-]+")
+_VERSION = re.compile(r"(?<=[A-Za-z]{3})\d{1,2}\+?$")  # "Python3", "Java8+"
 _WRAPPED_LINE = re.compile(r"\n(?<=[^\W\d]\n)(?=[a-z]+ [a-z])")
 
 
 class Extractor:
     """Finds skills in text, given (name or alias as spelled, skill id) pairs.
 
-    `ambiguities` is what `usage.UsageCounts` has learnt from a site's postings.
+    `ambiguities` is what `usage.UsageCounts` has learnt from a site's postings, and
+    `synonyms` gives the skill that stands for each of its other names.
     """
 
-    def __init__(self, terms: Iterable[tuple[str, int]], ambiguities: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self,
+        terms: Iterable[tuple[str, int]],
+        ambiguities: Mapping[str, int] | None = None,
+        synonyms: Mapping[int, int] | None = None,
+    ) -> None:
+        self._synonyms = synonyms or {}
         self._codes: dict[str, str] = {}
         self._word_codes = Memo(self._known_code)
         patterns = self._patterns(terms, ambiguities or {})
@@ -41,8 +57,14 @@ class Extractor:
     def count(self, text: str) -> dict[int, int]:
         """Mentions by skill id, in order of first mention. The text may be HTML."""
         tokens = self.split(text)
-        mentions = Disambiguator(tokens).confirmed(self.candidates(tokens))
-        return dict(Counter(mention.term.skill for mention in mentions))
+        rules = Disambiguator(tokens)
+        return self.tally(rules.confirmed(rules.possible(self.candidates(tokens))))
+
+    def tally(self, mentions: Iterable[Mention]) -> dict[int, int]:
+        """A skill that is written under two names counts under the first."""
+        first: dict[int, int] = {}
+        skills = (mention.term.skill for mention in mentions)
+        return dict(Counter(first.setdefault(self._synonyms.get(pk, pk), pk) for pk in skills))
 
     def split(self, text: str) -> list[str]:
         text = plain_text(text.encode(errors="replace").decode())  # A lone surrogate cannot be encoded.
@@ -76,7 +98,8 @@ class Extractor:
     def _known_code(self, word: str) -> str:
         # A full stop before a long word, or a plus after one, may be punctuation.
         bare = word.lstrip(".").rstrip("+#") if len(word) > 4 else word
-        return self._codes.get(stem(word)) or self._codes.get(stem(bare), _UNKNOWN)
+        codes = (self._codes.get(stem(form)) for form in (word, bare, _VERSION.sub("", word)))
+        return next(filter(None, codes), _UNKNOWN)
 
 
 def _encode(tokens: list[str], codes: Memo, first_word: int) -> str:
@@ -107,9 +130,9 @@ def _is_form_of(word: str, term: Term) -> bool:
     if word.lower() == name.lower():
         return not (name.isupper() and name.endswith("S") and word == name[:-1] + "s")
     written, named = spelling(word.strip(".+#")), spelling(name.strip(".+#"))
-    if written == named:
+    if named in (written, _VERSION.sub("", written)):
         return True
     if name.isupper():
         return word == name + "s"
     short = word.isupper() and len(word) <= MAX_ACRONYM_LENGTH
-    return len(written) > len(named) and not short and term.ambiguity in (Ambiguity.NONE, Ambiguity.GENERIC)
+    return len(written) > len(named) and not short and term.ambiguity in (Ambiguity.NONE, *COMMON_WORDS)

@@ -78,6 +78,16 @@ SPEECH = _words("""
     written
 """)
 AFTER_A_LANGUAGE = SPEECH | ROLES | LANGUAGES | STOP_WORDS | CONJUNCTIONS
+# The tokens that a denial can start with: "don't" is split before its "t".
+NEGATIONS = _words("keine lack lacking lacks never no not sans sem sin t unfamiliar without yet")
+EXPERIENCE = _words("""
+    background conhecimento conocimientos erfahrung experience experiencia experiência expérience kenntnisse
+    knowledge skills
+""")
+# After a name that opens a clause of its own: "..., Excel is a must".
+PREDICATES = _words("a are essential is preferred skills will would")
+HONORIFICS = _words("Dr Miss Mr Mrs Mx Prof")
+STREETS = _words("Ave Avenue Boulevard Crescent Lane Rd Road St Street Terrace")
 # Before a verb that only says what is going on: "we are recruiting".
 PROGRESSIVES = _words("actively are currently now re urgently")
 # Before a letter or a code that is a label: "Class C", "Annex R".

@@ -18,6 +18,13 @@ _OTHER_HEADING = re.compile(
     r":$|\?$|requir|responsib|qualif|skill|experience|duties|scope|descri|role|about|looking|criteria|who |what |you",
     re.IGNORECASE,
 )
+_WORK_HEADING = re.compile(
+    r"(?:(?:job|key|main|minimum|preferred|required|essential|technical|your|roles?|and|&) )*"
+    r"(?:requirements?|responsibilities|duties|qualifications|skills|tasks)(?: (?:and|&) \w+)?"
+    r"|what you(?:'ll| will)? (?:do|be doing|bring|need)",
+    re.IGNORECASE,
+)
+_LIST_ITEM = re.compile(r"<li\b[^<>]*>", re.IGNORECASE)
 _SMALL_PRINT = re.compile(
     r"by (?:submitting|sending|applying (?:for|to))"
     r"|your personal (?:data|information)|equal opportunit(?:y|ies) employer"
@@ -29,7 +36,8 @@ def posting_text(title: str, description: str) -> str:
     """The text in which a job's skills are looked for. "Mentoring" under "What we offer" is not asked of anyone."""
     kept = [title, ""]
     perks_left = 0
-    for line in map(str.strip, plain_text(description).splitlines()):
+    bulleted = _LIST_ITEM.sub(r"\g<0>• ", description)
+    for line in map(str.strip, plain_text(bulleted).splitlines()):
         short = len(line) <= MAX_HEADING_LENGTH
         if short and _PERKS.match(line.replace("’", "'")):
             perks_left = MAX_PERK_LINES
@@ -39,6 +47,10 @@ def posting_text(title: str, description: str) -> str:
             perks_left = 0
             kept.append(_without_small_print(line))
     return "\n".join(kept)
+
+
+def is_work_heading(line: str) -> bool:
+    return len(line) <= MAX_HEADING_LENGTH and _WORK_HEADING.fullmatch(line) is not None
 
 
 def _without_small_print(line: str) -> str:

@@ -25,6 +25,10 @@ class Ambiguity(IntEnum):
     GENERIC = 4  # "Quality", "Salary": counts only where skills are being named.
     PART = 5  # "Teams" of "Microsoft Teams": counts only with its capital, in a list of skills.
     NEVER = 6  # "Maps" of "Google Maps", once it is known to be an ordinary word.
+    BROAD = 7  # "Engineering", "Testing": generic, but it also counts in a clear requirement.
+
+
+COMMON_WORDS = (Ambiguity.GENERIC, Ambiguity.BROAD)
 
 
 class Term(NamedTuple):

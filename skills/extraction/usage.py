@@ -10,15 +10,18 @@ from dataclasses import dataclass
 
 from skills.extraction import lexicon
 from skills.extraction.extractor import Extractor
+from skills.extraction.sentences import is_english
 from skills.extraction.terms import Ambiguity, Term, ambiguity_of, content_words
 
 MIN_POSTINGS = 15  # Fewer mentions than this say nothing about a name.
 RARELY = 0.1  # A skill tagged at less than this share of the usual rate is seldom meant.
 USUALLY = 0.8  # An ambiguous word tagged this often in lower case needs no context.
 LOWER_CASE_SHARE = 0.1  # Names of products stay under it; section headings do not.
+ORDINARY_SHARE = 0.33  # A name this often in lower case is no product.
 BOILERPLATE_SHARE = 0.05  # A name is boilerplate once this share of postings has it,
 BOILERPLATE_POSTINGS = 150  # and this many.
 INFINITIVE_SHARE = 0.1  # A word that follows "to" this often is a verb.
+_LANGUAGE_SAMPLE = 200  # Tokens that show a posting's language.
 
 
 @dataclass
@@ -30,6 +33,7 @@ class _Usage:
     lower: int = 0
     lower_tagged: int = 0
     infinitive: int = 0
+    lower_in_english: int = 0
 
     @property
     def is_ordinary(self) -> bool:
@@ -55,6 +59,7 @@ class UsageCounts:
         """Counts each name once, by a mention in lower case if it has one."""
         self._postings += 1
         self._tags.update(tags)
+        in_english = is_english(tokens[1:_LANGUAGE_SAMPLE:2])
         found = {}
         for term, at, _, word, _ in extractor.candidates(tokens):
             if (is_lower := word == word.lower()) or term.key not in found:
@@ -64,8 +69,17 @@ class UsageCounts:
             usage.postings += 1
             usage.tagged += term.skill in tags
             usage.lower += is_lower
+            usage.lower_in_english += is_lower and in_english
             usage.lower_tagged += is_lower and term.skill in tags
             usage.infinitive += tokens[at - 2] == "to"
+
+    def ordinary_words(self) -> dict[int, float]:
+        """The skills whose names English postings use as ordinary words, each with its tags per such posting."""
+        return {
+            self._terms[key].skill: self._tags[self._terms[key].skill] / usage.postings
+            for key, usage in self._usages.items()
+            if usage.lower_in_english >= max(MIN_POSTINGS, ORDINARY_SHARE * usage.postings)
+        }
 
     def ambiguities(self, curated: Container[int], profile_shares: Mapping[int, float]) -> dict[str, int]:
         """What to build an `Extractor` with. `curated` skills came from a vocabulary, not a tag."""

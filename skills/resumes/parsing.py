@@ -5,11 +5,12 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from core.records.markup import plain_text
+from skills.extraction.judge import Judge
 from skills.resumes.history import work_history
 from skills.resumes.personal import professional_text
 from skills.resumes.sections import in_sections
-from skills.resumes.titles import trade_names
 from skills.resumes.wrapping import unwrapped_lines
+from skills.trades import with_trades
 from skills.vocabulary import Vocabulary
 
 
@@ -19,12 +20,14 @@ class Resume(NamedTuple):
     years: int | None
 
 
-def parse_resume(text: str, vocab: Vocabulary) -> Resume:
+def parse_resume(text: str, vocab: Vocabulary, judge: Judge | None = None) -> Resume:
     """The text may be HTML."""
     lines = list(in_sections(unwrapped_lines(plain_text(text), vocab.find)))
     history = work_history(lines, timezone.localdate())
-    skills = vocab.extractor.count(professional_text(lines, vocab.find))
-    for title in history.titles:
-        if trade := next(filter(None, map(vocab.find, trade_names(title))), None):
-            skills.setdefault(trade.id, 1)
-    return Resume(skills, history.latest_titles, history.years)
+    text = professional_text(lines, vocab.find)
+    if judge:
+        # The API is sent postings too. A dated history shows that this is none.
+        [skills] = judge.count_all(vocab.extractor, [text], resumes=history.years is not None)
+    else:
+        skills = vocab.extractor.count(text)
+    return Resume(with_trades(skills, history.titles, vocab), history.latest_titles, history.years)

@@ -1,4 +1,4 @@
-from jobs.extraction import reextract, stale_batches, train_extractor
+from jobs.reextraction import reextract, stale_batches, train_extractor
 
 
 def postings(start, count, description, skills=()):

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.records.markup import plain_text
-from jobs.extraction import reextract, stale_batches
 from jobs.models import Job, JobSkill
+from jobs.reextraction import reextract, stale_batches
 from portal.descriptions import safe_description
 from projects.models import Project
 from tests.support.site import listed, words

@@ -5,7 +5,7 @@ from django.contrib.auth.models import Permission
 from django.db.migrations.loader import MigrationLoader
 
 from accounts.models import User
-from jobs.extraction import reextract, stale_batches
+from jobs.reextraction import reextract, stale_batches
 from skills.models import Skill, UserSkill
 from tests.support.forms import form_on
 

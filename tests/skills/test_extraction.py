@@ -43,7 +43,7 @@ def test_a_name_and_its_alias_count_together():
         ("<ul><li>Go</li><li>React</li></ul>", ["Go", "React"]),
         ("We ship our apps with Swift every week.", ["Swift"]),
         ("Skills: react, swift", ["React", "Swift"]),
-        ("Embedded C/C++ and python3", ["C", "C++"]),
+        ("Embedded C/C++ and python3", ["C", "C++", "Python"]),
         ("Experiência com Go e Python", ["Go", "Python"]),
         ("Go the extra mile. React to alarms. Swift replies matter.", []),
         ("A Taylor Swift concert, then the Go Live party", []),
