@@ -4,6 +4,7 @@ import argparse
 import os
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.speed import report
@@ -18,6 +19,7 @@ ROWS = {
     "rebuild-projects": "build_rows:rebuild_projects",
     "job-list": "request_rows:job_list",
     "api": "request_rows:other_calls",
+    "search": "request_rows:search",
     "pages": "request_rows:pages",
     "admin": "request_rows:admin_pages",
     "export": "request_rows:export",
@@ -38,7 +40,10 @@ def _options() -> argparse.Namespace:
         help="a PostgreSQL URL whose role may create databases (default: TEST_DATABASE_URL)",
     )
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the data for the next run with this folder")
+    parser.add_argument("--postings", nargs="+", type=Path, default=[], help="for the size `real`: gzipped CSV of jobs")
     options = parser.parse_args()
+    if "real" in options.size and not options.postings:
+        parser.error("The size `real` needs --postings.")
     if not options.server.startswith("postgres"):
         parser.error(
             "Set TEST_DATABASE_URL or --server to a PostgreSQL URL. The database that it names is not changed."
@@ -49,9 +54,10 @@ def _options() -> argparse.Namespace:
 
 
 def _measure(size: str, folder: Path, options: argparse.Namespace) -> list[Result]:
-    scale, results = SCALES[size], []
+    scale, results = replace(SCALES[size], postings=tuple(path.resolve() for path in options.postings)), []
     counts = ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in vars(scale.world).items() if count)
-    print(f"\n## {size.capitalize()}, generated: {counts}\n", flush=True)
+    real = f"; and {scale.real_jobs:,} jobs from real postings" if scale.real_jobs else ""
+    print(f"\n## {size.capitalize()}, generated: {counts}{real}\n", flush=True)
     with loaded_site(options.server, scale, folder / size, keep=bool(options.keep)) as site:
         print(report.heading(), flush=True)
         for function in (function for name, function in ROWS.items() if name in options.rows):

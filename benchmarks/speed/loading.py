@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from accounts.models import User
 from benchmarks.speed.plan import Plan
+from benchmarks.speed.postings import postings
 from core.db import sql
 from core.records.batch import BATCH_SIZE, Record, RecordKind, write
 from demo.world import World
@@ -40,6 +41,9 @@ NULL = r"\N"
 def load(plan: Plan) -> None:
     world = World(plan.scale.world, now=plan.now)
     load_job_board(world)
+    if plan.scale.real_jobs:
+        stored = Job.objects.filter(ref__startswith="real-").count()
+        _store(JOBS, postings(plan.scale.postings, plan.scale.real_jobs), stored)
     load_projects(world)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")

@@ -14,12 +14,17 @@ class Scale:
     events: int  # in the file for `ingest events`
     jobs: int  # in the file for `ingest jobs`
     export_waves: int  # blocks of users that are timed, for each process of `export jobs`
+    real_jobs: int = 0  # beside the generated ones
+    postings: tuple[Path, ...] = ()  # the files that they come from
 
 
 SCALES = {
     "tiny": Scale(Size(users=1_200, open_jobs=120, events=4_000, projects=120), 15, 0.1, 500, 30, 1),
     "medium": Scale(LARGE.scaled(0.1), 1_000, 2.0, 100_000, 5_000, 6),
     "large": Scale(LARGE, 1_000, 2.0, 100_000, 5_000, 6),
+    "real": Scale(
+        Size(users=5_000, open_jobs=100, events=50_000, projects=120), 5_000, 2.0, 100_000, 5_000, 1, real_jobs=100_000
+    ),
 }
 
 

@@ -21,6 +21,7 @@ from recommender.serving.job_export import BATCH_SIZE, export_processes
 JOB_LIST = "recommendations/jobs"
 GROWTH = 2
 AS_QUICK_AS_THE_FLOOR = ("Skill suggestions", "Skill search", "Similar projects")
+SEARCH_TARGETS = {"Job search": (2, 3), "Job search, for a user": (2, 3), "Completions": (0.5, None)}
 MAX_WORKER_MEGABYTES = 300
 ADMIN_REQUESTS = 5
 
@@ -45,6 +46,17 @@ def other_calls(plan: Plan) -> list[Result]:
             times, floors = server.interleaved(caller, traffic.for_user("floor"), count=plan.scale.requests // 5)
             results.append(_compared(name, times, floors, target=1 if name in AS_QUICK_AS_THE_FLOOR else 5))
             results[-1].details["requests/s"] = _rate(server, caller, plan)
+    return results
+
+
+def search(plan: Plan) -> list[Result]:
+    traffic, results = Traffic(), []
+    with _served() as server:
+        for name, caller in traffic.searches().items():
+            times, floors = server.interleaved(caller, traffic.for_user("floor"), count=plan.scale.requests // 5)
+            median, tail = SEARCH_TARGETS[name]
+            results.append(_compared(name, times, floors, target=median))
+            results.append(Result(f"{name}, p95", _p(times, 95), "ms", _p(floors, 95), "the floor's p95", tail))
     return results
 
 

@@ -15,6 +15,7 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
+from benchmarks.speed.postings import queries
 from benchmarks.speed.web import Call, Caller
 from demo.world import Size, World
 from demo.world.behaviour import search_terms
@@ -64,7 +65,14 @@ class Traffic:
             "Similar projects": lambda: api("recommendations/projects", project=next(self._projects)),
             "Similar jobs": lambda: api("recommendations/similar-jobs", job=next(self._jobs), user=next(self._users)),
             "A draft's projects": lambda: Call("/api/v1/recommendations/projects/", random.choice(self._drafts)),
-            "Job search": lambda: api("jobs", q=random.choice(self._terms)),
+        }
+
+    def searches(self) -> dict[str, Caller]:
+        texts = queries(list(Job.objects.open().values_list("title", flat=True).distinct()))
+        return {
+            "Job search": lambda: api("jobs", q=next(texts)),
+            "Job search, for a user": lambda: api("jobs", q=next(texts), user=next(self._users)),
+            "Completions": lambda: api("completions", q=next(texts)[: random.randint(2, 8)]),
         }
 
     def pages(self) -> dict[str, Caller]:

@@ -2,7 +2,7 @@ import pytest
 from django.http import QueryDict
 from rest_framework.exceptions import ParseError
 
-from jobs.api import JobSearchParams
+from recommender.api.search import JobSearchParams
 
 
 def test_blank_and_absent_parameters_take_their_defaults():
