@@ -181,6 +181,8 @@ class _Loader:
         return bad_fields
 
     def _check_ending(self, reader: RecordReader, last: Positioned | BadRow, name: str) -> None:
+        if self.options.store_incomplete and self.options.allow_shrink:
+            return  # nobody here can end a fetched file with a line break
         doubt = f"{name} may be cut short: it stops in line {last[0]:,} with no line break."
         valid = [] if isinstance(last, BadRow) else RecordValidator(self.kind).validate([last])
         if not valid:

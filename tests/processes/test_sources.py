@@ -76,7 +76,7 @@ def test_of_two_sources_with_the_same_ids_only_the_dropped_job_closes(instance, 
 
     fetch_now("south", cut_short(jobs_json(1, 2, 3, company="south")))
     wait_for_run(admin, 4, "was cut short")
-    fetch_now("south", reply("id,title\n1,Post 1\n2,Post 2\n3", Content_Length=None))
+    fetch_now("south", reply("id,title\n1,Post 1\n2", Content_Length=None))
     wait_for_run(admin, 5, "may be cut short")
 
     assert open_ids() == ALL - {"north:2"}

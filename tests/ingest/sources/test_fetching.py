@@ -173,6 +173,12 @@ def test_a_shrunken_feed_still_adds_jobs_and_is_accepted_for_one_fetch(fetch, se
     assert (fetch().status, open_ids()) == ("incomplete", ["acme:5"])
 
 
+def test_a_last_value_that_looks_cut_is_stored_only_when_the_feed_is_accepted(fetch, server, loaded):
+    server.serve("/feed", ROWS + b"4,Post")
+    assert "seems to be cut short" in fetch().message
+    assert "1 updated" in fetch(allow_shrink=True).message
+
+
 def test_an_invalid_job_is_reported_and_stays_while_the_others_are_loaded(fetch, server, loaded, open_ids):
     server.serve("/feed", "id,title\n1,Post 1\n2,\n3,Post 3\n5,Post 5\n")
     run = fetch()
