@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from recommender.engine.arrays import Floats, Ints, top
+from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.search.segment import IN_TITLE, Document, Impacts, TextSegment
 from text.encoder import Encoder
 
@@ -28,9 +28,15 @@ class SearchIndex:
     """Safe to read from many threads. A fresh document takes the row that it is given, even past the end."""
 
     def __init__(
-        self, built: TextSegment, encoder: Encoder | None, fresh: Sequence[Document] = (), rows: Ints | None = None
+        self,
+        built: TextSegment,
+        encoder: Encoder | None,
+        fresh: Sequence[Document] = (),
+        rows: Ints | None = None,
+        removed: Mask | None = None,
     ) -> None:
-        self.encoder, self._built = encoder, built
+        """What the build holds of its `removed` rows is never found, counted or offered as a correction."""
+        self.encoder, self._built, self._removed = encoder, built, removed
         self._segments, self._fresh_rows = [built], np.empty(0, np.intp) if rows is None else rows
         self.size = max(built.postings.shape[1], int(self._fresh_rows.max(initial=-1)) + 1)
         self.title_codes, self.title_lengths = built.titles.codes, built.titles.lengths
@@ -48,6 +54,13 @@ class SearchIndex:
         assert self.encoder
         return np.array(list(map(partial(_vector_of, self.encoder), texts)))
 
+    def _lookup(self, segment: TextSegment, phrase: Phrase) -> tuple[Ints, Impacts]:
+        documents, postings = segment.lookup(phrase)
+        if self._removed is None or segment is not self._built:
+            return documents, postings
+        kept = ~self._removed.take(documents)
+        return documents[kept], postings[kept]
+
     def impacts(self, phrases: Sequence[Phrase]) -> Impacts:
         """For each row, the best posting of any of the phrases, or 0."""
         impacts = np.zeros(self.size, np.uint8)
@@ -55,7 +68,7 @@ class SearchIndex:
             if segment is not self._built:
                 impacts[self._fresh_rows] = 0
             for position, phrase in enumerate(phrases):
-                documents, postings = segment.lookup(phrase)
+                documents, postings = self._lookup(segment, phrase)
                 rows = documents if segment is self._built else self._fresh_rows[documents]
                 impacts[rows] = np.maximum(impacts.take(rows), postings) if position else postings
         return impacts
@@ -64,16 +77,16 @@ class SearchIndex:
         """How many documents have the phrase in their title, and how many have it anywhere."""
         if len(phrase) == 1:
             return self.word(phrase[0])[2:]
-        postings = np.concatenate([segment.lookup(phrase)[1] for segment in self._segments])
+        postings = np.concatenate([self._lookup(segment, phrase)[1] for segment in self._segments])
         return int(np.count_nonzero(postings >= IN_TITLE)), len(postings)
 
     def _word(self, term: str) -> Word:
         spelling, titles, documents = term, 0, 0
         for segment in reversed(self._segments):
-            if (number := segment.find(term)) > 0:
+            if (number := segment.find(term)) > 0 and len(postings := self._lookup(segment, (term,))[1]):
                 spelling = segment.spellings[number].decode()
-                titles += segment.title_frequencies.item(number)
-                documents += segment.postings.indptr.item(number + 1) - segment.postings.indptr.item(number)
+                titles += int(np.count_nonzero(postings >= IN_TITLE))
+                documents += len(postings)
         return Word(term, spelling, titles, documents)
 
     def words_starting(self, prefix: str, limit: int) -> list[Word]:
@@ -84,7 +97,7 @@ class SearchIndex:
             documents = np.diff(segment.postings.indptr[span.start : span.stop + 1])
             counts = segment.title_frequencies[span] + documents / (self.size + 1)
             terms += segment.terms[span][top(counts, limit)].tolist()
-        words = [self.word(term.decode()) for term in dict.fromkeys(terms)]
+        words = [word for term in dict.fromkeys(terms) if (word := self.word(term.decode())).documents]
         return sorted(words, key=lambda word: (-word.titles, -word.documents))[:limit]
 
     def _near_words(self, word: str, edits: int) -> list[tuple[Word, int]]:
@@ -96,7 +109,7 @@ class SearchIndex:
                 word, spellings, scorer=OSA.distance, score_cutoff=edits, limit=None
             ):
                 near[self.word(terms[position].decode())] = distance
-        return list(near.items())
+        return [(other, distance) for other, distance in near.items() if other.documents]
 
     @cached_property
     def _by_length(self) -> dict[int, tuple[list[str], list[bytes]]]:

@@ -10,6 +10,7 @@ from text.search_words import search_term, search_words
 
 MAX_WORDS = 4  # of a phrase that has synonyms
 _MAX_SYNONYMS = 12
+_JOB_ABBREVIATIONS = Path(__file__).with_name("abbreviations.txt")
 
 
 def phrase_of(text: str) -> Phrase:
@@ -17,11 +18,16 @@ def phrase_of(text: str) -> Phrase:
 
 
 class Synonyms:
-    def __init__(self, groups: Iterable[Sequence[str]] = (), names: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(
+        self,
+        groups: Iterable[Sequence[str]] = (),
+        names: Iterable[tuple[str, str]] = (),
+        abbreviations: Path = _JOB_ABBREVIATIONS,
+    ) -> None:
         """In each of the `groups`, any text stands for all. `names` pairs a name with its label in documents."""
         self._others: dict[Phrase, dict[Phrase, str]] = {}
         self._labels = {phrase_of(name): phrase_of(label) for name, label in names}
-        for texts, ambiguous in (*((group, ()) for group in groups), *_abbreviations()):
+        for texts, ambiguous in (*((group, ()) for group in groups), *_abbreviations(abbreviations)):
             others = {phrase_of(text): " ".join(search_words(text, is_query=True)) for text in texts}
             others.pop((), None)
             for phrase in (*others, *map(phrase_of, ambiguous)):
@@ -45,7 +51,7 @@ class Synonyms:
 
 
 @cache
-def _abbreviations() -> list[tuple[list[str], list[str]]]:
-    lines = Path(__file__).with_name("abbreviations.txt").read_text("utf-8").splitlines()
+def _abbreviations(file: Path) -> list[tuple[list[str], list[str]]]:
+    lines = file.read_text("utf-8").splitlines()
     halves = (line.partition(" | ") for line in lines if not line.startswith("#"))
     return [(texts.split(", "), ambiguous.split()) for texts, _, ambiguous in halves]
