@@ -1,6 +1,5 @@
 """Which column holds which field."""
 
-import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,15 +9,11 @@ from core.records.fields import quoted
 from ingest.errors import IngestError
 from ingest.importers import Importer
 from ingest.options import Options
+from ingest.paths import name_key, root_key
+from ingest.publishers import Format, Lookup
 from text.normalise import fold
 
 _MAX_LISTED = 50
-_MAX_NAME_LENGTH = 200
-
-
-def _key(name: str) -> str:
-    """Equal for `job_id`, `Job ID` and `jobId`."""
-    return re.sub(r"[\W_]+", "", fold(name[:_MAX_NAME_LENGTH]))
 
 
 def listed(columns: Iterable[str]) -> str:
@@ -31,47 +26,83 @@ def map_option(field: str, column: str) -> str:
 
 
 class ColumnMapper:
+    """`--set` and `--map` come first, then the file's format, then the columns' names."""
+
     def __init__(self, importer: Importer, options: Options) -> None:
         self.options = options
         self.kind_name = importer.kind.name
-        mapped = {_key(column) for column in options.columns.values()}
+        self.format: Format | None = None
+        self._specs = importer.kind.fields
+        mapped = {name_key(column) for column in options.columns.values() if column}
         own_names = {name: name for name in importer.kind.fields} | dict(importer.aliases)
         # Fields by their columns' keys. The second lookup overrides the first.
         self._lookups = [
-            {_key(name): names[name] for name in names if _key(name) not in mapped}
+            {name_key(name): names[name] for name in names if name_key(name) not in mapped}
             for names in (importer.publisher_names, own_names)
         ]
         self._known = mapped.union(*self._lookups)
         self.indexes = lru_cache(maxsize=256)(self._indexes)
 
+    def use(self, known: Format | None) -> None:
+        self.format = known
+        self.indexes.cache_clear()
+
+    def is_lenient(self, field: str) -> bool:
+        return self._specs[field].lenient
+
     def count_known(self, names: Iterable[str]) -> int:
         """How many of these name a field."""
-        return len(self._known.intersection(_key(name) for name in names if name))
+        return len(self._known.intersection(name_key(name) for name in names if name))
+
+    def candidates(self, columns: Sequence[str]) -> dict[str, list[int]]:
+        """The indexes of the columns that could each be a field."""
+        found: dict[str, list[int]] = {}
+        for lookup in self._lookups:
+            found |= _match(lookup, columns)
+        if self.format and not self.format.is_spreadsheet:
+            found = {field: found[field] for field in found if field not in self.format.table}
+        for field, wanted in self.options.columns.items():
+            exact = [index for index, column in enumerate(columns) if column == wanted]
+            found[field] = (exact or _match({name_key(wanted): field}, columns)[field]) if wanted else []
+        return {field: indexes for field, indexes in found.items() if indexes}
 
     def _indexes(self, columns: Sequence[str]) -> dict[str, int]:
         """Each field's index among the columns."""
         constants = self.options.values
-        found: dict[str, list[int]] = {}
-        for lookup in self._lookups:
-            found |= _match(lookup, columns)
-        for field, wanted in self.options.columns.items():
-            exact = [index for index, column in enumerate(columns) if column == wanted]
-            found[field] = exact or _match({_key(wanted): field}, columns)[field]
-        if found.get("access") and fold(constants.get("access", "")) == "public":
+        found = self.candidates(columns)
+        states_access = "access" in found
+        if states_access and fold(constants.get("access", "")) == "public":
             raise IngestError(
                 "The file says which projects are public, so --set access=public could publish private ones."
             )
-        used = [field for field in found if found[field] and field not in constants]
+        used = [field for field in found if field not in constants]
         for field in used:
-            if len(found[field]) > 1:
+            if len(found[field]) > 1 and not self.is_lenient(field):
                 raise IngestError(_ambiguous(field, [columns[i] for i in found[field]]))
         return {field: found[field][0] for field in used}
+
+    def paths(self, columns: Sequence[str]) -> dict[str, str]:
+        """The fields that `--map` reads from within a column."""
+        direct, keys = self.candidates(columns), set(map(name_key, columns))
+        mapped = self.options.columns.items()
+        return {field: path for field, path in mapped if "." in path and field not in direct and root_key(path) in keys}
+
+    def lookups(self, columns: Sequence[str]) -> dict[str, Lookup]:
+        """The fields that the format gives."""
+        if self.format is None:
+            return {}
+        settled = {*self.options.values, *self.options.columns, *self.candidates(columns)}
+        lookups = {field: way for field, way in self.format.lookups.items() if field not in settled}
+        if self.format.is_spreadsheet:
+            keys = set(map(name_key, columns))
+            return {field: way for field, way in lookups.items() if keys.intersection(map(root_key, way.paths))}
+        return lookups
 
 
 def _match(lookup: dict[str, str], columns: Sequence[str]) -> dict[str, list[int]]:
     found = defaultdict(list)
     for index, column in enumerate(columns):
-        if field := lookup.get(_key(column)):
+        if field := lookup.get(name_key(column)):
             found[field].append(index)
     return found
 

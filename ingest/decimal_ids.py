@@ -1,7 +1,8 @@
 """Ids such as 12.0, which pandas writes in a column of integers that has a blank."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 
 from accounts.users import known_users
 from core.records import fields
@@ -9,6 +10,7 @@ from core.records.batch import Record
 from ingest.errors import IngestError
 from ingest.importers import Importer
 
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?([eE]\+[0-9]{1,2})?")
 _DECIMAL = re.compile(r"\d+\.0")
 
 
@@ -31,6 +33,18 @@ def check_decimal_ids(records: Sequence[Record], importer: Importer) -> Iterator
             advice = "Export the column as text or as whole numbers."
             raise IngestError(f"{note} the {example} that was sent before. {advice}")
         yield f"{note} {example}. If that is not meant, export the column as text."
+
+
+def check_respelt_ids(missing: Sequence[str], new: Iterable[str]) -> None:
+    """Raises if most of what a full feed lacks is in it under the same number, as `7` for `007` or `7.0`."""
+    by_value = {Decimal(ref): ref for ref in new if _NUMBER.fullmatch(ref)}
+    respelt = [ref for ref in missing if _NUMBER.fullmatch(ref) and Decimal(ref) in by_value]
+    if 2 * len(respelt) > len(missing):
+        raise IngestError(
+            f"Its ids are written in another way than before, as {by_value[Decimal(respelt[0])]} for {respelt[0]}, "
+            f"so {len(respelt):,} records would go and be made again. "
+            "Export the column as it was or, if that is meant, add --allow-shrink."
+        )
 
 
 def _known(ids: Sequence[str], field: str, importer: Importer) -> set[str]:

@@ -8,9 +8,10 @@ from typing import Any
 from django.conf import settings
 
 from core.records.batch import BATCH_SIZE, Feed, Record, RecordKind
+from ingest.job_notes import job_notes
+from ingest.parsers import jobs as job_values
 from jobs.events import EVENTS
 from jobs.feed import JobFeed
-from jobs.models import Job
 from jobs.records import JOBS, admit_tags
 from projects.feed import PROJECT_FEED
 from projects.models import Project
@@ -33,6 +34,12 @@ class Importer:
     publisher_names: Mapping[str, str] = field(default_factory=dict)
     # By field: turns a publisher's way of writing a value into Kindred's.
     converters: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
+    # The fields whose text may have been escaped for a web page.
+    escaped: tuple[str, ...] = ()
+    # These change a record in place. The second is told whether the file is in a publisher's format.
+    before_parsing: Callable[[Record], None] | None = None
+    after_parsing: Callable[[Record, bool], None] | None = None
+    title_field: str = ""  # names a record in an error. Never one that names a person.
     feed: Feed | None = None
     readmit_kind: RecordKind | None = None  # replaces `kind` under --readmit
     # The stored record with an id, by which to judge a file that may be cut short.
@@ -48,12 +55,6 @@ class Importer:
     batch_size: int = BATCH_SIZE
     # Records that differ in this field may be stored in parallel.
     partition_by: str = ""
-
-
-def _scheduled_jobs() -> list[str]:
-    """A wrong year, or a local time without its offset, would silently hide jobs."""
-    count = Job.objects.scheduled().count()
-    return [f"Not listed yet, since posted_at is in the future: {count:,} of the site's jobs."] if count else []
 
 
 def _stored_project(ref: str) -> Record | None:
@@ -93,21 +94,28 @@ IMPORTERS = {
         SKILLS,
         key=lambda record: fold(record["name"]),
         publisher_names=_ESCO | _ONET,
+        escaped=("name", "aliases", "category"),
+        title_field="name",
         adjust=_without_others_names,
         converters={"category": _first_category},
     ),
     "profiles": Importer(
         PROFILES,
         aliases={"user_id": "id"},
+        escaped=("skills", "location", "titles", "hidden_companies"),
         readmit_kind=READMITTED_PROFILES,
         user_field="id",
     ),
     "jobs": Importer(
         JOBS,
         aliases={"job_id": "id"},
+        escaped=("title", "company", "location", "skills", "category", "employment_type", "salary"),
+        before_parsing=job_values.before_parsing,
+        after_parsing=job_values.after_parsing,
+        title_field="title",
         feed=JobFeed().feed,  # a load has its own, for its source
         prepare=admit_tags,  # so that every job is read with one vocabulary
-        notes=_scheduled_jobs,
+        notes=job_notes,
         batch_size=250,
     ),
     "events": Importer(
@@ -125,6 +133,8 @@ IMPORTERS = {
         aliases={"project_id": "id", "author_id": "author"},
         publisher_names=_CIRCUITVERSE,
         converters={"access": _access},
+        escaped=("name", "tags"),
+        title_field="name",
         feed=PROJECT_FEED,
         get_stored=_stored_project,
         user_field="author",

@@ -17,14 +17,15 @@ from core.db import sql
 from core.db.retries import atomically
 from core.db.throttle import throttled_transaction
 from core.records import fields
-from core.records.batch import BATCH_SIZE, Feed, Positioned, Record, RecordValidator, SaveCounts
-from ingest.decimal_ids import check_decimal_ids
-from ingest.errors import ErrorReport, IngestError, RowError
+from core.records.batch import BATCH_SIZE, Feed, Positioned, Record, RecordError, RecordValidator, SaveCounts
+from ingest.decimal_ids import check_decimal_ids, check_respelt_ids
+from ingest.errors import ErrorReport, IngestError
 from ingest.files import BadRow
 from ingest.files.source import open_source, scratch_file
 from ingest.importers import IMPORTERS, Importer, enabled_kinds
 from ingest.options import Options
 from ingest.reader import RecordReader
+from ingest.row_errors import row_errors
 from ingest.staging import StagingFile
 from ingest.summary import Summary
 from ingest.truncation import ADVICE, is_whole
@@ -142,8 +143,8 @@ class _Loader:
         if source.encoding == "cp1252" and not encoding:  # nearly any bytes decode so
             self.summary.notes.append(f"{name} was read as Windows-1252. For another encoding, use --encoding.")
         for field in self.kind.fields:
-            if field in bad_fields and reader.lacks(field):
-                self.advice.append(f"{name}: {reader.missing_column(field)}")
+            if field in bad_fields and (advice := reader.advice(field)):
+                self.advice.append(f"{name}: {advice}")
 
     def _note_format(self, reader: RecordReader, name: str) -> None:
         self.lifetime = None
@@ -168,15 +169,17 @@ class _Loader:
                     notes = check_decimal_ids(records, self.importer)
                     self.advice += [f"{name}: {note}" for note in notes]
                 last = batch[-1]
-                for position, field, cause in self._check_batch(batch):
-                    place = f"{reader.file.unit} {position}"
-                    self.report.add(RowError(name, place, field, cause))
-                    bad_fields.add(field)
+                errors, warnings = self._check_batch(batch)
+                for error in row_errors(name, reader, batch, errors):
+                    self.report.add(error)
+                    bad_fields.add(error.field)
+                for warning in row_errors(name, reader, batch, warnings):
+                    self.summary.add_warning(warning)
                 done = number + reader.source.position / reader.source.size
                 self.progress(CHECKING, done / file_count)
         if last is None:
             self.incomplete_reasons.append(f"{name} holds no {self.kind.name}. Fetch the file again.")
-        elif reader.file.unit == "line" and not reader.source.ends_with(b"\r\n"):
+        elif reader.file.unit == "line" and not (reader.file.has_end_tag or reader.source.ends_with(b"\r\n")):
             self._check_ending(reader, last, name)
         return bad_fields
 
@@ -190,16 +193,14 @@ class _Loader:
         if not valid or not is_whole(reader, last[0], valid[0], full=self.options.full):
             self.incomplete_reasons.append(f"{doubt} {ADVICE}")
 
-    def _check_batch(self, batch: list[Any]) -> list[tuple[int, str, str]]:
-        """Stages the valid records, and returns the others' errors."""
+    def _check_batch(self, batch: list[Any]) -> tuple[list[Any], list[RecordError]]:
+        """Stages the valid records. Returns the others' errors, and the warnings."""
         bad_rows = [row for row in batch if isinstance(row, BadRow)]
         readable = [row for row in batch if not isinstance(row, BadRow)]
         records = self.validator.validate(readable)
         errors = sorted([*self.validator.errors, *(row[:3] for row in bad_rows)])
         self.validator.errors.clear()
-        for warning in self.validator.warnings:
-            self.summary.add_warning(warning)
-        self.validator.warnings.clear()
+        warnings, self.validator.warnings = self.validator.warnings, []
         self.summary.valid += len(records)
         self.summary.invalid += len(batch) - len(records)
         if self.options.full and errors:
@@ -211,7 +212,7 @@ class _Loader:
             records = [record | {LIFETIME: self.lifetime} for record in records]
         will_fail = self.summary.invalid > 0 and not self.options.skip_invalid
         self.staging.add(records, keys_only=self.options.dry_run or will_fail)
-        return errors
+        return errors, warnings
 
     def _note_ids(self, values: Iterable[Any]) -> None:
         for value in values:
@@ -245,6 +246,7 @@ class _Loader:
         missing = sorted(listed - loaded - self.skipped_ids)
         if self.options.allow_shrink or not missing:
             return missing
+        check_respelt_ids(missing, loaded - listed)
         size = len(loaded | (listed & self.skipped_ids))
         doubt = self._why_incomplete(size, len(listed), len(missing))
         if not doubt:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from core.records.batch import RecordError, SaveCounts
+from core.records.batch import SaveCounts
 from ingest.columns import listed
+from ingest.errors import RowError
 
 
 @dataclass
@@ -19,11 +20,11 @@ class Summary:
     changes: dict[str, list[tuple[str, str]]] = field(default_factory=dict)  # see `JobFeed.changes`
     ignored_columns: dict[str, None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    warnings: dict[str, tuple[int, str]] = field(default_factory=dict)  # by field: a count, and the first cause
+    warnings: dict[str, tuple[int, RowError]] = field(default_factory=dict)  # by field: a count, and the first
 
-    def add_warning(self, warning: RecordError) -> None:
-        count, cause = self.warnings.get(warning.field, (0, warning.cause))
-        self.warnings[warning.field] = count + 1, cause
+    def add_warning(self, warning: RowError) -> None:
+        count, first = self.warnings.get(warning.field, (0, warning))
+        self.warnings[warning.field] = count + 1, first
 
     @property
     def changed(self) -> bool:
@@ -46,8 +47,8 @@ class Summary:
             lines.append("If an erased user has asked to return, load their profile with --readmit.")
         if self.ignored_columns:
             lines.append(f"Ignored columns: {listed(self.ignored_columns)}.")
-        for name, (count, cause) in self.warnings.items():
-            lines.append(f"Left empty in {count:,} of the records: {name} {cause}.")
+        for name, (count, first) in self.warnings.items():
+            lines.append(f"Left {name} empty in {count:,} of the records, first in {first}.")
         return lines + self.notes
 
     def _skipped(self, counts: SaveCounts) -> dict[str, int]:

@@ -16,6 +16,7 @@ from django.db.models.expressions import Combinable
 from django.db.models.lookups import LessThanOrEqual
 
 from core.records import days
+from jobs.employment_types import usual_name
 from jobs.pay.comparison import yearly
 from jobs.places.geometry import Point, chord_km, nearest_km
 from jobs.places.locating import EVERYWHERE, resolve
@@ -50,6 +51,12 @@ def _token(prefix: str, name: str) -> str:
     # "Full-time" is "Full Time", but "C++" is not "C#".
     words = fold(name).translate(_SEPARATORS).split()
     return f"|{prefix}={' '.join(words)}|"
+
+
+def _type_tokens(names: Sequence[str]) -> tuple[str, ...]:
+    """`fulltime` finds `Full time`, and a job that is stored as `fulltime`."""
+    spellings = [*names, *map(usual_name, names)]
+    return tuple(dict.fromkeys(_token("t", name) for name in spellings))
 
 
 def kind_key(categories: Iterable[str], types: Iterable[str]) -> str:
@@ -123,7 +130,7 @@ class JobFilters(NamedTuple):
         return cls(
             places=tuple(map(_needle, given("location"))),
             categories=tuple(_token("c", name) for name in given("category")),
-            types=tuple(_token("t", name) for name in given("employment_type")),
+            types=_type_tokens(given("employment_type")),
             salary=yearly(params.get("salary_min"), settings.KINDRED_SALARY_PERIOD),
             near=Nearby.of(given("near"), params.get("radius_km")),
             workplaces=tuple(given("workplace")),

@@ -9,16 +9,17 @@ from django.utils import timezone
 
 from core import revisions
 from core.records import days, fields
-from core.records.batch import FieldSpec, Record, RecordError, RecordKind, SaveCounts, merged_by_id
+from core.records.batch import KEEP, FieldSpec, Record, RecordError, RecordKind, SaveCounts, merged_by_id
 from core.records.markup import plain_text
+from core.records.periods import period
 from core.work import Level, Workplace
 from jobs import filters, inference
+from jobs.employment_types import employment_types
 from jobs.events import rekey_events
 from jobs.extraction import count_mentions, skills_by_job, store_skills, tags_among
 from jobs.models import MAX_LINE, Job, default_period
 from jobs.pay.comparison import comparable_pay
 from jobs.pay.currencies import currency
-from jobs.pay.periods import period
 from jobs.pay.records import salary_text, with_pay
 from jobs.places import fields as place_fields
 from jobs.reuse import release_ids
@@ -185,7 +186,7 @@ JOBS = RecordKind(
         "description": FieldSpec(fields.description(MAX_DESCRIPTION), empty=""),
         "skills": FieldSpec(fields.names(500), "list"),
         "category": FieldSpec(fields.names(50), "list"),
-        "employment_type": FieldSpec(fields.names(50), "list"),
+        "employment_type": FieldSpec(employment_types, "list"),
         "salary_min": FieldSpec(fields.amount, "number"),
         "salary_max": FieldSpec(fields.amount, "number"),
         "salary_period": FieldSpec(period),
@@ -195,7 +196,7 @@ JOBS = RecordKind(
         "apply_email": FieldSpec(fields.email_address, empty=""),
         "posted_at": FieldSpec(fields.moment, "time"),
         "expires_at": FieldSpec(fields.moment, "time"),
-        "status": FieldSpec(fields.choice(("open", "closed")), empty="open"),
+        "status": FieldSpec(fields.choice(("open", "closed")), empty=KEEP),
         "attributes": FieldSpec(fields.json_object(MAX_ATTRIBUTES), "json", empty={}, lenient=True),
     },
     save_jobs,

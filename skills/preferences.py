@@ -10,12 +10,12 @@ from accounts.models import User
 from core.db import sql
 from core.records import fields
 from core.records.batch import FieldSpec, Record
+from core.records.periods import period
 from core.work import Level, Workplace
 
 MAX_TITLES = 10
 MAX_HIDDEN_COMPANIES = 500
 MAX_RADIUS_KM = 20_000
-PERIODS = "hour", "day", "week", "month", "year"
 _MAX_COMPANY = 500
 
 
@@ -35,7 +35,7 @@ FIELDS = {
     "titles": FieldSpec(fields.names(MAX_TITLES), "list"),
     "level": FieldSpec(fields.choice(Level.values), empty=""),
     "salary_min": FieldSpec(fields.amount, "number"),
-    "salary_period": FieldSpec(fields.choice(PERIODS), empty=""),
+    "salary_period": FieldSpec(period, empty=""),
     "location": FieldSpec(fields.names(50), "list"),
     "radius_km": FieldSpec(_radius, "number"),
     "employment_type": FieldSpec(fields.names(50), "list"),

@@ -96,6 +96,7 @@ class RecordValidator:
         self.kind = kind
         self.errors: list[RecordError] = []
         self.warnings: list[RecordError] = []
+        self._partly_valid: list[Positioned] = []  # checked for conflicts too, to tell all faults at once
         self._valid_ids: set[str] = set()
         self._names: tuple[str, ...] | None = None
         self._specs: list[tuple[Any, ...]] = []
@@ -104,6 +105,9 @@ class RecordValidator:
         """The clean form of each valid (position, record). Absent fields stay out."""
         start = len(self.errors)
         cleaned = [(position, record) for position, raw in batch if (record := self._clean(position, raw)) is not None]
+        if self._partly_valid:
+            self._drop_conflicts(self._partly_valid)
+            self._partly_valid = []
         records = self._drop_incomplete(self._drop_conflicts(cleaned))
         self.errors[start:] = sorted(self.errors[start:])
         return records
@@ -121,6 +125,8 @@ class RecordValidator:
             value = raw.get(name)
             if value is not None and not (isinstance(value, str) and not value.strip()):
                 try:
+                    if type(value) is Invalid:  # a file's reader has found the fault
+                        raise value
                     record[name] = rule(value)
                     continue
                 except Invalid as cause:
@@ -131,6 +137,8 @@ class RecordValidator:
             if empty is not KEEP:
                 record[name] = [] if shape == "list" else empty
         if len(self.errors) > errors_before:
+            if self.kind.stored_among and record.get("id"):
+                self._partly_valid.append((position, record))
             return None
         return self.kind.derive(record) if self.kind.derive else record
 

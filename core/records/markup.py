@@ -78,8 +78,13 @@ def plain_text(text: str) -> str:
         found = pieces(_BARE_BLOCK.sub("\n", text))  # Most tags are these, and one substitution is much the quicker.
         text = "".join(piece if isinstance(piece, str) else "\n" * (piece.name in BLOCKS) for piece in found)
     else:
-        text = _decoded(text, _TEXT_ENTITIES)
+        text = decode_entities(text)
     return text.replace("\xa0", " ").strip()
+
+
+def decode_entities(text: str) -> str:
+    """For text that is not HTML."""
+    return _decoded(text, _TEXT_ENTITIES)
 
 
 def plain_start(start: str) -> str:

@@ -7,6 +7,12 @@ from typing import Any, NamedTuple
 Row = tuple[int, tuple[str, ...], Sequence[Any]]
 
 
+class Line(int):
+    """The line on which a CSV record starts, where line breaks in cells make that differ from its row."""
+
+    row: int
+
+
 class BadRow(NamedTuple):
     """A row that cannot be read as a record."""
 
@@ -24,6 +30,7 @@ class ParsedFile(NamedTuple):
     unit: str  # what a position counts
     header: tuple[str, ...] | None = None  # JSON records name their own columns
     delimiter: str = ""
+    has_end_tag: bool = False  # so that it cannot be cut short unnoticed
     format: str = ""  # a publisher's, by name
     latest_only: bool = False  # it drops its older records, so one that it lacks may still be open
     next_page: Callable[[str], str] = lambda address: ""  # from this page's address; it may be relative

@@ -10,7 +10,7 @@ from typing import IO
 from ingest import limits
 from ingest.columns import ColumnMapper
 from ingest.errors import IngestError
-from ingest.files import BadRow, ParsedFile, Rows
+from ingest.files import BadRow, Line, ParsedFile, Rows
 from ingest.files.source import Source
 from ingest.files.tables import CELL_ERRORS, HEADER_WITHIN, HOLDS_ERROR, Header, check_cells, find_header
 
@@ -28,7 +28,8 @@ def read_delimited(source: Source, mapper: ColumnMapper) -> ParsedFile:
     limits.check_width(len(header.columns))
     if errors := CELL_ERRORS.intersection(header.columns):
         raise IngestError(f"In its header, a cell {HOLDS_ERROR.format(min(errors))}.")
-    rows = partial(_rows, source, delimiter, header, mapper)
+    header_row = sum(line <= header.position for line, _ in _split(lines, delimiter))
+    rows = partial(_rows, source, delimiter, header, header_row, mapper)
     return ParsedFile(rows, "line", header.columns, delimiter)
 
 
@@ -38,16 +39,20 @@ def _split(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
         yield from ((reader.line_num, cells) for cells in reader)
 
 
-def _rows(source: Source, delimiter: str, header: Header, mapper: ColumnMapper) -> Rows:
+def _rows(source: Source, delimiter: str, header: Header, header_row: int, mapper: ColumnMapper) -> Rows:
     columns, width = header.columns, len(header.columns)
     min_width = max((count for count, name in enumerate(columns, 1) if name), default=0)
     # Joined exports repeat the header, perhaps after a byte-order mark.
     marked = [f"\ufeff{name}" for name in columns[:1]]
     headers = [list(columns), [*marked, *columns[1:]]]
     with source.text() as text:
-        for line, cells in _records(text, delimiter, after=header.position):
+        records = _records(text, delimiter, after=header.position)
+        for row, (line, cells) in enumerate(records, header_row + 1):
             if not any(cells) or cells in headers:
                 continue
+            if line != row:
+                line = Line(line)
+                line.row = row
             if len(cells) < min_width or any(cells[width:]):
                 cause = f"has {len(cells):,} cells, and the header has {width}"
                 if len(cells) > width:

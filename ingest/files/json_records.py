@@ -3,14 +3,17 @@
 import json
 import re
 from itertools import chain
-from typing import Any
+from typing import IO, Any
 
 from core.records.fields import quoted
 from ingest import limits
 from ingest.columns import ColumnMapper
-from ingest.files import BadRow, Row, Rows
+from ingest.errors import IngestError
+from ingest.files import BadRow, Row, Rows, linked_data, paging
 from ingest.files.json_stream import JsonStream
 from ingest.files.source import Source
+from ingest.paths import value_at
+from ingest.publishers.formats import GREENHOUSE, LEVER
 
 # Python and pandas write NaN for a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda word: None if word == "NaN" else float(word), strict=False)
@@ -19,9 +22,33 @@ _WRAPPERS = ("data", "results", "records", "items")
 
 def json_rows(source: Source, mapper: ColumnMapper) -> Rows:
     with source.text() as text:
-        records = (_unwrap(value, mapper) for value in JsonStream(text))
-        for index, item in enumerate(chain.from_iterable(records)):
-            yield _row(index, item, mapper.kind_name, source)
+        stream, count = _stream(text, mapper), 0
+        for item in chain.from_iterable(_unwrap(value, mapper) for value in stream):
+            yield _row(count, item, mapper.kind_name, source)
+            count += 1
+    total = value_at(stream.envelope, "meta.total")
+    # Greenhouse has no pages.
+    if mapper.options.full and mapper.format is GREENHOUSE and isinstance(total, int) and total > count:
+        raise IngestError(f"It holds {count:,} jobs, and says that there are {total:,}.")
+
+
+def json_next_page(source: Source, mapper: ColumnMapper, address: str) -> str:
+    count, envelope = 0, {}
+    with source.text() as text:
+        stream = _stream(text, mapper)
+        for value in stream:
+            items = _unwrap(value, mapper)
+            count += len(items)
+            if isinstance(value, dict) and items != [value]:
+                envelope = value
+    if mapper.format is LEVER:
+        return paging.after_skipping(address, count)
+    return paging.named_in(stream.envelope or envelope)
+
+
+def _stream(text: IO[str], mapper: ColumnMapper) -> JsonStream:
+    """No job has `jobs` of its own, so that array can be read before the rest of its object is known."""
+    return JsonStream(text, "jobs" if mapper.kind_name == "jobs" else None)
 
 
 def json_lines_rows(source: Source, mapper: ColumnMapper) -> Rows:
@@ -48,6 +75,11 @@ def _line_rows(number: int, line: str, mapper: ColumnMapper, source: Source) -> 
 
 def _unwrap(value: Any, mapper: ColumnMapper) -> list[Any]:
     """The records in a value: itself, its items, or those of `{"data": [...]}`."""
+    if mapper.kind_name == "jobs" and isinstance(value, dict) and "id" not in value:
+        if linked_data.is_container(value):
+            return list(linked_data.postings(value))
+        if isinstance(value.get("postings"), list):  # one of Lever's groups
+            return list(value["postings"])
     if isinstance(value, dict) and "id" not in value and "title" not in value:
         for name in (*_WRAPPERS, mapper.kind_name):
             inner = value.get(name)
@@ -73,7 +105,7 @@ def _row(position: int, item: Any, kind: str, source: Source) -> Row | BadRow:
         return BadRow(position, "record", limits.TOO_DEEP)
     if kind == "projects" and ("scopes" in item or source.suffix == ".cv"):
         item = {"id": source.path.stem, "name": item.get("name"), "circuit": item}
-    elif isinstance(item.get("attributes"), dict) and "type" in item:
+    elif isinstance(item.get("attributes"), dict) and "type" in item and "title" not in item:
         item = _flatten(item)
     limits.check_width(len(item))
     return position, tuple(item), list(item.values())

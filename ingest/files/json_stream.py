@@ -26,10 +26,14 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class JsonStream:
-    """Yields each top-level value or, of a top-level array, each item."""
+    """Yields each top-level value or, of a top-level array, each item.
 
-    def __init__(self, text: IO[str]) -> None:
-        self._text = text
+    So it does for a top-level object's array called `streamed`. The rest of that object is then the `envelope`.
+    """
+
+    def __init__(self, text: IO[str], streamed: str | None = None) -> None:
+        self._text, self._streamed = text, streamed
+        self.envelope: dict[str, Any] = {}
         self._line = 1
         self._record_length = 0  # to within a block
         # `ijson.items` is not used, as its memory grows with the square of the nesting.
@@ -39,14 +43,30 @@ class JsonStream:
     def __iter__(self) -> Iterator[Any]:
         try:
             for event, value in self._events:
-                is_array = event == "start_array"
-                for record in self._items() if is_array else [self._build(event, value)]:
+                for record in self._records(event, value):
                     self._record_length = 0
                     yield record
         except RecursionError:
             raise IngestError(f"The record at line {self._line:,} {limits.TOO_DEEP}.") from None
         except ijson.JSONError as error:
             raise IngestError(f"It is not valid JSON at line {self._line:,} ({_cause(error)}).") from None
+
+    def _records(self, event: str, value: Any) -> Iterator[Any]:
+        if event != "start_map":
+            yield from self._items() if event == "start_array" else [value]
+            return
+        members, has_streamed = {}, False
+        for _, key in iter(self._events.__next__, ("end_map", None)):
+            event, value = next(self._events)
+            if key == self._streamed and event == "start_array":
+                has_streamed = True
+                yield from self._items()
+            else:
+                members[key] = self._build(event, value)
+        if has_streamed:
+            self.envelope = members
+        else:
+            yield members
 
     def _items(self) -> Iterator[Any]:
         events = iter(self._events.__next__, ("end_array", None))

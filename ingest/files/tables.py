@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from core.records.fields import Invalid
 from ingest import limits
 from ingest.columns import ColumnMapper
 from ingest.errors import IngestError
-from ingest.files import BadRow, Row
+from ingest.files import Row
 
 HEADER_WITHIN = 30  # rows
 # A spreadsheet's errors as text, as in CSV and in a program that copies values.
@@ -31,15 +32,15 @@ def find_header(rows: Iterable[tuple[int, Sequence[Any]]], mapper: ColumnMapper)
     return max(headers, key=lambda header: header.score)
 
 
-def check_cells(row: Row, errors: dict[int, str], unit: str, mapper: ColumnMapper) -> Row | BadRow:
-    """The row, unless a cell that is read is among `errors`, which are by index."""
+def check_cells(row: Row, errors: dict[int, str], unit: str, mapper: ColumnMapper) -> Row:
+    """Puts each of `errors`, which are by index, in its cell. The rules report those of cells that are read."""
+    if not errors:
+        return row
     position, columns, cells = row
     indexes = mapper.indexes(columns)
-    causes = {field: errors[i] for field, i in indexes.items() if i in errors}
-    if not causes:
-        return row
-    field = "id" if "id" in causes else next(iter(causes))
+    causes = {field: errors[i] for field, i in indexes.items() if i in errors and not mapper.is_lenient(field)}
     # If it were skipped, its record would be taken for one that the feed lacks.
-    if mapper.options.full and (field == "id" or "id" not in indexes):
+    if causes and mapper.options.full and ("id" in causes or "id" not in indexes):
+        field = "id" if "id" in causes else next(iter(causes))
         raise IngestError(f"The id of {unit} {position:,} is not known: {field} {causes[field]}.")
-    return BadRow(position, field, causes[field], cells)
+    return position, columns, [Invalid(errors[i]) if i in errors else cell for i, cell in enumerate(cells)]

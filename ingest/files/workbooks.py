@@ -5,7 +5,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -17,8 +17,9 @@ from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 from ingest import limits
 from ingest.columns import ColumnMapper, listed
 from ingest.errors import IngestError
-from ingest.files import BadRow, ParsedFile, Rows
-from ingest.files.source import Source
+from ingest.files import ParsedFile, Rows
+from ingest.files.source import Source, scratch_file
+from ingest.files.strict_workbooks import is_strict, write_transitional
 from ingest.files.tables import CELL_ERRORS, HEADER_WITHIN, HOLDS_ERROR, Header, check_cells, find_header
 
 _MAX_ROWS = 1_048_576  # the format's own limit
@@ -56,13 +57,16 @@ def _choose_sheet(headers: dict[str, Header], wanted: str, kind: str) -> str:
 
 @contextmanager
 def _workbook(source: Source) -> Iterator[Any]:
-    with source.binary() as file, warnings.catch_warnings():
+    with source.binary() as file, warnings.catch_warnings(), ExitStack() as copies:
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and such
         try:
-            members = zipfile.ZipFile(file).infolist()
-            unpacked = sum(member.file_size for member in members)
+            archive = zipfile.ZipFile(file)
+            unpacked = sum(member.file_size for member in archive.infolist())
             limits.check_packing(unpacked, source.size)
             limits.check_size(unpacked, limits.MAX_WORKBOOK_BYTES)
+            if is_strict(archive):
+                file = copies.enter_context(scratch_file())
+                write_transitional(archive, file)
             yield openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         except IngestError:
             raise
@@ -86,9 +90,9 @@ def _rows(source: Source, title: str, header: Header, mapper: ColumnMapper) -> R
             if number <= header.position or tuple(cells) == columns:
                 continue
             cells += [None] * (len(columns) - len(cells))
-            row = check_cells((number, columns, cells), errors, "row", mapper)
-            if isinstance(row, BadRow) or any(cell not in (None, "") for cell in cells):
-                yield row
+            has_error = errors and not errors.keys().isdisjoint(mapper.indexes(columns).values())
+            if has_error or any(cell not in (None, "") for cell in cells):
+                yield check_cells((number, columns, cells), errors, "row", mapper)
 
 
 def _sheet_rows(sheet: Any, *, has_placeholders: bool = False) -> Iterator[tuple[int, list[Any], dict[int, str]]]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
+from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import Any
 
@@ -22,6 +23,35 @@ _THREE_NUMBERS = re.compile(r"(?<![\d:.])(\d{1,4})(?:[/-]|\. ?)(\d{1,2})(?:[/-]|
 _ORDER_IS_PLAIN = re.compile(r"^\d{4}|\d{4}-\d\d-\d\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 # dateutil reads "GMT+2" as two hours behind, and stumbles on the zone's name that JavaScript adds.
 _ZONE_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([^()]*\)$")
+_MAIL_DATE = re.compile(
+    r"(?P<time>(?:[a-z]{3,9},? +)?\d\d? +[a-z]{3,9} +(?:\d\d){1,2} +\d\d?:\d\d(?::\d\d)?)"
+    r" +(?P<zone>[a-z]{1,4}|[+-]\d{4})",
+    re.IGNORECASE,
+)
+# By their hours from UTC. RFC 822 defines the American ones for such dates. IST and the like are left out as ambiguous.
+_MAIL_ZONES = {
+    name: hours
+    for hours, names in {
+        -10: "HST",
+        -9: "AKST",
+        -8: "PST AKDT",
+        -7: "MST PDT",
+        -6: "CST MDT",
+        -5: "EST CDT",
+        -4: "EDT",
+        0: "UT UTC GMT Z WET",
+        1: "BST CET WEST",
+        2: "CEST EET SAST",
+        3: "EEST MSK",
+        8: "SGT HKT AWST",
+        9: "JST KST",
+        10: "AEST",
+        11: "AEDT",
+        12: "NZST",
+        13: "NZDT",
+    }.items()
+    for name in names.split()
+}
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _MAX_LENGTH = 80
 # What a text leaves out differs between its readings with these two.
@@ -53,6 +83,8 @@ class DateParser:
             return None
         if _NUMBER.fullmatch(text):
             return _from_number(float(text)) or text
+        if at := _from_mail(text):
+            return at
         if not (parts := _THREE_NUMBERS.search(text)):
             return _parse(text) or text
         readings = _readings(parts)
@@ -104,6 +136,20 @@ def _readings(parts: re.Match[str]) -> dict[str, date]:
             with suppress(ValueError):
                 readings[order] = date(century + int(year), int(month), int(day))
     return readings
+
+
+def _from_mail(text: str) -> datetime | None:
+    """A date as mail and RSS write it: `Fri, 17 May 2024 09:30:00 EST`."""
+    parts = _MAIL_DATE.fullmatch(text)
+    if parts is None:
+        return None
+    zone = parts["zone"].upper()
+    if zone in _MAIL_ZONES:
+        zone = f"{_MAIL_ZONES[zone]:+03d}00"
+    try:
+        return None if zone.isalpha() else parsedate_to_datetime(f"{parts['time']} {zone.replace('-0000', '+0000')}")
+    except ValueError:
+        return None
 
 
 def _from_number(number: float) -> datetime | None:

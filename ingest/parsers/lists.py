@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from core.records.fields import Invalid
+from ingest.paths import as_list
 
 _MAX_LENGTH = 110_000  # the most that any field takes is 500 names of 200 characters
 # "Office (Word, Excel)" is one name.
@@ -25,6 +26,8 @@ class ListParser:
         self._texts, self._separators = texts, ";" if commas_in_names else ";,"
 
     def __call__(self, value: Any) -> Any:
+        if isinstance(value, dict) and len(value) == 1:  # XML's <skills><skill>
+            value = as_list(*value.values())
         items = self._split(value.strip()) if isinstance(value, str) else value
         if not isinstance(items, list):
             return items

@@ -27,6 +27,17 @@ def is_missing(text: str) -> bool:
     return text.strip().lower() in _MISSING
 
 
+def is_number(text: str) -> bool:
+    return bool(_readings(text))
+
+
+def coordinate(value: Any) -> Any:
+    """Degrees have no thousands, so either mark is the decimal one."""
+    if not isinstance(value, str):
+        return value
+    return None if is_missing(value) else value.replace(",", ".").replace("−", "-")
+
+
 class NumberParser:
     """Reads one column. What it cannot read it gives back, for the field's rule to refuse."""
 

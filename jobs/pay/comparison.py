@@ -4,7 +4,7 @@ from typing import Protocol
 
 from django.conf import settings
 
-from jobs.pay.periods import PERIODS_IN_A_YEAR
+from core.records.periods import PERIODS_IN_A_YEAR
 
 # No currency is worth so much that a year's work pays less. "25 a month" is a placeholder, or is for an hour.
 MIN_YEARLY = 1_000

@@ -74,5 +74,12 @@ def currency(value: Any) -> str:
     codes = candidates(value) if isinstance(value, str) and len(value) < 10 else []
     if not codes:
         raise Invalid(f"must be a code such as EUR, not {quoted(value)}")
-    own: str = settings.KINDRED_CURRENCY
-    return own if own in codes else codes[0]
+    return meant_by(value)
+
+
+def meant_by(sign: str, stated: Any = None, country: Any = None) -> str:
+    """A stated currency, or else the country, says which dollar is meant. Neither turns pounds into euros."""
+    codes = candidates(sign)
+    local = [code for code in codes if code[:2] == country]  # a currency's code starts with its country's
+    preferred = [str(stated).upper(), *local, settings.KINDRED_CURRENCY, *codes]
+    return next((code for code in preferred if code in codes), "")

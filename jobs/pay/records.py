@@ -6,7 +6,7 @@ from core.records import fields
 from core.records.batch import Record
 from jobs.models import MAX_LINE
 from jobs.pay import currencies
-from jobs.pay.text import Pay, read_pay
+from jobs.pay.text import read_pay
 
 _line = fields.line(MAX_LINE)
 # In these currencies, a figure's size tells its period when the text names none.
@@ -34,9 +34,10 @@ def with_pay(record: Record) -> Record:
         filled |= {"salary_min": pay.low, "salary_max": pay.high}
     if not top:
         return filled
-    currency = _currency(pay, record.get("currency", ""))
+    stated = record.get("currency", "")
+    currency = currencies.meant_by(pay.currency, stated, record.get("country")) or stated
     if not own_top:
-        period = pay.period or record.get("salary_period") or _evident_period(top, currency)
+        period = pay.period or record.get("salary_period") or evident_period(top, currency)
         filled |= {"salary_period": period} if period else {}
         filled |= {"currency": currency}
     else:
@@ -48,14 +49,7 @@ def with_pay(record: Record) -> Record:
     return filled
 
 
-def _currency(pay: Pay, stated: str) -> str:
-    """A stated currency says which dollar is meant, but does not turn pounds into euros."""
-    if not pay.currency or stated in currencies.candidates(pay.currency):
-        return stated
-    return currencies.currency(pay.currency)
-
-
-def _evident_period(top: float, currency: str) -> str | None:
+def evident_period(top: float, currency: str) -> str | None:
     if currency not in _DOLLAR_SIZED:
         return None
     if top >= _SURELY_YEARLY:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from price_parser.parser import parse_number
 
 from core.records.fields import Invalid, amount, quoted
+from core.records.periods import period_in
 from jobs.pay import currencies
-from jobs.pay.periods import period_in
 
 _MULTIPLIERS = {"k": 1e3, "mil": 1e3, "万": 1e4, "m": 1e6, "million": 1e6, "cr": 1e7, "crore": 1e7}
 _MULTIPLIERS |= dict.fromkeys(("l", "lpa", "lac", "lacs", "lakh", "lakhs"), 1e5)

@@ -28,7 +28,7 @@ def test_the_job_returns_with_its_applications(mistaken_feed, ingest, api, monke
     set_clock(monkeypatch, timezone.now() + timedelta(days=29))
     drop_old_events()
 
-    ingest("jobs", f"{HEADER}j2,Chef,,\n", "--full")
+    ingest("jobs", f"{HEADER}j2,Chef,open,\n", "--full")
 
     assert [event["kind"] for event in api.get("events/", user="ann")["results"]] == ["apply"]
     assert (set(api.ids("jobs")), api.ids("jobs", user="ann")) == ({"j1", "j2"}, ["j1"])

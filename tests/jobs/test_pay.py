@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.records.fields import Invalid
-from jobs.pay.periods import period
+from core.records.periods import period
 from jobs.pay.text import read_pay
 
 PAY_FIELDS = "salary_min", "salary_max", "salary_period", "currency"
