@@ -32,6 +32,7 @@ _GENDERS = {
     "(?<=...t)rice": "eur",
 }
 _ASIDE = re.compile(r"[(\[【\uff08][^)\]】\uff09]*[)\]】\uff09]?|\s[-–—/]+\s|\|")
+_VERB_ENDING = re.compile("(?:e|er|ing)$")
 _GENDER = re.compile("|".join(f"({ending})$" for ending in _GENDERS))
 _MASCULINE = ["", *_GENDERS.values()]
 
@@ -59,6 +60,12 @@ def search_term(word: str) -> str:
     """
     term = stem(word) if word.isalpha() else word
     return clipped(_GENDER.sub(lambda ending: _MASCULINE[ending.lastindex or 0], term))
+
+
+def derived_terms(term: str) -> list[str]:
+    """What English may make of the same verb: "weld", "welder" and "welding". Most are no words."""
+    root = _VERB_ENDING.sub("", term)
+    return [root + ending for ending in ("", "e", "er", "ing")] if len(root) > 3 else []
 
 
 def main_part(title: str) -> str:

@@ -18,13 +18,12 @@ class Scale:
     postings: tuple[Path, ...] = ()  # the files that they come from
 
 
+_FEW_GENERATED = Size(users=5_000, open_jobs=100, events=50_000, projects=120)  # for the floor to read
 SCALES = {
     "tiny": Scale(Size(users=1_200, open_jobs=120, events=4_000, projects=120), 15, 0.1, 500, 30, 1),
     "medium": Scale(LARGE.scaled(0.1), 1_000, 2.0, 100_000, 5_000, 6),
     "large": Scale(LARGE, 1_000, 2.0, 100_000, 5_000, 6),
-    "real": Scale(
-        Size(users=5_000, open_jobs=100, events=50_000, projects=120), 5_000, 2.0, 100_000, 5_000, 1, real_jobs=100_000
-    ),
+    "real": Scale(_FEW_GENERATED, 5_000, 2.0, 100_000, 5_000, 1, real_jobs=100_000),
 }
 
 

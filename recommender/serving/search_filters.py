@@ -125,7 +125,7 @@ class FilterReader:
         if own[0].text in _BEFORE_A_PLACE:  # "manager in training"
             phrase = tuple(search_term(token.text) for token in rest)
             return self._searcher.index.frequency(phrase)[0] > 0
-        rows = Matches(self._searcher.index, self._parser.parse(rest), SearchConfig()).in_title
+        rows = Matches(self._searcher.index, self._parser.parse(rest), SearchConfig()).in_title.nonzero()[0]
         if not len(rows):
             return False
         passes = self._searcher.jobs.passes(rows, engine_filters(JobFilters.of({span.name: span.value})))

@@ -15,11 +15,13 @@ from recommender.engine.config import setting
 from recommender.engine.search.index import SearchIndex
 from recommender.engine.search.query import Clause, ParsedQuery
 from recommender.engine.search.segment import FREQUENCY, IN_LABELS, IN_TITLE, Impacts
+from text.search_words import derived_terms
 
 _RESCORED = 100  # of the exact matches, the best so many get the whole score
 _RELATED = 150  # the most related results
 _ENOUGH_EXACT = 30  # with so many, feedback needs no related results
-_HEAD_START = 10.0  # keeps the rescored ahead of the rest
+# Matches in the title lead the other exact ones, and among each the rescored lead the rest.
+_TITLE_LEAD, _RESCORED_LEAD = 200.0, 100.0
 _TEMPERATURE = 0.1  # a result that scores so much less than the best counts 1/e in feedback
 # A word that so many titles have, in such a share of its uses, says what a thing is, and matches only in a title.
 _MIN_TITLES, _TITLE_SHARE, _TITLE_SHARE_OF_A_NAME = 5, 0.03, 0.15
@@ -83,8 +85,8 @@ class Matches:
         return found
 
     @cached_property
-    def in_title(self) -> Ints:
-        return self._in_all(IN_TITLE).nonzero()[0]
+    def in_title(self) -> Mask:
+        return self._in_all(IN_TITLE)
 
     @cached_property
     def has_every_word(self) -> Mask:
@@ -144,9 +146,18 @@ class Matches:
 
     def close(self) -> Scored:
         """The rows that are near enough to be related, exact or not, with their `scores`."""
-        rows = (self._is_close_title().take(self.index.title_codes) | self.has_every_word).nonzero()[0]
-        rows = self.with_quotes(rows)
+        is_close = self._is_close_title().take(self.index.title_codes) | self.has_every_word | self._has_word_forms()
+        rows = self.with_quotes(is_close.nonzero()[0])
         return Scored(rows, self.lexical_scores(rows) + self._encoder_cosines.take(self.index.title_codes.take(rows)))
+
+    def _has_word_forms(self) -> Mask:
+        """Titles with each word in some form, such as "Welding" for "welder"."""
+        found = np.full(self.index.size, bool(self._clauses))
+        for clause, impacts in zip(self._clauses, self._impacts, strict=True):
+            *start, last = clause.phrases[0]
+            forms = self.index.impacts([(*start, form) for form in derived_terms(last)])
+            found &= np.maximum(impacts, forms) >= IN_TITLE
+        return found
 
     def _is_close_title(self) -> Mask:
         margin = 0 if self._frequencies.all() or self._is_real() else _UNKNOWN_MARGIN
@@ -187,9 +198,13 @@ class Ranking:
         return self._matches.lexical_scores(self.exact_rows)
 
     @cached_property
+    def _leads(self) -> Floats:
+        return _TITLE_LEAD * self._matches.in_title.take(self.exact_rows)
+
+    @cached_property
     def _head(self) -> tuple[Ints, Scored]:
         """The best exact matches: their positions among all, and their scores before feedback."""
-        positions = top(self._lexical, _RESCORED)
+        positions = top(self._lexical + self._leads, _RESCORED)
         rows = self.exact_rows[positions]
         return positions, Scored(rows, self._matches.scores(rows))
 
@@ -230,8 +245,8 @@ class Ranking:
             return Scored(self.exact_rows, np.empty(0))
         (positions, (rows, head)), scores = self._head, self._lexical.copy()
         similarity = self._catalogue.similarity(*self._seeds, rows)
-        scores[positions] = _HEAD_START + np.maximum(0, self._with_feedback(rows, head, similarity))
-        return Scored(self.exact_rows, scores)
+        scores[positions] = _RESCORED_LEAD + self._with_feedback(rows, head, similarity)
+        return Scored(self.exact_rows, scores + self._leads)
 
     def related(self) -> Scored:
         if not len(self._seeds.rows):

@@ -26,6 +26,7 @@ from text.normalise import fold_words
 
 Sort = Literal["relevance", "date", "salary", "distance"]
 _PARTS_OF_A_PLACE = re.compile(r"[,;/|()]| [-–] ")
+_COMPLETER_SECONDS = 60
 NO_DISTANCE = 1e9  # km: sorts last, and unlike infinity it fits in a cursor
 
 
@@ -46,8 +47,8 @@ class JobSearcher:
         return Matches(self.index, parser.parse(parser.corrected(tokens_of(text))), config)
 
     def completer(self) -> Completer:
-        """It is made again every few seconds, as jobs expire."""
-        return self._completer(time.time() // 5 * 5)
+        """Of the jobs that will still be open when it is next made."""
+        return self._completer((time.time() // _COMPLETER_SECONDS + 1) * _COMPLETER_SECONDS)
 
     def _completer_at(self, moment: float) -> Completer:
         newest = self.jobs.newest
