@@ -81,6 +81,8 @@ class JobOverlay:
         if posted_until is not None:
             eligible = eligible.filter(posted_at__lte=datetime.fromtimestamp(posted_until + 0.001, UTC))
         job_ids = self._titled_like(text, eligible, SEARCH_CANDIDATES)
+        if any(filters):  # for the facets' other values
+            job_ids |= self._titled_like(text, changed.open(), SEARCH_CANDIDATES)
         if skill := vocabulary.current().find(text):
             job_ids.update(eligible.filter(job_skills__skill=skill.id).ids()[:SEARCH_CANDIDATES])
         if words := [written([token]).strip('"') for token in tokens_of(text)]:

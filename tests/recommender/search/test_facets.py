@@ -24,8 +24,7 @@ def test_facet_counts_exact_matches_under_the_other_filters(board):
     assert counts(every, "company") == {"Acme": 2, "Bite": 1}
     assert sorted(counts(every, "employment_type").values()) == [1, 1, 2]
     assert sorted(counts(in_leeds, "employment_type").values()) == [1, 1, 1]
-    if board.state != "past the cap":  # there, only jobs that pass the filters are read
-        assert counts(in_leeds, "location") == counts(every, "location")
+    assert counts(in_leeds, "location") == counts(every, "location")
 
 
 def test_each_count_is_the_total_that_choosing_it_gives(with_encoder):
@@ -38,6 +37,7 @@ def test_each_count_is_the_total_that_choosing_it_gives(with_encoder):
             choose(["Stir.", "Chop."]),
             company=choose(["Acme", "Bite", ""]),
             location=choose(["Leeds", "Leeds, UK", "York", ""]),
+            country="GB",
             category=choose([[], ["Food"], ["Food", "Hotels"]]),
             employment_type=choose([[], ["Part Time"], ["Full Time", "Contract"]]),
             workplace=choose(["onsite", "remote"]),
@@ -48,9 +48,9 @@ def test_each_count_is_the_total_that_choosing_it_gives(with_encoder):
     with_encoder.add(*(some(f"j{n}") for n in range(80)))
     with_encoder.api.post("jobs/", [some(f"j{n}") for n in range(70, 95)])
 
-    for given in ({}, {"location": "Leeds"}, {"employment_type": "Part Time", "salary_min": 2000}):
+    for given in ({}, {"location": "Leeds"}, {"employment_type": "Part Time", "salary_min": 2000}, {"near": "Leeds"}):
         facets = with_encoder.search("cook", **given)["facets"]
-        assert all(facets.values())
+        assert [name for name, values in facets.items() if not values] == ([] if "near" in given else ["radius_km"])
         for name, values in facets.items():
             totals = [with_encoder.search("cook", **given | {name: facet["value"]})["total"] for facet in values]
             assert [facet["count"] for facet in values] == totals, (given, name)

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, top
-from recommender.engine.jobs.data import DAY, Filters, Level, Workplace
+from recommender.engine.jobs.data import DAY, Filters, Level, Nearby, Workplace
 from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.search.index import Captions
 from recommender.engine.jobs.search.names import Names
@@ -36,6 +36,14 @@ class Counts(NamedTuple):
     level: list[tuple[str, int]]
     salary: list[tuple[float, int]]  # the least for a year
     posted: list[tuple[float, int]]  # the earliest moment
+    reach: list[tuple[float, int]]  # from the places of `Filters.near`
+
+
+class Steps(NamedTuple):
+    """The values at which the filters on amounts are counted."""
+
+    salaries: Sequence[float]
+    reaches: Sequence[float]
 
 
 class Kinds(NamedTuple):
@@ -69,7 +77,7 @@ class Facets:
         salaries = self._columns.salaries.take(self._index.newest)
         return np.quantile(salaries[salaries > 0], [0.2, 0.4, 0.6, 0.8, 0.95]).tolist() if salaries.any() else []
 
-    def counts(self, rows: Ints, filters: Filters, now: float, salary_steps: Sequence[float]) -> Counts:
+    def counts(self, rows: Ints, filters: Filters, now: float, steps: Steps) -> Counts:
         """Among those open rows."""
         columns = self._columns
         given = {name: value for name, value in filters._asdict().items() if value}
@@ -94,9 +102,19 @@ class Facets:
             self._named(types, "t="),
             among("workplaces").by_choice(columns.workplaces, Workplace),
             among("levels").by_choice(columns.levels, Level),
-            among("salary").reaching(columns.salaries, salary_steps),
+            among("salary").reaching(columns.salaries, steps.salaries),
             among("posted_after").reaching(columns.stated_posted_at, moments),
+            self._within(among("near"), filters.near, steps.reaches) if filters.near else [],
         )
+
+    def _within(self, adverts: "_Adverts", near: Nearby, reaches: Sequence[float]) -> list[tuple[float, int]]:
+        if not near.points:
+            return []
+        rows, closeness = adverts.rows, np.zeros(len(self._columns.ids))
+        closeness[rows] = -self._columns.distances(rows, near.points).min(axis=0)
+        # A job in the town itself, or one that is everywhere, is within any distance.
+        closeness[rows[self._index.passes(rows, Filters(near=near._replace(points=())))]] = 0
+        return [(-step, count) for step, count in adverts.reaching(closeness, [-reach for reach in reaches])]
 
     def _places(self, rows: Ints) -> list[tuple[str, int]]:
         """As the filter has it, "Leeds" counts "Leeds, UK" too."""
@@ -143,7 +161,7 @@ class _Adverts:
     """Rows, counted as adverts. An advert counts for each value that any of its posts has."""
 
     def __init__(self, rows: Ints, adverts: Ints) -> None:
-        keys = adverts.take(rows)
+        self.rows, keys = rows, adverts.take(rows)
         positions = first_of_each(keys)
         self.firsts, self._reposts = rows.take(positions), np.delete(rows, positions)
         self._originals = positions_of(keys.take(positions), adverts.take(self._reposts))  # among the firsts

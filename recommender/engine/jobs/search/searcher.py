@@ -15,7 +15,7 @@ from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.search.catalogue import JobCatalogue
 from recommender.engine.jobs.search.completions import Completer
-from recommender.engine.jobs.search.facets import Counts, Facets
+from recommender.engine.jobs.search.facets import Counts, Facets, Steps
 from recommender.engine.jobs.search.index import SearchSegment, overlaid
 from recommender.engine.jobs.user import UserContext
 from recommender.engine.search.paging import Hit, page_of
@@ -128,8 +128,8 @@ class JobSearch:
             return Scored(rows, -distances.min(axis=0, initial=NO_DISTANCE))
         return Scored(rows, columns.stated_posted_at.take(rows))
 
-    def counts(self, salary_steps: Sequence[float]) -> Counts:
+    def counts(self, steps: Steps) -> Counts:
         request, newest = self._request, self._index.newest
         unfiltered = Query(self._index, UserContext(), replace(request, filters=Filters(), shown=()))
         rows = newest[self._is_exact.take(newest)]
-        return self._searcher.facets.counts(rows[unfiltered.allows(rows)], request.filters, request.now, salary_steps)
+        return self._searcher.facets.counts(rows[unfiltered.allows(rows)], request.filters, request.now, steps)
