@@ -63,6 +63,11 @@ def kind_key(categories: Iterable[str], types: Iterable[str]) -> str:
     return "".join([*(_token("c", name) for name in categories), *(_token("t", name) for name in types)])
 
 
+def reach_of(radius_km: float) -> float:
+    """As `Nearby.reach` has it."""
+    return chord_km(radius_km) + _SAME_SPOT_KM
+
+
 class Nearby(NamedTuple):
     """Some places, each with a distance round it. A job need be in only one."""
 
@@ -84,7 +89,7 @@ class Nearby(NamedTuple):
         radius_km = DEFAULT_RADIUS_KM if radius_km is None else radius_km
         return cls(
             tuple(location.point for location in locations if location.point),
-            chord_km(radius_km) + _SAME_SPOT_KM,
+            reach_of(radius_km),
             (EVERYWHERE, *(location.area for location in locations if location.area)),
             tuple(_needle(name) for name in names if found[name]),
             tuple(_needle(name) for name in names if not found[name]),

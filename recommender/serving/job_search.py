@@ -11,11 +11,12 @@ from django.conf import settings
 from django.utils.functional import cached_property
 
 from core import revisions
-from jobs.filters import JobFilters
+from jobs.filters import JobFilters, reach_of
 from jobs.pay.comparison import yearly
 from recommender.datasets.jobs import engine_filters
 from recommender.engine.jobs.data import ListRequest
 from recommender.engine.jobs.pipeline import JobRecommender
+from recommender.engine.jobs.search.facets import Steps
 from recommender.engine.jobs.search.searcher import JobSearch, Sort
 from recommender.engine.search.paging import Hit
 from recommender.engine.search.query import ParsedQuery, QueryParser, tokens_of, written
@@ -27,6 +28,7 @@ from recommender.serving.synonyms import job_synonyms
 from recommender.serving.users import Requester
 from text.search_words import matching_spans
 
+_RADII = {reach_of(km): km for km in (5, 10, 25, 50, 100)}
 FIRST_PAGE = SearchPosition()
 SORTS: tuple[Sort, ...] = "relevance", "date", "salary", "distance"
 Facets = dict[str, list[tuple[Any, int]]]  # by parameter: each value, and how many adverts it would leave
@@ -163,7 +165,8 @@ class JobSearchService:
         per_year = yearly(1, settings.KINDRED_SALARY_PERIOD)
         quantiles = self._recommender.searcher.facets.salary_quantiles
         steps = {per_year * step: step for step in (_rounded(salary / per_year) for salary in quantiles)}
-        facets = self._latest.counts(list(steps))._asdict()
+        facets = self._latest.counts(Steps(list(steps), list(_RADII)))._asdict()
+        facets["radius_km"] = [(_RADII[reach], count) for reach, count in facets.pop("reach")]
         facets["salary_min"] = [(steps[salary], count) for salary, count in facets.pop("salary")]
         moments = facets.pop("posted")
         facets["posted_after"] = [(datetime.fromtimestamp(moment, UTC), count) for moment, count in moments]

@@ -181,7 +181,9 @@ def test_long_query_and_foreign_cursor_are_refused(unbuilt):
 
 def test_any_text_gets_an_answer(with_encoder):
     with_encoder.add(job("a", "Cook", NURSING, location="Leeds", employment_type=["Part Time"]), job("b", "软件工程师"))
-    pieces = st.sampled_from(['"', " ", " in ", "near ", "cook", "leeds", "part time", "工程", "jobs", "-", "e", "ﬃ", "İ"])
+    pieces = st.sampled_from(
+        ['"', " ", " in ", "near ", "cook", "leeds", "part time", "工程", "jobs", "-", "e", "ﬃ", "İ"]
+    )
 
     @settings(max_examples=150)
     @given(st.lists(pieces | st.text(st.characters(exclude_categories=["C"]), max_size=50), max_size=5).map("".join))

@@ -18,7 +18,11 @@ def fields_with(document, phrase):
     return sum(flag for flag, own in fields.items() if any(f" {' '.join(phrase)} " in f" {text} " for text in own))
 
 
-@given(st.lists(documents, max_size=7), st.dictionaries(st.integers(0, 8), documents), st.lists(words, min_size=1, max_size=3))
+@given(
+    st.lists(documents, max_size=7),
+    st.dictionaries(st.integers(0, 8), documents),
+    st.lists(words, min_size=1, max_size=3),
+)
 def test_index_finds_a_phrase_in_the_fields_that_a_scan_does(built, fresh, phrase):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(segment, "_DOCUMENTS_AT_ONCE", 3)
