@@ -45,6 +45,7 @@ _MENU = {
         _list(_("Review queue"), "inbox", "skills.pendingskill", "jobs", guarded_as="skill"),
         _list(_("Not skills"), "block", "skills.noiseskill", "jobs", guarded_as="skill"),
         Item(_("Likely duplicates"), "merge", "skills_skill_duplicates", ("skills.change_skill",), "jobs"),
+        _list(_("Synonyms"), "swap_horiz", "builds.synonymgroup"),
         _list(_("People's skills"), "badge", "skills.userskill", "jobs"),
     ],
     _("Access"): [

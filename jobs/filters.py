@@ -136,7 +136,7 @@ class JobFilters(NamedTuple):
             places=tuple(map(_needle, given("location"))),
             categories=tuple(_token("c", name) for name in given("category")),
             types=_type_tokens(given("employment_type")),
-            salary=yearly(params.get("salary_min"), settings.KINDRED_SALARY_PERIOD),
+            salary=yearly(params.get("salary_min"), salary_period(params)),
             near=Nearby.of(given("near"), params.get("radius_km")),
             workplaces=tuple(given("workplace")),
             levels=tuple(given("level")),
@@ -155,6 +155,11 @@ class JobFilters(NamedTuple):
         if self.posted_after:
             condition &= Q(posted_at__gte=datetime.fromtimestamp(self.posted_after, UTC))
         return condition & self.near.condition() if self.near else condition
+
+
+def salary_period(params: Mapping[str, Any]) -> str:
+    """What `salary_min` is for."""
+    return str(params.get("salary_period") or settings.KINDRED_SALARY_PERIOD)
 
 
 def seconds(moment: datetime | float | None) -> float:

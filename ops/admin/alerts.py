@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import Count, Max
 from django.http import HttpRequest
 from django.urls import reverse
@@ -49,7 +50,8 @@ def _worker() -> Iterator[Alert]:
 
 
 def _incidents() -> Iterator[Alert]:
-    alike = incidents.recent().values("kind", "subject").annotate(count=Count("pk"), latest=Max("pk"))
+    recent = incidents.recent().exclude(kind=Incident.Kind.ENCODER)
+    alike = recent.values("kind", "subject").annotate(count=Count("pk"), latest=Max("pk"))
     counts = dict(alike.values_list("latest", "count"))
     for incident in Incident.objects.filter(pk__in=counts).order_by("-pk"):
         facts = {"ago": timesince(incident.at), "host": incident.host, "count": counts[incident.pk]}
@@ -59,6 +61,23 @@ def _incidents() -> Iterator[Alert]:
             counts[incident.pk],
         )
         yield Alert(str(incident), f"{incident.detail} {when % facts}")
+
+
+def _encoder() -> Iterator[Alert]:
+    """A failure stands until a build has had the encoder, and a live build that lacks it until it is replaced."""
+    if not settings.KINDRED_ENCODER:
+        return
+    sites = Recommender.objects.filter(name__in=enabled_recommenders(), live__summary__has_key="encoder")
+    builds = list(sites.values_list("live__summary", "live__finished_at"))
+    successes = [finished_at for summary, finished_at in builds if summary["encoder"]]
+    failure = incidents.recent().filter(kind=Incident.Kind.ENCODER).order_by("pk").last()
+    if failure and not any(failure.at < finished_at for finished_at in successes):
+        facts = {"ago": timesince(failure.at), "host": failure.host}
+        advice = _("That was %(ago)s ago, on %(host)s. Later builds try again. To do without, set KINDRED_ENCODER=off.")
+        yield Alert(str(failure), f"{failure.detail} {advice % facts}")
+    elif len(successes) < len(builds):
+        detail = _("It goes by words alone, and not by meaning, until it is rebuilt.")
+        yield Alert(_("A live build was made without the encoder."), detail)
 
 
 def _mail() -> Iterator[Alert]:
@@ -133,7 +152,7 @@ def _experiments() -> Iterator[Alert]:
 
 def alerts_for(request: HttpRequest) -> list[Alert]:
     """Those about what the member of staff has permission to view."""
-    checks = {"builds.view_build": [_worker, _incidents, _mail, _builds]}
+    checks = {"builds.view_build": [_worker, _incidents, _encoder, _mail, _builds]}
     if "jobs" in enabled_recommenders():
         checks |= {
             "skills.view_skill": [_vocabulary],

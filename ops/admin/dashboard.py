@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from ops.admin.alerts import alerts_for
 from recommender.admin import results
 from recommender.admin.figures import NO_VALUE, Cell, Table, chart, count, line, percent, share_cell
+from recommender.admin.queries import query_report
 from recommender.builds.kinds import enabled_recommenders
 from recommender.builds.models import Evaluation, Recommender
 from recommender.experiments.figures import total
@@ -23,6 +24,7 @@ from recommender.experiments.report import Report
 from skills.models import UserSkill
 
 _ONBOARDING_BOUNDS = (30, 60, 120, 300)  # seconds
+_QUERIES_SHOWN = 10
 
 
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
@@ -30,19 +32,22 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     may, has_jobs = request.user.has_perm, "jobs" in enabled_recommenders()
     context |= {"title": _("Dashboard"), "alerts": alerts_for(request), "period": results.DEFAULT_PERIOD}
     if has_jobs and may("experiments.view_dailyfigure"):
-        context["results"] = _results()
+        state = RollupState.current()
+        context["results"] = _results(state)
+        context["queries"] = query_report(request, state.queries, _QUERIES_SHOWN)
         if "pages" in settings.KINDRED_FEATURES:
             context["onboarding"] = _onboarding()
     if has_jobs and may("experiments.view_experiment"):
         context["reports"] = [Report.of(experiment) for experiment in Experiment.objects.running()]
     if may("builds.view_build"):
         context["recommenders"] = _recommenders()
+        context["is_encoder_off"] = not settings.KINDRED_ENCODER
     return context
 
 
-def _results() -> dict[str, Any]:
-    days, state = results.last_days(results.DEFAULT_PERIOD), RollupState.current()
-    figures = DailyFigure.objects.filter(day__gte=days[0])
+def _results(state: RollupState) -> dict[str, Any]:
+    days = results.last_days(results.DEFAULT_PERIOD)
+    figures = DailyFigure.objects.of_lists().filter(day__gte=days[0])
     names = _("Recommendations shown"), _("Viewed"), _("Applied for"), _("Hired")
     return {
         "counted_at": state.counted_at,

@@ -19,6 +19,7 @@ class Cell(NamedTuple):
     text: str
     note: str = ""
     bar: float | None = None  # from 0 to 1
+    url: str = ""
 
 
 class Table(NamedTuple):

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from core.admin.base import ModelAdmin
 from recommender.admin.figures import Cell, Chart, Table, funnel_table, lines, percent
+from recommender.admin.queries import query_report
 from recommender.experiments.attribution import WINDOW
 from recommender.experiments.figures import Funnel, funnels
 from recommender.experiments.models import Arm, DailyFigure, RollupState
@@ -67,6 +68,12 @@ def _by_day(figures: QuerySet[DailyFigure]) -> Table:
     return funnel_table(_("Day"), [(Cell(date_format(day)), funnel) for (day,), funnel in reversed(sums.items())])
 
 
+def _by_match(figures: QuerySet[DailyFigure]) -> Table:
+    names = {"exact": _("Exact"), "related": _("Related")}
+    sums = funnels(figures.filter(kind="search"), "source")
+    return funnel_table(_("Match"), [(Cell(names[match]), funnel) for (match,), funnel in sums.items()])
+
+
 @admin.register(DailyFigure)
 class ResultsAdmin(ModelAdmin):
     def get_urls(self) -> list[URLPattern]:
@@ -77,7 +84,8 @@ class ResultsAdmin(ModelAdmin):
             raise PermissionDenied
         period = next((days for days in PERIODS if str(days) == request.GET.get("days")), DEFAULT_PERIOD)
         days, state = last_days(period), RollupState.current()
-        figures = DailyFigure.objects.filter(day__gte=days[0])
+        with_searches = DailyFigure.objects.filter(day__gte=days[0])
+        figures = with_searches.of_lists()
         context = {
             "title": _("Results"),
             "periods": PERIODS,
@@ -90,6 +98,8 @@ class ResultsAdmin(ModelAdmin):
                 _("By arm"): _by_arm(figures),
                 _("By part of the hybrid model"): _by_source(figures, state.shares),
                 _("By day, for users"): _by_day(figures),
+                _("Search results"): _by_match(with_searches),
             },
+            "queries": query_report(request, state.queries),
         }
         return self.render_page(request, "admin/experiments/results.html", context)

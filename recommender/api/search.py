@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from core.api import schemas
-from core.api.params import Choice, Params, SearchParams, Text, limit_field
+from core.api.params import Choice, Flag, Params, SearchParams, Text, limit_field
 from core.records import fields
 from core.records.batch import Record
 from jobs.api import INFERRED, FilterParams, JobCollection
@@ -29,6 +29,7 @@ class JobSearchParams(SearchParams, FilterParams):
     user = Text(fields.identifier, "Among equal matches, this user's skills, preferences and history decide.")
     sort = Choice(fields.choice(SORTS), "By default relevance, or without `q` the date.", choices=SORTS)
     cursor = Text(str, "From `next`. It stands for `offset`.")
+    log = Flag(fields.flag, "Record the search, and its results as shown.", default=True)
 
 
 class CompletionParams(Params):
@@ -74,6 +75,8 @@ class Jobs(JobCollection):
         if params["sort"] == "distance" and search.sort != "distance":
             raise ParseError("sort=distance needs near, with a place that is known.")
         page, total = (search.page(params["limit"]), search.total) if search.text else search.every_job(params["limit"])
+        if params["log"]:
+            search.record(page)
         facets = {
             name: [{"value": value, "count": count} for value, count in counts]
             for name, counts in search.facets().items()

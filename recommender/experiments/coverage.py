@@ -12,7 +12,10 @@ from jobs.models import Event, Job
 
 PERIOD = timedelta(days=7)
 # Plain SQL, since a QuerySet cannot be streamed behind PgBouncer.
-_IMPRESSIONS = "SELECT model, kind, user_id, jobs, sources FROM experiments_shownlist WHERE counted = %s AND at >= %s"
+_IMPRESSIONS = """
+    SELECT model, kind, user_id, jobs, sources FROM experiments_shownlist
+    WHERE counted = %s AND at >= %s AND kind <> 'search'
+"""
 
 
 @dataclass

@@ -13,11 +13,11 @@ from jobs.models import Job
 
 
 class Impression(models.Model):
-    """One page of a job list, as shown. It outlives its build and arm: no foreign keys."""
+    """One page of a job list or a search, as shown. It outlives its build and arm: no foreign keys."""
 
     list_id = models.UUIDField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="impressions")
-    kind = models.CharField(max_length=8)  # personal or similar
+    kind = models.CharField(max_length=8)  # personal, similar or search
     model = models.CharField(max_length=40)
     build_id = models.BigIntegerField(null=True)
     arm_id = models.BigIntegerField(null=True)
@@ -26,6 +26,9 @@ class Impression(models.Model):
     counted = models.BooleanField(default=False)  # in the daily figures
     jobs = models.TextField()  # ids in the order shown, joined by spaces
     sources = models.TextField()  # the source of each, likewise
+    query = models.TextField(db_default="")  # a search's, as typed
+    total = models.PositiveIntegerField(null=True)  # its exact matches
+    starts_search = models.BooleanField(db_default=False)  # not a later page, a reload or a refinement
 
     class Meta:
         db_table = "experiments_shownlist"
@@ -34,11 +37,17 @@ class Impression(models.Model):
         indexes = [models.Index(fields=["counted", "at"], name="shown_list_by_state")]
 
 
+class DailyFigureQuerySet(models.QuerySet["DailyFigure"]):
+    def of_lists(self) -> Self:
+        """People ask for a search's jobs, so its rates say nothing of a recommender."""
+        return self.exclude(kind="search")
+
+
 class DailyFigure(models.Model):
     """What one day's recommendations at one position led to. It names nobody, and is kept for good."""
 
     day = models.DateField()  # on which they were shown, whenever the outcome came
-    kind = models.CharField(max_length=8)  # personal, visitor or similar
+    kind = models.CharField(max_length=8)  # personal, visitor, similar or search
     model = models.CharField(max_length=40)
     source = models.CharField(max_length=40)
     # The sources of `hybrid` that shared the page.
@@ -49,6 +58,8 @@ class DailyFigure(models.Model):
     views = models.BigIntegerField(default=0)
     applications = models.BigIntegerField(default=0)
     hires = models.BigIntegerField(default=0)
+
+    objects = DailyFigureQuerySet.as_manager()
 
     class Meta:
         default_permissions = ("view",)
@@ -87,6 +98,8 @@ class RollupState(models.Model):
     shares = models.JSONField(default=dict)
     coverage = models.JSONField(default=dict)
     coverage_due = models.DateTimeField(default=timezone.now)
+    queries = models.JSONField(default=dict)
+    queries_due = models.DateTimeField(default=timezone.now)
 
     class Meta:
         db_table = "experiments_ledger"

@@ -20,6 +20,7 @@ def impression_data(user: User) -> dict[str, Any]:
                 "model": page.model,
                 "first_place": page.first_position,
                 "jobs": [refs.get(job) for job in page.jobs.split()],
+                **({"query": page.query, "total": page.total} if page.kind == "search" else {}),
             }
             for page in shown
         ],

@@ -21,6 +21,7 @@ from recommender.experiments.coverage import measure_coverage
 from recommender.experiments.figures import Funnel
 from recommender.experiments.mix import measure_shares
 from recommender.experiments.models import Credit, Impression, RollupState
+from recommender.experiments.queries import measure_queries
 
 # An event that arrives after its list has gone credits nothing.
 IMPRESSION_RETENTION = timedelta(days=60)
@@ -28,8 +29,9 @@ IMPRESSION_RETENTION = timedelta(days=60)
 LONGEST_TRANSACTION = timedelta(minutes=15)
 _IMPRESSION_BATCH = 2000
 _EVENT_BATCH = 5000
-# Coverage reads a week of lists, and may take one part in this many of a worker's time.
-_COVERAGE_REST = 200
+# A summary reads weeks of impressions, and may take one part in this many of a worker's time.
+_SUMMARY_REST = 200
+_SUMMARIES = {"coverage": measure_coverage, "queries": measure_queries}  # by `RollupState`'s field
 
 
 def roll_up(seconds: float = float("inf")) -> bool:
@@ -40,10 +42,12 @@ def roll_up(seconds: float = float("inf")) -> bool:
             if time.monotonic() > deadline:
                 return False
     RollupState.objects.update(counted_at=timezone.now(), shares=measure_shares())
-    if (began := timezone.now()) >= RollupState.current().coverage_due:
-        coverage = measure_coverage()
-        rest = (timezone.now() - began) * _COVERAGE_REST
-        RollupState.objects.update(coverage=coverage, coverage_due=began + rest)
+    state = RollupState.current()
+    for name, measure in _SUMMARIES.items():
+        if (began := timezone.now()) >= getattr(state, f"{name}_due"):
+            summary = measure()
+            rest = (timezone.now() - began) * _SUMMARY_REST
+            RollupState.objects.update(**{name: summary, f"{name}_due": began + rest})
     return True
 
 

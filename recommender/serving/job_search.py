@@ -7,19 +7,20 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
-from django.conf import settings
 from django.utils.functional import cached_property
 
 from core import revisions
-from jobs.filters import JobFilters, reach_of
+from jobs.filters import JobFilters, reach_of, salary_period
 from jobs.pay.comparison import yearly
 from recommender.datasets.jobs import engine_filters
 from recommender.engine.jobs.data import ListRequest
 from recommender.engine.jobs.pipeline import JobRecommender
 from recommender.engine.jobs.search.facets import Steps
 from recommender.engine.jobs.search.searcher import JobSearch, Sort
+from recommender.engine.jobs.user import JobState
 from recommender.engine.search.paging import Hit
 from recommender.engine.search.query import ParsedQuery, QueryParser, tokens_of, written
+from recommender.experiments.impressions import SearchDetails, record_impression
 from recommender.serving import job_listing
 from recommender.serving.cursors import SearchPosition
 from recommender.serving.jobs import JobService
@@ -77,6 +78,11 @@ class JobSearchService:
         """False while so many jobs await a build that only some are looked at. Counts may then be too low."""
         return self._lists.overlay.recommender is not None
 
+    @property
+    def state(self) -> JobState:
+        """What the requester has saved, hidden and applied for."""
+        return self._lists.user.state if self.requester.id else JobState()
+
     @cached_property
     def _recommender(self) -> JobRecommender:
         after = self._position.after if self._position.sort == "date" else None
@@ -129,6 +135,27 @@ class JobSearchService:
             self._closed += ineligible
         return self._page_of(hits, limit)
 
+    def record(self, page: SearchPage, *, is_repeat: bool = False) -> UUID | None:
+        """Logs the impression, and gives its id. `is_repeat` is for a reload, or the same query refined.
+
+        Nothing is logged without a query, or for a user with personalisation off.
+        """
+        if not self.text or (self.requester.id and not self.requester.personalise):
+            return None
+        record_impression(
+            list_id=page.id,
+            user_id=self.requester.id,
+            kind="search",
+            model="search",
+            build_id=self.build_id,
+            arm_id=None,
+            first_position=page.first_position,
+            jobs=[hit.id for hit in page.hits],
+            sources=["exact" if hit.is_exact else "related" for hit in page.hits],
+            search=SearchDetails(self.text, self.total, page.first_position == 1 and not is_repeat),
+        )
+        return page.id
+
     def every_job(self, limit: int) -> tuple[SearchPage, int]:
         """With no query and no list rule, for callers that need each record. It gives their number too."""
         after, skip = self._position_in_order().after, self._position.skip
@@ -162,7 +189,7 @@ class JobSearchService:
         return len(self._latest.exact_rows)
 
     def facets(self) -> Facets:
-        per_year = yearly(1, settings.KINDRED_SALARY_PERIOD)
+        per_year = yearly(1, salary_period(self._params))
         quantiles = self._recommender.searcher.facets.salary_quantiles
         steps = {per_year * step: step for step in (_rounded(salary / per_year) for salary in quantiles)}
         facets = self._latest.counts(Steps(list(steps), list(_RADII)))._asdict()

@@ -7,8 +7,8 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from accounts.models import User
-from core import heartbeat
-from core.models import Heartbeat
+from core import heartbeat, incidents
+from core.models import Heartbeat, Incident
 from recommender.builds.models import Build, Evaluation
 from recommender.experiments import figures
 from recommender.experiments.figures import FigureKey, Funnel
@@ -152,3 +152,22 @@ def test_the_page_reads_no_list_and_asks_no_more_as_data_grows(api, healthy):
     roll_up()
     assert len(queries()) == len(before)
     assert not [query for query in before if "shownlist" in query]
+
+
+def test_an_encoder_that_is_off_is_noted_and_no_alarm(healthy):
+    incidents.record(Incident.Kind.ENCODER, "", "No network.")
+    rebuild("jobs")
+    assert warnings() == []
+    assert "The encoder is off" in words(staff("all"))
+
+
+def test_a_missing_encoder_warns_with_its_cause_until_a_build_has_one(healthy, settings, tmp_path, request):
+    rebuild("jobs")
+    settings.KINDRED_ENCODER = str(tmp_path)
+    assert warnings() == ["A live build was made without the encoder."]
+    rebuild("jobs")
+    assert warnings() == ["The encoder could not be loaded, so Kindred went by words alone."]
+    assert f"The folder {tmp_path} holds none of" in words(staff("all"))
+    request.getfixturevalue("encoder")
+    rebuild("jobs")
+    assert "encoder" not in words(staff("all"))

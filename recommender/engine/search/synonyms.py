@@ -9,7 +9,7 @@ from recommender.engine.search.index import Phrase
 from text.search_words import search_term, search_words
 
 MAX_WORDS = 4  # of a phrase that has synonyms
-_MAX_SYNONYMS = 12
+MAX_SYNONYMS = 12  # that a phrase is searched by
 _JOB_ABBREVIATIONS = Path(__file__).with_name("abbreviations.txt")
 
 
@@ -41,7 +41,7 @@ class Synonyms:
     def of(self, phrase: Phrase) -> dict[Phrase, str]:
         """The other phrases, each with its words."""
         others = (entry for entry in self._others.get(phrase, {}).items() if entry[0] != phrase)
-        return dict(islice(others, _MAX_SYNONYMS))
+        return dict(islice(others, MAX_SYNONYMS))
 
     def label(self, phrase: Phrase) -> Phrase | None:
         return self._labels.get(phrase)
