@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
+from operator import attrgetter
 
 from django.db import transaction
 from django.utils import timezone
@@ -23,8 +24,8 @@ from jobs.pay.currencies import currency
 from jobs.pay.records import salary_text, with_pay
 from jobs.places import fields as place_fields
 from jobs.reuse import release_ids
+from jobs.rows import skill_names_by_job
 from skills import vocabulary
-from skills.models import Skill
 from text.hashing import fingerprint
 from text.normalise import fold, fold_words
 
@@ -209,15 +210,11 @@ JOBS = RecordKind(
 
 def job_records(jobs: Sequence[Job]) -> list[Record]:
     """The jobs as the API gives them."""
-    skills = skills_by_job([job.pk for job in jobs])
-    ids = {row.skill_id for rows in skills.values() for row in rows}
-    names = dict(Skill.objects.filter(pk__in=ids).values_list("pk", "name"))
-    return [
-        {name: getattr(job, _RENAMED.get(name, name)) for name in JOBS.fields if name != "skills"}
-        | {
-            "skills": [names[pk] for pk in tags_among(skills[job.pk])],
-            "extracted_skills": [names[row.skill_id] for row in skills[job.pk] if row.mentions],
-            "inferred": inference.as_record(job),
-        }
-        for job in jobs
-    ]
+    skills = skill_names_by_job([job.pk for job in jobs])
+    names = [name for name in JOBS.fields if name != "skills"]
+    values_of = attrgetter(*(_RENAMED.get(name, name) for name in names))
+    records = [dict(zip(names, values_of(job), strict=True)) for job in jobs]
+    for job, record in zip(jobs, records, strict=True):
+        record["skills"], record["extracted_skills"] = skills[job.pk]
+        record["inferred"] = inference.as_record(job)
+    return records

@@ -89,8 +89,8 @@ def document(column: str) -> str:
     return f"CAST({column} AS text)"
 
 
-def spaced(column: str, source: str) -> str:
+def spaced(column: str, source: str, separator: str = " ") -> str:
     """An expression for a column of a subquery as one text, in the subquery's order, with spaces between."""
     if connection.vendor == "sqlite":
-        return f"(SELECT coalesce(group_concat({column}, ' '), '') FROM (SELECT {column} FROM {source}))"
-    return f"array_to_string(ARRAY(SELECT {column} FROM {source}), ' ')"
+        return f"(SELECT coalesce(group_concat({column}, '{separator}'), '') FROM (SELECT {column} FROM {source}))"
+    return f"array_to_string(ARRAY(SELECT {column} FROM {source}), '{separator}')"

@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 
 from core.api import schemas
 from core.api.params import Choice, Flag, Params, SearchParams, Text, limit_field
+from core.db.instances import in_order
 from core.records import fields
 from core.records.batch import Record
 from jobs.api import INFERRED, FilterParams, JobCollection
@@ -105,7 +106,7 @@ def _service(params: Mapping[str, Any]) -> JobSearchService:
 
 
 def _results(page: SearchPage, filters: JobFilters) -> list[Record]:
-    jobs = Job.objects.in_order([hit.id for hit in page.hits])
+    jobs = in_order(Job, [hit.id for hit in page.hits])
     records = job_records(jobs)
     for hit, job, record in zip(page.hits, jobs, records, strict=True):
         record["workplace"], record["level"] = job.workplace_key, job.level_key

@@ -173,7 +173,8 @@ class JobSearchService:
     def matched_words(self, texts: Iterable[str]) -> list[str]:
         """The words of those texts that match the query, as they are written there."""
         terms = self.reading.parsed.terms if self.reading.parsed else set()
-        found = (text[start:stop] for text in texts for start, stop in matching_spans(text, terms))
+        pieces = dict.fromkeys(" ".join(texts).split())
+        found = (piece[start:stop] for piece in pieces for start, stop in matching_spans(piece, terms))
         return list(dict.fromkeys(found)) if terms else []
 
     def _ineligible(self, job_ids: set[int]) -> set[int]:
