@@ -21,7 +21,7 @@ _HYBRID = r"hybrid|hybride[sn]?|hibrid[oa]|ibrid[oa]|hybrydow\w+|гибрид\w*
 _ONSITE = r"on ?site|in office|office based|in person|presencial|presentiel|vor ort"
 _JOB = (
     r"role|position|job|opportunity|vacancy|contract|basis|work|working|workplace|arrangements?|schedule"
-    r"|trabalh\w+|trabajo|vaga|projeto|atuacao"
+    r"|trabalh\w+|trabajo|vaga|projeto|alocacao|atuacao"
     r"|modelo|modalidade?|regime|formato|forma|travail|poste|arbeiten|praca"
 )
 _PLACE = r"location|local|localidade|ubicacion|lieu|standort|li"  # "#LI-Remote" is LinkedIn's tag
@@ -29,7 +29,7 @@ _DAYS = (
     r"(?:(?:[1-4]|one|two|three|four|um|dois|tres|some) ?(?:x|days?|times|dias?|jours?|tage?n?|vezes)"
     r"|(?:once|twice) (?:a|per) \w+)"
 )
-_CONTEXT = 30  # letters on each side of a phrase that can change its sense
+_CONTEXT = 30  # how many letters away a word can change a phrase's sense
 _GAP = r"(?: \w+){0,4}? "
 
 _MENTION = re.compile(
@@ -40,7 +40,8 @@ _UNSPACED_REMOTE = re.compile("远程办公|遠端工作|居家办公|フルリ�
 _OTHER_SENSE = re.compile(
     r"\b(?:remote|remot[oa]) (?:sens\w+|support|access|desktop|control\w*|monitor\w*|sites?|areas?|locations|hands"
     r"|operat\w+|teams?|troubleshoot\w*|assist\w*|users?|pilot|deskside)|(?:suporte|acesso|atendimento|soporte) remoto"
-    r"|\bhybrid (?:cloud|vehicles?|cars?|apps?|mobile|bond\w*|infra\w*|electric|systems?)|(?:the|uk) home office"
+    r"|\bhybrid (?:cloud|vehicles?|cars?|apps?|mobile|bond\w*|infra\w*|electric|systems?)"
+    r"|(?:the|uk) home office|home office support"
 )
 _DENIED = re.compile(
     rf"\b(?:not|no|non|never|cannot|nao|sem|sin|pas|kein\w*|nicht)(?: (?:a|an|be|is|e|de|fully|100|for|offer\w*|done"
@@ -60,14 +61,14 @@ _WHOLLY = re.compile(
     rf"\b(?:fully|full|100|completely|entirely|totalmente|permanently) (?:{_REMOTE})\b|\bremote (?:first|only)\b"
 )
 _AWAY = re.compile(
-    rf"\b(?:{_AT_HOME})\b|\bremote (?:{_JOB})\b|\bwork(?:ing)? remotely\b|^(?:{_REMOTE})$"
-    rf"|\b(?:{_JOB}|{_PLACE}|this)(?: (?:is|will|be|a|de|sera|e|type))* (?:remote|remot[oa]|remotamente)\b"
+    rf"\b(?:{_AT_HOME})\b|\bremote (?:{_JOB})\b|\bwork(?:ing)? remotely\b|^(?:{_REMOTE})$|^remot[oa]\b"
+    rf"|\b(?:{_JOB}|{_PLACE}|this)(?: (?:is|will|be|an?|de|sera|e|type))* (?:remote|remot[oa]|remotamente)\b"
 )
 _AS_A_PERK = re.compile(
     r"\b(?:options?|optional|possibility|possible|can|flexib\w+|may|allowance|days"
-    r"|benefits?|auxilio|moglich\w*|when|if|up to)\b"
+    r"|benefits?|auxilio|moglich\w*|when|whether|while|if|or|up to)\b"
 )
-_AS_A_SKILL = re.compile(r"\b(?:experience|experiencia|able|ability|support\w*|managing|troubleshoot\w*)\b")
+_AS_A_SKILL = re.compile(r"\b(?:experience|able|ability|support\w*|managing|troubleshoot\w*)\b")
 _LABELS = {
     name: re.compile(rf"\b(?:{words})\b") for name, words in ((HYBRID, _HYBRID), (REMOTE, _REMOTE), (ONSITE, _ONSITE))
 }
@@ -109,8 +110,8 @@ def _workplace_of_sentence(words: str) -> str:
     away = _AWAY.search(words)
     if not away:
         return ""
-    before = words[max(0, away.start() - _CONTEXT) : away.start()]
-    around = f"{before}{words[away.start() : away.end() + _CONTEXT]}"
+    before = words[max(0, away.start() - 2 * _CONTEXT) : away.start()]
+    around = words[max(0, away.start() - _CONTEXT) : away.end() + _CONTEXT]
     if _AS_A_SKILL.search(before):
         return ""
     return HYBRID if _AS_A_PERK.search(around) or _LABELS[ONSITE].search(around) else REMOTE

@@ -24,7 +24,7 @@ _TOWN = 15_000  # people: a smaller place's other names are mostly out of use
 _CITY = 100_000  # enough to be known abroad by name alone
 _LARGE_CITY = 250_000  # enough to be meant when its name is among other words
 _SUBURB_KM = 40
-_MAX_PARTS, _MAX_WORDS, _MAX_LETTERS = 12, 8, 24
+_MAX_PARTS, _MAX_WORDS, _MAX_LETTERS = 10, 8, 24
 
 _SEPARATOR = re.compile(r"[,;:|/()\[\]•·，、；（）]|\s[-–—]+\s")  # noqa: RUF001
 _CONJUNCTION = re.compile(r"\s(?:or|and|&|\+|ou|e|y|oder|und|et)\s", re.IGNORECASE)
@@ -77,7 +77,7 @@ class _Part(NamedTuple):
 def geocode(location: str, *, home: str = "", country: str = "", familiar: Container[int] = ()) -> Match:
     """A place in `country`, if that is given. Those in `home` and `familiar` towns are preferred."""
     pieces = [piece for piece in _SEPARATOR.split(location) if piece.strip()][:_MAX_PARTS]
-    parts = [part for piece in pieces for part in _parts_of(piece)]
+    parts = [part for piece in pieces for part in _parts_of(piece)][:_MAX_PARTS]
     match = _Reading(parts, home, country, familiar).match()
     if match.towns or not pieces:
         return match
@@ -158,11 +158,11 @@ def _city_within(key: str) -> list[Town]:
     return []
 
 
-class _Reading(NamedTuple):
-    parts: Sequence[_Part]
-    home: str
-    country: str
-    familiar: Container[int]
+class _Reading:
+    def __init__(self, parts: Sequence[_Part], home: str, country: str, familiar: Container[int]) -> None:
+        self.parts, self.home, self.country, self.familiar = parts, home, country, familiar
+        # What each part would mean on its own.
+        self.cities = [max(part.towns, key=self._prior, default=None) for part in parts]
 
     def match(self) -> Match:
         for position in range(len(self.parts)):
@@ -196,8 +196,9 @@ class _Reading(NamedTuple):
         return sum(any(region.contains(town) for region in part.regions) for part in self._others(position))
 
     def _is_beside_named_city(self, town: Town, position: int) -> bool:
-        cities = (max(part.towns, key=self._prior) for part in self._others(position) if part.towns)
-        return any(distance_km(town.point, city.point) <= _SUBURB_KM for city in cities)
+        cities = [*self.cities[:position], *self.cities[position + 1 :]]
+        close = (city for city in cities if city and abs(city.latitude - town.latitude) < 1)  # a quick first test
+        return any(distance_km(town.point, city.point) <= _SUBURB_KM for city in close)
 
     def _is_plausible(self, town: Town, position: int) -> bool:
         if self.country and town.country != self.country:

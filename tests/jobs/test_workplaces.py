@@ -27,6 +27,7 @@ def workplace(**job):
         ("Not remote.", "onsite"),
         ("This is not a remote position.", "onsite"),
         ("Remote work is not available.", "onsite"),
+        ("Look after yourself, so work from home or take a break.", "hybrid"),
         ("No WFH.", "onsite"),
         ("You give remote support, and run our hybrid cloud.", "onsite"),
         ("Experience of remote work is a plus.", "onsite"),
