@@ -104,7 +104,7 @@ class StateFilter(admin.SimpleListFilter):
 @admin.register(Place)
 class PlaceAdmin(ModelAdmin):
     form = PlaceForm
-    list_display = ("name", "taken_for", "country", "open_jobs", "is_corrected")
+    list_display = ("name", "taken_for", "country", "open_jobs", "origin")
     list_filter = (StateFilter,)
     search_fields = ("name",)
     actions = ("mark_everywhere", "forget")
@@ -168,6 +168,10 @@ class PlaceAdmin(ModelAdmin):
         if place.label:
             return str(_("Somewhere in %s") % place.label)
         return str(_("Unknown: it matches by its words"))
+
+    @display(description=_("According to"), ordering="is_corrected")
+    def origin(self, place: Place) -> str:
+        return str(_("Staff") if place.is_corrected else _("The gazetteer"))
 
     @display(description=_("Open jobs"), ordering="job_count")
     def open_jobs(self, place: Any) -> str:

@@ -110,7 +110,7 @@ def _job_columns(place: Place | None, stated: Point | None, country: str) -> dic
 
 def locate(jobs: Sequence[Job]) -> None:
     """Sets the `JOB_COLUMNS` of jobs that are about to be saved."""
-    places = _places_for({(job.location, job.country) for job in jobs})
+    places = _places_for(dict.fromkeys((job.location, job.country) for job in jobs))
     for job in jobs:
         stated = stated_point(job.latitude, job.longitude)
         vars(job).update(_job_columns(places.get((job.location, job.country)), stated, job.country))

@@ -4,6 +4,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, sorted_unique
 from recommender.engine.jobs.data import DAY, EventKind, Filters
+from recommender.engine.jobs.features import distance
 from recommender.engine.jobs.features.matrix import FeatureMatrix, block, by_field, formatted, stack
 from recommender.engine.jobs.index.terms import Field
 from recommender.engine.jobs.index.vectors import CandidateVectors, QueryVector
@@ -46,6 +47,7 @@ class Features:
             FeatureMatrix(formatted("{}/best", walks.names), np.sqrt(share_of_max(walks.values))),
             self._explicit_signals(),
             self._preferences(),
+            self._distances(),
             self._popularity(),
             self._job(),
             by_field("term_popularity.{}", self.vectors.field_means(graph.popularity.by_term)),
@@ -122,6 +124,13 @@ class Features:
             none=1 - np.sign(ever),
             decline=ever - self._counts["users_day"],
             trending=share_of_max(self._counts["decayed"]),
+        )
+
+    def _distances(self) -> FeatureMatrix:
+        columns, history = self._query.index.columns, self._history
+        return stack(
+            distance.to_history(columns, self.rows, history.rows, history.weights),
+            distance.to_places(columns, self.rows, self._query.user.preferences.near),
         )
 
     def _job(self) -> FeatureMatrix:

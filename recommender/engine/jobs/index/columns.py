@@ -76,8 +76,9 @@ class Columns:
 
     def distances(self, rows: Ints, origins: ArrayLike) -> Floats:
         """Straight-line km from each row's point to each origin: (origins, rows). Infinite without a point."""
-        offsets = self.points[rows] - np.reshape(origins, (-1, 1, 3))
-        return np.where(self.has_point[rows], np.sqrt(np.vecdot(offsets, offsets)), np.inf)
+        axes = zip(self.points.take(rows, axis=0).T, np.reshape(origins, (-1, 3)).T, strict=True)
+        x, y, z = (own - other[:, None] for own, other in axes)
+        return np.where(self.has_point.take(rows), np.sqrt(x * x + y * y + z * z), np.inf)
 
 
 def patched(column: Any, rows: Ints, fresh: Any) -> Any:

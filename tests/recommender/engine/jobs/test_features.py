@@ -63,7 +63,7 @@ def test_every_user_gets_the_same_features_each_with_a_name_of_its_own(recommend
     stranger = matrix_for(recommender, visitor())
     known = matrix_for(recommender, visitor("Baking", did=[(EventKind.VIEW, 1)]))
     assert stranger.names == known.names
-    assert len(set(known.names)) == len(known.names) == len(known.values) == 148
+    assert len(set(known.names)) == len(known.names) == len(known.values) == 153
 
 
 def test_every_fixed_weight_names_a_feature(recommender):
