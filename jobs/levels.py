@@ -85,6 +85,7 @@ _FIRST_JOB = _words(
     clerks? cashiers? crew helpers? packers? pickers?
     cleaners? dishwashers? attendants? waiters? waitress\w* servers?$ baristas? receptionists? porters? labou?rers?
     general_workers? promoters? aides? (?:sales|retail|store|warehouse)_associates? team_members? data_entry
+    (?:package|baggage|material)_handlers? demonstrators? stockers? greeters? couriers? ushers? seasonal
     auxiliar assistente ajudante atendente ayudante asistente \w*helfer\w* aushilfe
     """,
     "助理 アルバイト",

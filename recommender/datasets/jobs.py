@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from functools import cache
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import orjson
@@ -47,7 +48,7 @@ _NEVER = 2e11
 
 
 def engine_filters(filters: JobFilters) -> Filters:
-    coded = {
+    coded: dict[str, Any] = {
         "near": Nearby(*filters.near) if filters.near else None,
         "workplaces": tuple(WORKPLACE_CODES[name] for name in filters.workplaces),
         "levels": tuple(LEVEL_CODES[name] for name in filters.levels),
