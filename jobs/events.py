@@ -17,12 +17,13 @@ from core.cache import ProcessCache
 from core.db import bulk, sql
 from core.records import days, fields
 from core.records.batch import BATCH_SIZE, FieldSpec, Record, RecordError, RecordKind, SaveCounts, write
+from jobs import dismissals
 from jobs.models import MAX_LINE, Event, Job, ReusedId
 from jobs.reuse import with_former_jobs
 
 # Clocks differ, and a local time may be sent without its zone.
 FUTURE_ALLOWANCE = timedelta(days=1)
-_COLUMNS = ("user_id", "job_id", "kind", "query", "at", "list_id", "ref", "key")
+_COLUMNS = ("user_id", "job_id", "kind", "query", "at", "list_id", "ref", "reason", "key")
 _ONCE_A_DAY = ("view", "search", "hire")
 _ONLY_IF_PERSONALISED = ("view", "search")
 _TOGGLES = ("save", "unsave", "dismiss", "undismiss")
@@ -51,6 +52,10 @@ def _job_ids(records: Sequence[Record]) -> dict[str, int]:
     return known
 
 
+def _reason(record: Record) -> str | None:
+    return record.get("reason") if record["kind"] == "dismiss" else None
+
+
 def is_new_each_time(record: Record) -> bool:
     """Whether an event of this kind, with neither an id nor a time, is new each time that it is sent."""
     return str(record.get("kind")).strip().lower() not in ("apply", *_ONCE_A_DAY)
@@ -64,6 +69,8 @@ def event_key(record: Record, now: datetime) -> str:
     what = f"{record['user']}\0{kind}\0{record.get('job') or ''}"
     if record.get("id"):
         return _key_with_id(record)
+    if reason := _reason(record):
+        what += f"\0{reason}"
     if at := record.get("at"):
         return _with_day_prefix(at, _digest(f"{what}\0{record.get('query', '')}\0{at.timestamp()}"))
     if kind in _ONCE_A_DAY:
@@ -139,10 +146,18 @@ def save_events(records: Sequence[Record]) -> SaveCounts:
             sql.moment(days.start_of(record.get("at") or now)),
             list_id.hex if (list_id := record.get("list")) else None,
             record.get("id", ""),
+            _reason(record),
             key,
         )
         for record, key in zip(kept, _keys(kept, now), strict=True)
     ]
+    dismissals.hide_employers(
+        [
+            dismissals.Dismissal(user, job, reason, kind == "undismiss", key)
+            for user, job, kind, _, _, _, _, reason, key in rows
+            if job and (reason or kind == "undismiss")
+        ]
+    )
     created = bulk.insert_many("jobs_event", _COLUMNS, rows)
     return SaveCounts(
         created=created,
@@ -172,6 +187,7 @@ EVENTS = RecordKind(
         "kind": FieldSpec(fields.choice(Event.Kind.values), required=True),
         "job": FieldSpec(fields.identifier, empty=""),
         "query": FieldSpec(fields.line(MAX_LINE), empty=""),
+        "reason": FieldSpec(fields.choice(Event.Reason.values), lenient=True),
         "at": FieldSpec(fields.moment, "time"),
         "list": FieldSpec(fields.list_id),
         "id": FieldSpec(fields.identifier, empty=""),
@@ -183,11 +199,17 @@ EVENTS = RecordKind(
 
 
 def record_event(
-    user: User, kind: Event.Kind, job: Job | None = None, *, query: str = "", list_id: UUID | str | None = None
+    user: User,
+    kind: Event.Kind,
+    job: Job | None = None,
+    *,
+    query: str = "",
+    reason: str = "",
+    list_id: UUID | str | None = None,
 ) -> bool:
     """Stores what a user has just done on the site, and says whether it was new."""
     record = {"user": user.ref, "kind": kind.value, "job": job.ref if job else "", "query": query, "list": list_id}
-    return write(EVENTS, [record])[0].created == 1
+    return write(EVENTS, [record | {"reason": reason}])[0].created == 1
 
 
 def event_records(events: Collection[Event]) -> list[Record]:
@@ -198,6 +220,7 @@ def event_records(events: Collection[Event]) -> list[Record]:
             "kind": event.kind,
             "job": event.job.ref if event.job else None,
             "query": event.query,
+            "reason": event.reason,
             "at": event.at,
             "list": event.list_id,
             "id": event.ref or None,

@@ -279,10 +279,20 @@ class Event(models.Model):
         HIRE = "hire", _("Hired")
         SEARCH = "search", _("Searched")
 
+    class Reason(models.TextChoices):
+        """Why a job was dismissed."""
+
+        EMPLOYER = "employer", _("This employer")
+        KIND = "kind", _("This kind of job")
+        LEVEL = "level", _("The level")
+        PLACE = "place", _("The place")
+        PAY = "pay", _("The pay")
+
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="events", db_index=False)
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="events")
     kind = models.CharField(max_length=9, choices=Kind)
     query = models.CharField(max_length=MAX_LINE, blank=True)
+    reason = models.CharField(max_length=8, choices=Reason, null=True, blank=True)  # noqa: DJ001
     at = models.DateTimeField(default=timezone.now, db_index=True)
     list_id = models.UUIDField(_("list"), null=True, blank=True)
     ref = models.CharField(_("id"), max_length=MAX_ID, blank=True)

@@ -21,7 +21,7 @@ from skills.vocabulary import Vocabulary
 # Most users have fewer events than this, and a plain query reads them all.
 _FEW_EVENTS = 120
 _CHANGES_STATE = "kind NOT IN ('view', 'search')"
-EventRow = tuple[int, str, float, str]  # job id, kind, time, query
+EventRow = tuple[int, str, float, str]  # job id, kind, time, and a search's query or a dismissal's reason
 
 
 class JobSummary(NamedTuple):
@@ -83,10 +83,10 @@ def skill_names_by_job(job_ids: Collection[int]) -> dict[int, list[list[str]]]:
     return {pk: [text.split("\n") if text else [] for text in texts] for pk, *texts in sql.rows_in(query, job_ids)}
 
 
-def state_events(user_id: int) -> list[tuple[int, str]]:
-    """(job id, kind) of all of a user's events but views and searches, oldest first."""
+def state_events(user_id: int) -> list[tuple[int, str, str | None]]:
+    """(job id, kind, reason) of all of a user's events but views and searches, oldest first."""
     own = f"jobs_event WHERE user_id = %s AND {_CHANGES_STATE}"
-    return sql.rows(f"SELECT job_id, kind FROM {own} ORDER BY at, id", [user_id])
+    return sql.rows(f"SELECT job_id, kind, reason FROM {own} ORDER BY at, id", [user_id])
 
 
 def user_events(user_id: int, latest: int) -> list[EventRow]:
@@ -96,7 +96,7 @@ def user_events(user_id: int, latest: int) -> list[EventRow]:
     rows = sql.rows(f"SELECT {_event_columns()} {own} {newest}", [user_id, _FEW_EVENTS])
     if len(rows) < _FEW_EVENTS:
         return rows[::-1]
-    every = f"SELECT id, job_id, kind, at, query {own}"
+    every = f"SELECT id, job_id, kind, at, query, reason {own}"
     views = f"SELECT * FROM ({every} AND kind = 'view' {newest}) AS views"
     searches = f"SELECT * FROM ({every} AND kind = 'search' {newest}) AS searches"
     union = f"{views} UNION ALL {searches} UNION ALL {every} AND {_CHANGES_STATE}"
@@ -125,7 +125,7 @@ def latest_activity(user_id: int, limit: int) -> list[tuple[str, float, str, str
 
 
 def _event_columns() -> str:
-    return f"job_id, kind, {sql.epoch('at')}, query"
+    return f"job_id, kind, {sql.epoch('at')}, CASE kind WHEN 'search' THEN query ELSE coalesce(reason, '') END"
 
 
 def events_since(since: datetime, kind_codes: Mapping[str, int]) -> NDArray[np.float64]:

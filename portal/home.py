@@ -13,6 +13,7 @@ from portal.jobs.activity import recent_activity
 from portal.jobs.matches import list_context
 from portal.skills.editor import editor_context, skills_lacking
 from portal.skills.profile import UserProfile, profile_of
+from recommender.serving.job_reasons import preferences_in_words
 from recommender.serving.jobs import JobService
 
 VISITOR_JOBS = 6
@@ -38,4 +39,5 @@ def _own_home(request: HttpRequest, profile: UserProfile) -> dict[str, Any]:
     if context["lacking"]:
         return context
     service = JobService(profile.requester(), log=is_a_person(request))
-    return context | list_context(request, service) | {"doors": service.skill_gaps()}
+    about = {"doors": service.skill_gaps(), "wants": preferences_in_words(profile.preferences())}
+    return context | list_context(request, service) | about

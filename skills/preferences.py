@@ -32,15 +32,15 @@ def _radius(value: Any) -> float:
 
 
 FIELDS = {
-    "titles": FieldSpec(fields.names(MAX_TITLES), "list"),
-    "level": FieldSpec(fields.choice(Level.values), empty=""),
-    "salary_min": FieldSpec(fields.amount, "number"),
-    "salary_period": FieldSpec(period, empty=""),
+    "titles": FieldSpec(fields.names(MAX_TITLES), "list", lenient=True),
+    "level": FieldSpec(fields.choice(Level.values), empty="", lenient=True),
+    "salary_min": FieldSpec(fields.amount, "number", lenient=True),
+    "salary_period": FieldSpec(period, empty="", lenient=True),
     "location": FieldSpec(fields.names(50), "list"),
-    "radius_km": FieldSpec(_radius, "number"),
+    "radius_km": FieldSpec(_radius, "number", lenient=True),
     "employment_type": FieldSpec(fields.names(50), "list"),
-    "workplace": FieldSpec(_workplaces, "list"),
-    "hidden_companies": FieldSpec(fields.names(MAX_HIDDEN_COMPANIES, _MAX_COMPANY), "list"),
+    "workplace": FieldSpec(_workplaces, "list", lenient=True),
+    "hidden_companies": FieldSpec(fields.names(MAX_HIDDEN_COMPANIES, _MAX_COMPANY), "list", lenient=True),
 }
 _RENAMED = {"location": "locations", "employment_type": "employment_types", "workplace": "workplaces"}
 COLUMNS = {name: _RENAMED.get(name, name) for name in FIELDS}
@@ -62,7 +62,11 @@ class StatedPreferences(NamedTuple):
 
     @classmethod
     def of(cls, user: User) -> Self:
-        return cls.from_record({name: getattr(user, column) for name, column in COLUMNS.items()})
+        return cls.from_columns({column: getattr(user, column) for column in COLUMNS.values()})
+
+    @classmethod
+    def from_columns(cls, row: Mapping[str, Any]) -> Self:
+        return cls.from_record({name: row[column] for name, column in COLUMNS.items()})
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:

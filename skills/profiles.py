@@ -20,6 +20,7 @@ from core.records.batch import KEEP, FieldSpec, Record, RecordKind, SaveCounts, 
 from skills import preferences, vocabulary
 from skills.models import Skill, UserSkill
 from skills.preferences import StatedPreferences
+from text.normalise import fold_words
 
 MAX_SKILLS = 500
 _COLUMNS = preferences.COLUMNS | {"personalise": "personalise"}
@@ -90,12 +91,29 @@ PROFILES = RecordKind(
     save_profiles,
 )
 READMITTED_PROFILES = replace(PROFILES, save=_readmit_and_save)
+# What a person gives on a page is refused, where a file's would be left empty.
+TYPED_PROFILES = replace(
+    PROFILES, fields={name: spec._replace(lenient=False) for name, spec in PROFILES.fields.items()}
+)
 
 
 def save_preferences(user: User, values: Record) -> None:
     """Sets those of `preferences.FIELDS` that are given. Raises `InvalidRecords`."""
-    write(PROFILES, [{"id": user.ref, **values}])
+    write(TYPED_PROFILES, [{"id": user.ref, **values}])
     user.refresh_from_db(fields=list(preferences.COLUMNS.values()))
+
+
+def change_hidden_companies(changes: Sequence[tuple[int, str, bool]]) -> None:
+    """Takes (user id, company, whether to hide it), in the caller's transaction. Lock the users first.
+
+    Where a user has hidden as many as a profile holds, the oldest gives way.
+    """
+    users = User.objects.only("hidden_companies").in_bulk({user for user, _, _ in changes})
+    for pk, company, hides in changes:
+        others = [name for name in users[pk].hidden_companies if fold_words(name) != fold_words(company)]
+        hidden = [*others, company] if hides else others
+        users[pk].hidden_companies = hidden[-preferences.MAX_HIDDEN_COMPANIES :]
+    User.objects.bulk_update(users.values(), ["hidden_companies"])
 
 
 def add_skills(user: User, names: Sequence[str], source: UserSkill.Source) -> None:

@@ -33,7 +33,7 @@ class _EventsAdmin(ReadOnlyAdmin):
 
 @admin.register(Event)
 class EventAdmin(_EventsAdmin):
-    list_display = ("at", "kind", "user", "job", "query")
+    list_display = ("at", "kind", "user", "job", "query", "reason")
     list_filter = ("kind",)
 
 

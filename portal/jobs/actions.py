@@ -3,6 +3,7 @@
 from allauth.core import ratelimit
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -37,12 +38,17 @@ def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpRe
         return too_many
     job = find_job(request, ref)
     card = card_of(job, job_state(user.pk), list_id_of(request))
+    reason = request.POST.get("reason", "")
+    if reason and reason not in Event.Reason.values:
+        raise BadRequest("That is no reason for dismissing a job.")
     if kind in (Event.Kind.SAVE, Event.Kind.UNSAVE):
         marked = card._replace(saved=kind == Event.Kind.SAVE)
+    elif kind == Event.Kind.DISMISS:
+        marked = card._replace(dismissed=True, dismissed_for=reason or card.dismissed_for)
     else:
-        marked = card._replace(dismissed=kind == Event.Kind.DISMISS)
+        marked = card._replace(dismissed=False, dismissed_for="")
     if marked != card:
-        record_event(user, kind, job, list_id=card.list_id)
+        record_event(user, kind, job, reason=reason, list_id=card.list_id)
     here = return_url(request, job.get_absolute_url())
     context = {"card": marked, "here": here}
     if is_partial(request):

@@ -1,14 +1,18 @@
 """Jobs as every list on the site shows them."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 from uuid import UUID
 
-from jobs.models import Job
+from jobs.models import Event, Job
 from jobs.rows import JobSummary, job_summaries
 from portal.skills.profile import Profile
+from recommender.engine.jobs.data import Miss
 from recommender.engine.jobs.user import JobState
-from recommender.serving.jobs import JobList
+from recommender.serving.job_reasons import differences, what_misses
+from recommender.serving.jobs import JobList, JobResult
 from skills import vocabulary
 
 
@@ -22,25 +26,54 @@ class Card(NamedTuple):
     reason: str = ""
     matched: Sequence[str] = ()
     missing: Sequence[str] = ()
+    misses: Sequence[str] = ()  # of the person's preferences
+    divider: str = ""  # on the first card that does not fit: in what it and the rest differ
+    dismissed_for: str = ""  # an `Event.Reason`
 
     @property
     def key(self) -> str:
         """For the ids of its buttons. A template would write a number as people read it."""
         return str(self.job.pk)
 
+    @property
+    def dismiss_reasons(self) -> list[Event.Reason]:
+        """Those that could change the next list."""
+        job = self.job
+        stated = {
+            Event.Reason.EMPLOYER: job.company,
+            Event.Reason.PLACE: job.location,
+            Event.Reason.PAY: job.salary_min or job.salary_max,
+        }
+        return [reason for reason in Event.Reason if stated.get(reason, True)]
+
 
 def card_of(job: Job | JobSummary, state: JobState, list_id: UUID | None = None) -> Card:
     pk = job.pk
-    return Card(job, pk in state.saved, pk in state.dismissed, pk in state.applied, list_id)
+    marks = pk in state.saved, pk in state.dismissed, pk in state.applied
+    return Card(job, *marks, list_id, dismissed_for=state.reasons.get(pk, ""))
 
 
 def recommended(job_list: JobList) -> list[Card]:
     return [
         card_of(item.job, job_list.state, job_list.id)._replace(
-            distance_km=item.distance_km, reason=item.reason, matched=item.matched_skills, missing=item.missing_skills
+            distance_km=item.distance_km,
+            reason=item.reason,
+            matched=item.matched_skills,
+            missing=item.missing_skills,
+            misses=what_misses(item.job, item.misses),
         )
         for item in job_list.results
     ]
+
+
+def with_divider(cards: list[Card], results: Sequence[JobResult], has_preferences: bool) -> list[Card]:
+    """Marks where the jobs that fit come to an end."""
+    unrelated = Miss.TITLE if has_preferences else Miss.NOTHING
+    misses = [item.misses or (Miss.NOTHING if item.is_relevant else unrelated) for item in results]
+    first = next((position for position, miss in enumerate(misses) if miss), None)
+    if first is not None:
+        cards[first] = cards[first]._replace(divider=differences(reduce(or_, misses)))
+    return cards
 
 
 def with_skills(ids: Sequence[int], profile: Profile, state: JobState, list_id: UUID | None = None) -> list[Card]:

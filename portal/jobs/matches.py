@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from core.idempotency import digest
 from portal.interest import is_a_person
-from portal.jobs.cards import recommended
+from portal.jobs.cards import recommended, with_divider
 from portal.skills.editor import skills_lacking
 from portal.skills.profile import profile_of
 from recommender.serving.cursors import unpack_cursor
@@ -18,10 +18,11 @@ from recommender.serving.jobs import JobService
 
 def list_context(request: HttpRequest, service: JobService, limit: int = 10) -> dict[str, Any]:
     page, user = service.page(limit), service.requester
-    choices = user.personalise, user.preferences
+    choices = user.personalise, user.preferences._replace(hidden_companies=())
     # The browser's Back shows a list as it was left, unless this has changed.
     profile_digest = digest(request, sorted(user.skill_ids or user.given_skills), choices)
-    return {"cards": recommended(page), "profile_digest": profile_digest, "after": page.cursor}
+    cards = with_divider(recommended(page), page.results, service.has_preferences)
+    return {"cards": cards, "profile_digest": profile_digest, "after": page.cursor}
 
 
 @require_safe

@@ -1,5 +1,6 @@
 """The skill editor: onboarding's first step, later changes, and a visitor's trial."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -16,12 +17,15 @@ from django_htmx.http import trigger_client_event
 
 from accounts.models import User
 from core.records import fields
+from core.records.batch import InvalidRecords
 from portal.skills.board import SuggestionBoard
 from portal.skills.profile import Profile, UserProfile, profile_of
+from portal.skills.typed import split_skills
 from portal.visitors import is_partial, signed_in
 from recommender.serving.jobs import JobService
 from skills import vocabulary
 from skills.models import UserSkill
+from skills.preferences import MAX_TITLES
 from skills.profiles import MAX_SKILLS
 from skills.search import search_skills
 
@@ -40,6 +44,7 @@ class EditorForm(forms.Form):
     add = _text()  # a result of the search, or the person's own words
     drop = _text()  # one of the person's skills
     job_title = _text()
+    drop_title = _text()  # one of the jobs that the person wants
     others = _text()
     q = _text()
 
@@ -75,6 +80,7 @@ def editor_context(profile: Profile, board: SuggestionBoard | None = None) -> di
     return {
         "board": board,
         "held": profile.skills(),
+        "titles": profile.preferences().titles,
         "lacking": skills_lacking(profile),
         "minimum": settings.KINDRED_MIN_SKILLS,
         "matching": JobService(profile.requester()).matching_count(),
@@ -115,12 +121,17 @@ def _apply(request: HttpRequest, profile: Profile, board: SuggestionBoard, actio
         return {"place": place, "dropped": True} if action.of("drop") else {"place": place, "focus": place}
     added = ""
     if name := action.of("add"):
-        entry = vocabulary.current().find(name)
-        before = profile.skills()
-        try_adding(request, profile, [entry.name if entry else name], UserSkill.Source.SEARCH)
-        added = next((one for one in profile.skills() if one not in before), entry.name if entry else "")
+        names, before = split_skills(name), profile.skills()
+        try_adding(request, profile, names, UserSkill.Source.SEARCH)
+        held_already = next((one for one in names if one in before), "")
+        added = next((one for one in profile.skills() if one not in before), held_already)
     elif title := action.of("job_title"):
         board.title, board.skipped = title, []
+        with suppress(InvalidRecords):  # too long once it is folded, and so no title
+            profile.prefer({"titles": [*profile.preferences().titles, title][-MAX_TITLES:]})
+    elif title := action.of("drop_title"):
+        profile.prefer({"titles": [kept for kept in profile.preferences().titles if kept != title]})
+        return {"dropped": True}
     elif action.of("others"):
         board.skip_rest(_picked(profile))
     else:
@@ -137,7 +148,8 @@ def _found(query: str) -> dict[str, Any]:
     if not query:
         return {}
     is_known = bool(vocabulary.current().find(query))
-    return {"q": query, "found": search_skills(query, MAX_RESULTS), "is_known": is_known}
+    found = {"q": query, "found": search_skills(query, MAX_RESULTS), "is_known": is_known}
+    return found | {"several": names} if len(names := split_skills(query)) > 1 else found
 
 
 @require_safe

@@ -1,60 +1,23 @@
-"""Onboarding's last step: where and how a person wants to work."""
+"""Onboarding's last step: the jobs that a person wants."""
 
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 
 from accounts.models import User
 from core.drafts import keeps_draft, take_draft
-from core.forms import VersionedForm
-from core.records import fields
-from core.records.batch import write
-from portal.jobs.facets import choices, facets
+from jobs.levels import level_of_title
+from portal.jobs.facets import facets
 from portal.skills.editor import skills_lacking
+from portal.skills.preferences_form import PreferencesForm
 from portal.skills.profile import UserProfile
+from portal.skills.typed import is_known
 from portal.visitors import signed_in
 from recommender.serving.jobs import JobService
-from skills.profiles import PROFILES
-
-OFFERED = 10
-
-
-class PreferencesForm(VersionedForm, forms.Form):
-    elsewhere = forms.CharField(
-        label=_("Somewhere else"),
-        required=False,
-        max_length=fields.MAX_NAME,
-        widget=forms.TextInput({"list": "places", "autocomplete": "off"}),
-    )
-
-    def __init__(self, user: User, data: Any = None) -> None:
-        super().__init__(data, initial={"location": user.locations, "employment_type": user.employment_types})
-        for name, label, common in (
-            ("location", _("Where?"), facets().places),
-            ("employment_type", _("What kind of work?"), facets().types),
-        ):
-            offered = choices(common[:OFFERED], self.initial[name], data.getlist(name) if data else [])
-            self.fields[name] = forms.MultipleChoiceField(
-                label=label, choices=offered, required=False, widget=forms.CheckboxSelectMultiple
-            )
-
-    def clean(self) -> dict[str, Any]:
-        given = self.cleaned_data
-        chosen = {
-            "location": [*given.get("location", []), given.get("elsewhere")],
-            "employment_type": given.get("employment_type", []),
-        }
-        try:
-            return {name: PROFILES.fields[name].rule(values) for name, values in chosen.items()}
-        except fields.Invalid:
-            raise forms.ValidationError(_("That is more than a profile can hold. Choose fewer.")) from None
 
 
 @never_cache
@@ -66,11 +29,35 @@ def preferences(request: HttpRequest, user: User) -> HttpResponse:
         message = ngettext("Add %d more skill to go on.", "Add %d more skills to go on.", lacking)
         messages.warning(request, message % lacking)
         return redirect("onboarding")
-    form = PreferencesForm(user, request.POST if request.method == "POST" else take_draft(request, request.path))
+    stored = profile.preferences()
+    sent = request.POST if request.method == "POST" else take_draft(request, request.path)
     if "skip" not in request.POST:
+        form = PreferencesForm(stored, sent)
         if request.method != "POST" or not form.is_valid():
-            context = {"form": form, "facets": facets(), "matching": JobService(profile.requester()).matching_count()}
-            return render(request, "portal/skills/wishes.html", context)
-        write(PROFILES, [{"id": user.ref, **form.cleaned_data}])
+            return _show(request, profile, form)
+        profile.prefer(form.cleaned_data)
+        for place in form.cleaned_data["location"]:
+            if place not in stored.location and not is_known(place):
+                warning = _("“%(place)s” is no place that we know, and no open job names it. Check its spelling.")
+                messages.warning(request, warning % {"place": place})
     User.objects.filter(pk=user.pk, onboarded_at=None).update(onboarded_at=timezone.now())
     return redirect("home")
+
+
+def _show(request: HttpRequest, profile: UserProfile, form: PreferencesForm) -> HttpResponse:
+    service, stored = JobService(profile.requester()), profile.preferences()
+    version, level = form.version_input(), ""
+    if not form.is_bound:
+        suggested = service.suggested_preferences()
+        if not (profile.user.onboarded_at or stored.level):
+            named = set(map(level_of_title, stored.titles))
+            level = suggested.level if not named else named.pop() if len(named) == 1 else ""
+        form = PreferencesForm(stored._replace(level=level or stored.level), suggested_titles=suggested.titles)
+    context = {
+        "form": form,
+        "version": version,
+        "level_is_suggested": bool(level),
+        "facets": facets(),
+        "matching": service.matching_count(),
+    }
+    return render(request, "portal/skills/wishes.html", context)

@@ -95,7 +95,7 @@ class VisitorProfile:
         return StatedPreferences.from_record(self.session.get("preferences", {}))
 
     def prefer(self, values: Record) -> None:
-        validator = RecordValidator(replace(profiles.PROFILES, always=()))
+        validator = RecordValidator(replace(profiles.TYPED_PROFILES, always=()))
         checked = validator.validate([(0, values)])
         if validator.errors:
             raise InvalidRecords(validator.errors)

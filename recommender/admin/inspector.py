@@ -1,5 +1,6 @@
 """The inspector: one user's list from every model, and why a job is not on it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
@@ -14,9 +15,12 @@ from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminTextInputWi
 from accounts.models import User
 from jobs.filters import JobFilters
 from jobs.models import Event, Job
+from jobs.rows import job_summaries
 from recommender.builds.kinds import enabled_recommenders
 from recommender.engine.jobs.build import MODELS
 from recommender.engine.jobs.data import ExclusionReason
+from recommender.engine.jobs.pipeline import Placement
+from recommender.serving.job_reasons import preferences_in_words, what_misses
 from recommender.serving.jobs import JobService
 from recommender.serving.users import Requester
 from skills.profiles import skills_of
@@ -27,10 +31,12 @@ _ABSENCES = {
     ExclusionReason.UNKNOWN: _("Never a candidate: it came after the build, and waits for the next one."),
     ExclusionReason.CLOSED: _("Closed."),
     ExclusionReason.EXCLUDED: _("The user applied for it."),
+    ExclusionReason.HIDDEN_COMPANY: _("The user has hidden its employer."),
     ExclusionReason.FILTERED: _("Filtered out."),
     ExclusionReason.REPOST: _(
         "The same advert was posted twice, and the other has its place or was applied for or dismissed."
     ),
+    ExclusionReason.NEAR_COPY: _("A near-copy: a job with much the same description has its place, or was dismissed."),
     ExclusionReason.NOT_A_CANDIDATE: _("Never a candidate: this model found nothing that leads to it."),
 }
 
@@ -88,12 +94,14 @@ def _findings(user: User, job: Job | None, filters: JobFilters) -> dict[str, Any
     for model in MODELS:
         service = JobService(requester, model, filters=filters)
         verdict = _verdict(job, service) if job else ""
-        columns.append({"model": model, "results": service.page().results, "verdict": verdict})
+        results = [(result, what_misses(result.job, result.misses)) for result in service.page().results]
+        columns.append({"model": model, "results": results, "verdict": verdict})
     return {
         "person": user,
         "job": job,
         "served": JobService(requester).model,
         "skills": skills.values(),
+        "wants": preferences_in_words(requester.preferences),
         "events": user.events.select_related("job").order_by("-at")[:LATEST_EVENTS],
         "columns": columns,
     }
@@ -105,9 +113,23 @@ def _verdict(job: Job, service: JobService) -> str:
     if not job.is_open:
         has_expired = job.status == Job.Status.OPEN
         return str(_("Expired.") if has_expired else _ABSENCES[ExclusionReason.CLOSED])
-    rank = service.rank_of(job.pk)
-    if not isinstance(rank, ExclusionReason):
-        return str(_("Ranked %s.") % ordinal(rank))
-    if rank == ExclusionReason.EXCLUDED and job.pk not in service.user.state.applied:
+    placement = service.placement_of(job.pk)
+    if not isinstance(placement, ExclusionReason):
+        return " ".join(map(str, _placed_because(job, placement, service)))
+    if placement == ExclusionReason.EXCLUDED and job.pk not in service.user.state.applied:
         return str(_("The user dismissed it."))
-    return str(_ABSENCES[rank])
+    return str(_ABSENCES[placement])
+
+
+def _placed_because(job: Job, placement: Placement, service: JobService) -> Iterator[object]:
+    rank, item = placement
+    yield _("Ranked %s.") % ordinal(rank)
+    if misses := what_misses(job_summaries([job.pk])[job.pk], item.misses):
+        yield _("It follows the jobs that fit, and the user is told: %s.") % "; ".join(misses)
+    elif service.has_preferences:
+        is_unrelated = _("It meets every preference, but is outside their line of work, so relevant jobs lead.")
+        yield _("It meets every preference.") if item.is_relevant else is_unrelated
+    if item.is_deferred:
+        yield _("It was moved down for variety, since its company has other jobs just above it.")
+    if job.pk in service.user.events.jobs and job.pk not in service.user.state.dismissed:
+        yield _("They have opened it, so the jobs that they have not come first.")

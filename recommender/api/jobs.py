@@ -23,6 +23,7 @@ from recommender.engine.jobs.build import MODELS
 from recommender.serving.cursors import unpack_cursor
 from recommender.serving.jobs import SIMILAR, JobService
 from recommender.serving.users import Requester
+from skills.preferences import MAX_TITLES
 
 _RESULT = schemas.object_of(
     **dict.fromkeys(("id", "title", "company", "location", "reason"), schemas.TEXT),
@@ -31,15 +32,22 @@ _RESULT = schemas.object_of(
     score=schemas.NUMBER,
     matched_skills=schemas.NAMES,
     missing_skills=schemas.NAMES,
+    fits={"type": "boolean"},
+    misses=schemas.NAMES,
 )
 _LIST = schemas.object_of(
-    list=schemas.TEXT, model=schemas.TEXT, results=schemas.array(_RESULT), next=schemas.nullable(schemas.TEXT)
+    list=schemas.TEXT,
+    model=schemas.TEXT,
+    results=schemas.array(_RESULT),
+    next=schemas.nullable(schemas.TEXT),
+    unknown=schemas.NAMES,
 )
 
 
 class UserParams(FilterParams):
     user = Text(fields.identifier, "The user's id. An unknown one gets the list for a stranger.")
     skill = repeated(fields.line(fields.MAX_NAME), "A skill that the visitor has.")
+    title = repeated(fields.line(fields.MAX_NAME), "A job that the visitor wants.")
     viewed = repeated(fields.identifier, "The id of a job that the visitor viewed, the latest last.")
     limit = limit_field(10)
 
@@ -75,7 +83,8 @@ class JobsForUser(APIView):
         page = service.page(params["limit"], params)
         next_page = f"{request.path}?{urlencode({'cursor': page.cursor})}" if page.cursor else None
         results = [result.as_record() for result in page.results]
-        return Response({"list": page.id, "model": service.model, "results": results, "next": next_page})
+        reply = {"list": page.id, "model": service.model, "results": results, "next": next_page}
+        return Response(reply | {"unknown": service.requester.unknown_skills})
 
     def _read_cursor(self, cursor: str) -> tuple[list[int], dict[str, Any]]:
         with suppress(BadSignature):
@@ -91,7 +100,9 @@ class SimilarJobs(JobsForUser):
 
 
 def _service(params: Mapping[str, Any], **options: Any) -> JobService:
-    requester = Requester.find(params["user"], params["skill"], params["viewed"])
+    if len(params["title"]) > MAX_TITLES:
+        raise ParseError(f"title may be given up to {MAX_TITLES} times.")
+    requester = Requester.find(params["user"], params["skill"], params["viewed"], params["title"])
     return JobService(requester, filters=JobFilters.of(params), **options)
 
 

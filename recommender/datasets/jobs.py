@@ -1,6 +1,6 @@
 """Jobs and events as the engine takes them, for a build and for a request alike."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from functools import cache
 from itertools import islice
@@ -14,12 +14,15 @@ from django.utils import timezone
 from scipy.sparse import csr_array
 
 from accounts.models import User
+from core import revisions
 from core.db import sql
 from core.db.arrays import read_columns
 from core.encoder import site_encoder
 from core.records.markup import plain_text
+from jobs import filters as job_filters
 from jobs.filters import JobFilters
 from jobs.models import Job, posted_by
+from jobs.pay.comparison import yearly
 from jobs.rows import events_since, job_rows, job_skill_rows, searches_since
 from recommender.engine.arrays import Ints
 from recommender.engine.jobs.data import (
@@ -36,6 +39,7 @@ from recommender.engine.jobs.data import (
     Workplace,
 )
 from skills.models import Skill, UserSkill
+from skills.preferences import COLUMNS, StatedPreferences
 from text.hashing import fingerprint
 
 KIND_CODES = {kind.name.lower(): kind.value for kind in EventKind}
@@ -62,8 +66,12 @@ def company_code(key: str) -> int:
     return fingerprint(key) if key else 0
 
 
-def preferences_of(locations: Sequence[str], employment_types: Sequence[str]) -> Filters:
-    return engine_filters(JobFilters.of({"location": locations, "employment_type": employment_types}))
+def wanted_filters(stated: StatedPreferences, places_revision: int | None = None) -> JobFilters:
+    """The filters that a job passes if it states, and meets, all of those preferences but the titles."""
+    given = {"employment_type": stated.employment_type, "workplace": stated.workplace, "level": stated.level}
+    salary = yearly(stated.salary_min, stated.salary_period) if stated.salary_min else 0.0
+    near = job_filters.Nearby.of(stated.location, stated.radius_km, places_revision)
+    return JobFilters.of(given)._replace(salary=salary, near=near)
 
 
 def job_data(days: int) -> JobData:
@@ -117,10 +125,17 @@ def _user_skills(opted_out: list[int], not_hidden: list[int]) -> UserSkills:
 
 
 def _preferences() -> dict[int, Filters]:
-    users = User.objects.filter(personalise=True).exclude(locations=[], employment_types=[])
-    rows = users.values_list("pk", "locations", "employment_types").iterator()
-    shared = cache(preferences_of)  # most users prefer what others do
-    return {pk: shared(tuple(places), tuple(types)) for pk, places, types in rows}
+    unstated = {"locations": [], "employment_types": [], "workplaces": [], "level": "", "salary_min": None}
+    users = User.objects.filter(personalise=True).exclude(**unstated)
+    revision = revisions.current()[revisions.PLACES]
+
+    @cache  # most users prefer what others do
+    def shared(stated: StatedPreferences) -> Filters:
+        return engine_filters(wanted_filters(stated, revision))
+
+    rows = users.values("pk", *COLUMNS.values()).iterator()
+    stated = ((row["pk"], StatedPreferences.from_columns(row)) for row in rows)
+    return {pk: shared(each._replace(titles=(), hidden_companies=())) for pk, each in stated}
 
 
 def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from django.core import signing
 
+from recommender.engine.jobs.rerank import WINDOW
 from recommender.engine.search.paging import Hit
 
 # Keeps a cursor within the length of address that proxies take.
@@ -19,7 +20,9 @@ _signer = signing.Signer(salt="job list cursor")
 
 def pack_cursor(shown: Sequence[int], params: Any = None) -> str:
     """`params` is any JSON value that the next page needs."""
-    gaps = [later - earlier for earlier, later in pairwise([0, *sorted(shown)])]
+    # Sorted ids pack well, but the latest keep their order: variety runs on across pages.
+    ordered = [*sorted(shown[:-WINDOW]), *shown[-WINDOW:]]
+    gaps = [later - earlier for earlier, later in pairwise([0, *ordered])]
     return _signer.sign_object([gaps, params], compress=True)
 
 

@@ -47,7 +47,7 @@ def _lists_between(id_range: tuple[int, int], limit: int) -> list[dict[str, obje
     offers = []
     for requester, service in zip(requesters, services, strict=True):
         latest, rows = service.settings.history.latest, events[requester.id]
-        service.user = requester.context(latest, service.vocab, rows, pending)
+        service.user = requester.context(latest, service.vocab, rows, pending, service.wanted)
         service.jobs = _summaries.get(revs[revisions.JOBS], lambda _: {})
         offers.append(service.recommend(limit))
         del service.recommender  # past the overlay's cap each has a large one of its own

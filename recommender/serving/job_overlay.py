@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, cached_property
+from itertools import product
 
 from django.db.models import Count, Q
 from django.utils import timezone
@@ -54,7 +55,7 @@ class JobOverlay:
         return is_current or time.monotonic() < self.cooldown_until
 
     def recommender_for(
-        self, user: UserContext, filters: JobFilters, shown: Sequence[int], job: int | None
+        self, user: UserContext, filters: JobFilters, shown: Sequence[int], job: int | None, wanted: JobFilters
     ) -> JobRecommender:
         """Past the cap, it has only the changed jobs that matter to this request."""
         if self.recommender:
@@ -67,6 +68,11 @@ class JobOverlay:
         job_ids = _candidates(eligible, list(user.skills), seeds[:SEED_JOBS])
         for title in Job.objects.filter(pk__in=seeds[:SEED_JOBS]).values_list("title", flat=True):
             job_ids |= self._titled_like(title, eligible, CANDIDATES_PER_INDEX // SEED_JOBS)
+        fitting = eligible.filter(wanted.condition())
+        if any(wanted):
+            job_ids |= _candidates(fitting, list(user.skills), seeds[:SEED_JOBS])
+        for title, among in product(user.titles, [eligible, fitting] if any(wanted) else [eligible]):
+            job_ids |= self._titled_like(title, among, CANDIDATES_PER_INDEX // len(user.titles))
         job_ids.update(changed.filter(pk__in=[*seeds, *excluded]).ids())
         return _recommender(self.build, job_ids)
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from string import capwords
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
@@ -13,21 +14,25 @@ from jobs.models import Job, open_at, satisfies
 from jobs.places.geometry import Point, nearest_km
 from jobs.rows import JobSummary, job_summaries, user_events
 from recommender.builds.live import arm_live, live
-from recommender.datasets.jobs import engine_filters, job_table
-from recommender.engine.jobs.data import ExclusionReason, ListRequest, Recommendation
-from recommender.engine.jobs.pipeline import JobRecommender
+from recommender.datasets.jobs import engine_filters, job_table, wanted_filters
+from recommender.engine.jobs.data import INFERRED, ExclusionReason, ListRequest, Miss, Recommendation
+from recommender.engine.jobs.pipeline import JobRecommender, Placement
 from recommender.engine.jobs.user import JobState, UserContext
 from recommender.experiments.assignment import arm_for
 from recommender.experiments.impressions import record_impression
 from recommender.experiments.mix import measured_shares
 from recommender.serving.cursors import MAX_SHOWN, pack_cursor
 from recommender.serving.job_overlay import current_overlay
-from recommender.serving.job_reasons import reason_for
+from recommender.serving.job_reasons import MISS_NAMES, reason_for, what_fits
+from recommender.serving.synonyms import job_synonyms
 from recommender.serving.users import Requester, pending_skills
 from skills import vocabulary
+from skills.preferences import StatedPreferences
+from text.normalise import fold
 
 SIMILAR = "similar"  # the model's name in a list of similar jobs
 NO_FILTERS = JobFilters()
+MAX_MISSING_SKILLS = 3
 
 
 class JobResult(NamedTuple):
@@ -37,6 +42,8 @@ class JobResult(NamedTuple):
     matched_skills: list[str]
     missing_skills: list[str]
     source: str
+    misses: Miss
+    is_relevant: bool
     distance_km: float | None = None  # from the places that were asked for
 
     def as_record(self) -> dict[str, object]:
@@ -53,6 +60,8 @@ class JobResult(NamedTuple):
             "reason": self.reason,
             "matched_skills": self.matched_skills,
             "missing_skills": self.missing_skills,
+            "fits": not self.misses & ~INFERRED,
+            "misses": [name for miss, name in MISS_NAMES.items() if miss in self.misses] if self.misses else [],
         }
 
 
@@ -91,7 +100,7 @@ class JobService:
         self.shown, self.log = shown, log
         self.jobs: dict[int, JobSummary] = {}  # those read so far
         model = SIMILAR if seed_job else model
-        revs = revs or revisions.current()
+        self._revs = revs = revs or revisions.current()
         self.arm = None
         if requester.id and requester.personalise and not model:
             self.arm = arm_for(requester.id, requester.ref, revs, enrol=log)
@@ -104,23 +113,28 @@ class JobService:
         own_build = arm.id if arm and arm.build_id else None
         self.overlay = current_overlay(self.live, revs[revisions.JOBS], own_build)
         self.vocab = vocabulary.current(revs[revisions.VOCABULARY])
+        self.wanted = wanted_filters(requester.in_force, revs[revisions.PLACES])
 
     @cached_property
     def user(self) -> UserContext:
         requester, latest = self.requester, self.settings.history.latest
         rows = user_events(requester.id, latest) if requester.id else []
         pending = pending_skills([requester], self.vocab)
-        return requester.context(latest, self.vocab, rows, pending)
+        return requester.context(latest, self.vocab, rows, pending, self.wanted)
 
     @cached_property
     def recommender(self) -> JobRecommender:
-        return self.overlay.recommender_for(self.user, self.filters, self.shown, self.seed_job)
+        return self.overlay.recommender_for(self.user, self.filters, self.shown, self.seed_job, self.wanted)
 
     @cached_property
     def _origins(self) -> Sequence[Point]:
         """What distances are measured from."""
         near = self.filters.near or self.user.preferences.near
         return near.points if near else ()
+
+    @property
+    def has_preferences(self) -> bool:
+        return bool(self.user.titles) or any(self.wanted)
 
     def page(self, limit: int = 10, params: object = None) -> JobList:
         """The next jobs. The cursor carries `params` to the page after them."""
@@ -174,25 +188,56 @@ class JobService:
         """The missing skills that would make the most open jobs a good match."""
         request = self._request(2 * limit + 5)  # some may have been hidden since the build
         counts = self.recommender.skill_gaps(self.user, request, self.settings)
-        skills = self.vocab.entries
-        gaps = [SkillGap(skills[pk].name, jobs) for pk, jobs in counts if pk in skills]
-        return gaps[:limit]
+        skills, jobs = self.vocab.entries, dict(counts)
+        return [SkillGap(skills[pk].name, jobs[pk]) for pk in self._lacking(jobs)[:limit]]
 
     def matching_count(self) -> int:
         """How many open jobs are a good match for the requester's skills."""
         return self.recommender.matching_count(self.user, self._request(1), self.settings)
 
-    def rank_of(self, job: int) -> int | ExclusionReason:
-        """The job's rank in the requester's list, from 1, or why it has none."""
-        recommender = self.overlay.recommender_for(self.user, self.filters, (), job)
-        return recommender.rank_of(self.model, self.user, job, self._request(1), self.settings)
+    def suggested_preferences(self) -> StatedPreferences:
+        """The titles and the level that the requester's line of work suggests."""
+        job_ids, level = self.recommender.suggestions(self.user, self._request(1), self.settings)
+        jobs = job_summaries(job_ids)
+        wanted = set(map(fold, self.user.titles))
+        titles = (jobs[pk].title for pk in job_ids if pk in jobs and fold(jobs[pk].title) not in wanted)
+        names = tuple(capwords(title) if title.isupper() else title for title in titles if title)
+        return StatedPreferences(titles=names, level="" if level is None else level.name.lower())
+
+    def key_skills(self) -> list[int]:
+        """Of the requester's line of work, for `missing_skills`."""
+        return self.recommender.key_skills(self.user, self._request(1), self.settings)
+
+    def missing_skills(self, job: JobSummary, key_skills: Sequence[int]) -> list[str]:
+        """The few of the job's skills that the requester lacks, and that matter in their line of work."""
+        asked = set(job.skills)
+        lacking = self._lacking(pk for pk in key_skills if pk in asked)
+        return [self.vocab.entries[pk].name for pk in lacking[:MAX_MISSING_SKILLS]]
+
+    def _lacking(self, skill_ids: Iterable[int]) -> list[int]:
+        """Each skill once, under whichever of its names comes first."""
+        canonical, lacking = self.vocab.canonical, dict[int, int]()
+        for pk in skill_ids:
+            if pk in self.vocab.entries and canonical(pk) not in self._own_skills:
+                lacking.setdefault(canonical(pk), pk)
+        return list(lacking.values())
+
+    @cached_property
+    def _own_skills(self) -> set[int]:
+        return set(map(self.vocab.canonical, self.user.skills))
+
+    def placement_of(self, job: int) -> Placement | ExclusionReason:
+        """The job's place in the requester's list, or why it has none."""
+        recommender = self.overlay.recommender_for(self.user, self.filters, (), job, self.wanted)
+        return recommender.placement_of(self.model, self.user, job, self._request(1), self.settings)
 
     def _request(self, limit: int, closed: Sequence[int] = ()) -> ListRequest:
         learns_mix = self.model == "hybrid" and not (self.arm and self.arm.sets_the_mix)
         shares = measured_shares() if learns_mix else {}
         closed = [*self.overlay.closed, *closed]
         filters = engine_filters(self.filters)
-        return ListRequest(time.time(), limit, filters, self.shown, closed, shares)
+        synonyms = job_synonyms(self._revs) if self.user.titles else None
+        return ListRequest(time.time(), limit, filters, self.shown, closed, shares, synonyms)
 
     def _ineligible(self, job_ids: set[int]) -> set[int]:
         """The database has the last word, since the overlay may be a moment old."""
@@ -204,6 +249,18 @@ class JobService:
 
     def _explain(self, item: Recommendation) -> JobResult:
         job, other = self.jobs[item.job], self.jobs.get(item.reason_job or 0)
-        matched, missing = job.split_skills(self.user.skills, self.vocab)
-        reason = reason_for(item, matched, missing, other.title if other else "")
-        return JobResult(job, item.score, reason, matched, missing, item.source, nearest_km(job.point, self._origins))
+        matched, _ = job.split_skills(self.user.skills, self.vocab)
+        telling = sorted(matched, key=self._skill_ranks.__getitem__) if len(matched) > 1 else matched
+        fitting = what_fits(job, item.misses, self.wanted) if any(self.wanted) else []
+        reason = reason_for(item, telling, fitting, other.title if other else "")
+        missing = self.missing_skills(job, item.key_skills)
+        fit = item.misses, item.is_relevant, nearest_km(job.point, self._origins)
+        return JobResult(job, item.score, reason, matched, missing, item.source, *fit)
+
+    @cached_property
+    def _skill_ranks(self) -> dict[str, int]:
+        """The requester's skills by name, the rarest among the jobs first."""
+        known = [pk for pk in self.user.skills if pk in self.vocab.entries]
+        jobs = self.overlay.build.segment.skill_frequencies
+        rarest = sorted(known, key=lambda pk: jobs[pk] if pk < len(jobs) else 0)
+        return {self.vocab.entries[pk].name: rank for rank, pk in enumerate(rarest)}

@@ -3,15 +3,16 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 
 from accounts.models import User
 from jobs.events import ids_by_ref
+from jobs.filters import JobFilters, company_key
 from jobs.rows import EventRow, state_events
-from recommender.datasets.jobs import KIND_CODES, preferences_of
+from recommender.datasets.jobs import KIND_CODES, company_code, engine_filters
 from recommender.engine.jobs.data import EventKind, Events, Searches
 from recommender.engine.jobs.user import JobState, UserContext
 from skills import vocabulary
@@ -22,12 +23,13 @@ from skills.vocabulary import Vocabulary, names_by_id
 
 
 def job_state(user_id: int) -> JobState:
-    return JobState.of((job, KIND_CODES[kind]) for job, kind in state_events(user_id))
+    events = [(job, KIND_CODES[kind], reason) for job, kind, reason in state_events(user_id)]
+    return JobState.of(event[:2] for event in events).with_reasons(events)
 
 
 @dataclass(frozen=True)
 class Requester:
-    """A user, a visitor who gives skills and viewed jobs, or both."""
+    """A user, a visitor who gives skills, titles and viewed jobs, or both."""
 
     id: int | None = None
     ref: str = ""
@@ -36,40 +38,65 @@ class Requester:
     skill_ids: Sequence[int] = ()  # of their profile
     given_skills: Mapping[int, str] = field(default_factory=dict)
     viewed: Sequence[int] = ()
+    given_titles: Sequence[str] = ()
+    unknown_skills: Sequence[str] = ()  # that were given, and that the vocabulary lacks
 
     @classmethod
     def of(cls, user: User, skill_ids: Iterable[int]) -> Self:
         return cls(user.pk, user.ref, user.personalise, StatedPreferences.of(user), list(skill_ids))
 
     @classmethod
-    def find(cls, ref: str | None, skills: Sequence[str] = (), viewed: Sequence[str] = ()) -> Self:
+    def find(
+        cls, ref: str | None, skills: Sequence[str] = (), viewed: Sequence[str] = (), titles: Sequence[str] = ()
+    ) -> Self:
         """From the API's names. An unknown user is a visitor, and unknown skills and jobs are passed over."""
-        entries = map(vocabulary.current().find, skills) if skills else ()
-        given_skills = {entry.id: entry.name for entry in entries if entry}
+        entries = dict(zip(skills, map(vocabulary.current().find, skills), strict=True)) if skills else {}
         job_ids = ids_by_ref(viewed) if viewed else {}
-        jobs = [job_ids[job] for job in viewed if job in job_ids]
+        given: dict[str, Any] = {
+            "given_skills": {entry.id: entry.name for entry in entries.values() if entry},
+            "viewed": [job_ids[job] for job in viewed if job in job_ids],
+            "given_titles": titles,
+            "unknown_skills": [name for name, entry in entries.items() if name and not entry],
+        }
         if ref and (profile := profile_row(ref)):
-            return cls(*profile, given_skills, jobs)
-        return cls(given_skills=given_skills, viewed=jobs)
+            return cls(*profile, **given)
+        return cls(**given)
+
+    @property
+    def in_force(self) -> StatedPreferences:
+        """The preferences that shape their lists. With personalisation off, only hidden employers do."""
+        stated = self.preferences
+        if self.id and not self.personalise:
+            stated = StatedPreferences(hidden_companies=stated.hidden_companies)
+        if not self.given_titles:
+            return stated
+        return stated._replace(titles=tuple(dict.fromkeys([*filter(None, self.given_titles), *stated.titles])))
 
     def context(
-        self, latest: int, vocab: Vocabulary, rows: Sequence[EventRow], pending: Mapping[int, str]
+        self, latest: int, vocab: Vocabulary, rows: Sequence[EventRow], pending: Mapping[int, str], wanted: JobFilters
     ) -> UserContext:
         """With the `latest` of their event `rows`, and those `pending_skills` that they have."""
-        now = time.time()
+        now, stated = time.time(), self.in_force
         stored = [(job, KIND_CODES[kind], at) for job, kind, at, _ in rows if kind != "search"]
         viewed = [(job, EventKind.VIEW, now) for job in self.viewed]
+        profile = UserContext(
+            skills=self.given_skills,
+            preferences=engine_filters(wanted),
+            titles=stated.titles,
+            hidden_companies=[company_code(company_key(name)) for name in stated.hidden_companies],
+        )
         if not self.personalise:
             # What they applied for or dismissed still stays out of their lists.
             state = JobState.of(event[:2] for event in stored)
-            events = _events(viewed[-latest:], now)
-            return UserContext(skills=self.given_skills, events=events, state=state)
+            return replace(profile, events=_events(viewed[-latest:], now), state=state)
         skills = {pk: vocab.entries[pk].name for pk in self.skill_ids if pk in vocab.entries}
         skills |= {pk: name for pk, name in pending.items() if pk in self.skill_ids}
-        skills |= self.given_skills
-        preferences = preferences_of(self.preferences.location, self.preferences.employment_type)
-        profile = UserContext(self.id, skills, preferences)
-        return profile.with_activity(_events(stored + viewed, now), _searches(rows, now), latest)
+        profile = replace(profile, id=self.id, skills=skills | self.given_skills)
+        context = profile.with_activity(_events(stored + viewed, now), _searches(rows, now), latest)
+        if not context.state.dismissed:
+            return context
+        reasons = ((job, KIND_CODES[kind], reason) for job, kind, _, reason in rows if kind != "search")
+        return replace(context, state=context.state.with_reasons(reasons))
 
 
 def requesters_between(first_id: int, last_id: int) -> list[Requester]:

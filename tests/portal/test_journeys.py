@@ -53,7 +53,7 @@ def test_a_new_user_goes_from_sign_up_to_an_application_with_one_search_and_taps
 
     first = page.locator(".job").first
     expect(first).to_contain_text("Nurse")
-    expect(first).to_contain_text("of its 6 skills")
+    expect(first).to_contain_text("which you have")
     first.get_by_role("link").click()
     page.get_by_label("Your name").fill("Ada Lovelace")
     page.get_by_role("button", name="Apply").dblclick()

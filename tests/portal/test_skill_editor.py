@@ -118,9 +118,10 @@ def test_only_reading_the_site_starts_no_session(board, client):
 
 
 def test_a_skill_that_opens_doors_is_added_from_the_home_page(api, ada, client):
-    api.post("jobs/", {"id": "new", "title": "Ward cook", "skills": ["First Aid", "Tray Service", "Baking", "Pastry"]})
+    api.post("jobs/", {"id": "new", "title": "Nurse", "skills": ["First Aid", "Care Plans", "Baking", "Pastry"]})
     api.post("jobs/", {"id": "lone", "title": "Porter", "skills": ["Trolleys"]})
     doors = offered(client.get("/"))
+    assert doors == ["Care Plans"]
     client.post("/onboarding/door/", {"tap": doors[0]})
     assert held(ada)[-1] == (doors[0], "suggestion")
     assert doors[0] not in offered(client.get("/"))

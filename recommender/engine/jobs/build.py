@@ -8,12 +8,14 @@ import numpy as np
 from recommender.engine.jobs.baselines.hybrid import HybridConfig
 from recommender.engine.jobs.baselines.registry import BASELINES, Baselines
 from recommender.engine.jobs.data import EventKind, Events, JobData, ListRequest
+from recommender.engine.jobs.fit import DismissalsConfig
 from recommender.engine.jobs.index.interactions import CrawlersConfig, InteractionLog
 from recommender.engine.jobs.index.jobs import Segment
 from recommender.engine.jobs.index.terms import TermsConfig
 from recommender.engine.jobs.pipeline import JobRecommender
 from recommender.engine.jobs.ranking.ranker import Ranker, RankerSettings
 from recommender.engine.jobs.rerank import RerankConfig
+from recommender.engine.jobs.retrieval.titles import TitlesConfig
 from recommender.engine.jobs.search.index import SearchSegment
 from recommender.engine.jobs.similar import SimilarConfig
 from recommender.engine.jobs.skill_gaps import MatchConfig
@@ -36,6 +38,8 @@ class JobSettings(_BaselineSettings, RankerSettings):
     crawlers: CrawlersConfig = field(default_factory=CrawlersConfig)
     terms: TermsConfig = field(default_factory=TermsConfig)
     lists: RerankConfig = field(default_factory=RerankConfig)
+    titles: TitlesConfig = field(default_factory=TitlesConfig)
+    dismissals: DismissalsConfig = field(default_factory=DismissalsConfig)
     match: MatchConfig = field(default_factory=MatchConfig)
     hybrid: HybridConfig = field(default_factory=HybridConfig)
 

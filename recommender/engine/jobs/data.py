@@ -5,7 +5,7 @@ Jobs, users and skills go by their database ids. Times are seconds since the epo
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum, auto
+from enum import IntEnum, IntFlag, StrEnum, auto
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.engine.search.synonyms import Synonyms
 from text.encoder import Encoder
 
 DAY = 86_400.0
@@ -29,6 +30,14 @@ class EventKind(IntEnum):
     DISMISS = 4
     UNDISMISS = 5
     HIRE = 6
+
+
+class DismissReason(StrEnum):
+    EMPLOYER = auto()
+    KIND = auto()
+    LEVEL = auto()
+    PLACE = auto()
+    PAY = auto()
 
 
 APPLIED = EventKind.APPLY, EventKind.HIRE  # a hire implies an application
@@ -49,6 +58,7 @@ class Workplace(IntEnum):
 
 
 UNKNOWN = -1  # a job's level and workplace, between an upgrade and its first reading
+EVERYWHERE = "|*|"  # as a job's `areas`
 Point = tuple[float, float, float]  # in kilometres from the Earth's centre
 
 
@@ -168,11 +178,13 @@ class ListRequest:
     shown: Sequence[int] = ()  # on earlier pages: these and their reposts stay out
     closed: Sequence[int] = ()  # since the build: these stay out, but not their reposts
     hybrid_shares: Mapping[str, float] = field(default_factory=dict)  # if measured
+    synonyms: Synonyms | None = None  # the site's, by which wanted titles are read
 
 
 class Reason(StrEnum):
     """The evidence that placed a job."""
 
+    TITLE = auto()  # it has a title that the user wants, `search`
     SKILLS = auto()  # it asks for the user's skills
     RELATED_SKILLS = auto()  # it is like the jobs that ask for them
     LIKE_APPLIED = auto()  # it resembles `reason_job`, which the user applied for
@@ -191,13 +203,48 @@ class Reason(StrEnum):
     OPEN = auto()  # there is no evidence that can be told: it fills the list
 
 
+class Miss(IntFlag):
+    """What a job lacks of a user's preferences, or shares with the jobs that they dismissed."""
+
+    NOTHING = 0
+    TITLE = auto()
+    LEVEL = auto()
+    PAY = auto()
+    TYPE = auto()
+    WORKPLACE = auto()
+    PLACE = auto()
+    DISMISSED_LEVEL = auto()
+    DISMISSED_PLACE = auto()
+    DISMISSED_PAY = auto()
+    DISMISSED_KIND = auto()
+    OFTEN_DISMISSED_LEVEL = auto()
+    OFTEN_DISMISSED_COMPANY = auto()
+
+
+INFERRED = Miss.OFTEN_DISMISSED_LEVEL | Miss.OFTEN_DISMISSED_COMPANY  # the user did not say these
+UNWANTED = Miss.DISMISSED_KIND | INFERRED
+
+
+class Tier(IntEnum):
+    """The parts of a list, in their order. No score moves a job from one to another."""
+
+    FITS = 0  # relevant, and meets every preference
+    WANTED_TITLE = 1  # but misses another preference
+    OTHER = 2  # the whole list, for a user who has asked for nothing
+    UNWANTED = 3
+
+
 class Recommendation(NamedTuple):
     job: int
     score: float
     reason: Reason
     source: str  # the model that placed it; "history" and "popular" fill lists
     reason_job: int | None = None  # the user's job that the reason refers to
-    search: str = ""  # or their search
+    search: str = ""  # or their search, or the title that they want
+    is_relevant: bool = True
+    is_deferred: bool = False
+    misses: Miss = Miss.NOTHING
+    key_skills: Sequence[int] = ()  # of the user's line of work, the most asked for first
 
 
 class ExclusionReason(StrEnum):
@@ -206,6 +253,8 @@ class ExclusionReason(StrEnum):
     UNKNOWN = auto()  # the index lacks it
     CLOSED = auto()
     EXCLUDED = auto()  # applied for, dismissed or shown
+    HIDDEN_COMPANY = auto()
     FILTERED = auto()
     REPOST = auto()  # the same advert is excluded, or has a place already
+    NEAR_COPY = auto()  # a job with much the same description has its place, or was dismissed
     NOT_A_CANDIDATE = auto()

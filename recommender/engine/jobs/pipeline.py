@@ -1,25 +1,25 @@
 """How a job list is made: retrieve, features, rank, rerank."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache, cached_property
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
-from recommender.engine.jobs.baselines import hybrid
-from recommender.engine.jobs.data import ExclusionReason, JobTable, ListRequest, Recommendation
+from recommender.engine.jobs.data import ExclusionReason, JobTable, Level, ListRequest, Recommendation
 from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.index.jobs import JobIndex
-from recommender.engine.jobs.query import Query, ScoredRow
-from recommender.engine.jobs.ranking.rank import rank
-from recommender.engine.jobs.ranking.scorer import HISTORY_ONLY, Scorer
-from recommender.engine.jobs.rerank import first_page, rerank
-from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve
+from recommender.engine.jobs.line_of_work import key_skills, likely_level, usual_titles
+from recommender.engine.jobs.query import Query
+from recommender.engine.jobs.rerank import NearCopyFilter, rerank, without_near_copies
+from recommender.engine.jobs.retrieval.retriever import Evidence
+from recommender.engine.jobs.retrieval.titles import TitleSource
 from recommender.engine.jobs.search.searcher import JobSearch, JobSearcher
 from recommender.engine.jobs.similar import similar_jobs
 from recommender.engine.jobs.skill_gaps import matching_count, skill_gaps
+from recommender.engine.jobs.tiers import TieredRanking
 from recommender.engine.jobs.user import UserContext
 from recommender.engine.search.query import ParsedQuery
 
@@ -28,6 +28,11 @@ if TYPE_CHECKING:
 
 _DEEPEST_RANK = 1000
 _DECISIVE_LOG_ODDS = 3  # a lead of so much earns most of what a user's own ranking counts in a search
+
+
+class Placement(NamedTuple):
+    rank: int  # from 1
+    item: Recommendation
 
 
 class JobRecommender:
@@ -50,34 +55,12 @@ class JobRecommender:
     def recommend(
         self, model: str, user: UserContext, request: ListRequest, settings: "JobSettings"
     ) -> list[Recommendation]:
-        query = Query(self.index, user, request)
-        return first_page(self._list(model, query, settings), query)
+        ranking = self._ranking(Query(self.index, user, request), settings)
+        return ranking.page(ranking.of(model))
 
-    def _list(self, model: str, query: Query, settings: "JobSettings") -> Iterator[ScoredRow]:
-        """Best first, worked out as far as it is read. All models share the last step."""
-        baselines = self.build.baselines
-        fallback = baselines.popular.fallback(query, settings.popular)
-        ranked: Iterator[ScoredRow]
-        if model == "ranker":
-            ranked = chain(self._rank(query, self.build.ranker.scorer, settings), fallback)
-        elif model == "hybrid":
-            parts = {part: baselines.rank(part, query, settings) for part in hybrid.PARTS}
-            mixed = hybrid.interleave(parts, query, settings.hybrid)
-            ranked = chain(mixed, self._like_history(query, settings), fallback)
-        else:
-            ranked = baselines.rank(model, query, settings)
-        return rerank(ranked, query, settings.lists)
-
-    def _rank(self, query: Query, scorer: Scorer, settings: "JobSettings") -> Iterator[ScoredRow]:
-        evidence = Evidence(query, self.build.ranker.graph, self.build.ranker.retriever)
-        candidates = retrieve(evidence)
-        features = Features(evidence, candidates)
-        return rank(features, scorer, self.build.baselines, settings.popular)
-
-    def _like_history(self, query: Query, settings: "JobSettings") -> Iterator[ScoredRow]:
-        """The jobs that read like the user's own, with nothing learned."""
-        ranked = self._rank(query, HISTORY_ONLY, settings) if len(query.history_rows) else ()
-        yield from (job._replace(source="history") for job in ranked if job.reason_job is not None)
+    def _ranking(self, query: Query, settings: "JobSettings") -> TieredRanking:
+        wanted = [self.searcher.matches(title, settings.search, query.request.synonyms) for title in query.user.titles]
+        return TieredRanking(self.build, query, TitleSource(query, wanted, settings.titles), settings)
 
     def search(
         self, parsed: ParsedQuery | None, user: UserContext | None, request: ListRequest, settings: "JobSettings"
@@ -97,37 +80,64 @@ class JobRecommender:
     def similar(
         self, job: int | JobTable, user: UserContext, request: ListRequest, settings: "JobSettings"
     ) -> list[Recommendation]:
-        """Jobs like one that the index has, or like the one row of a table."""
+        """Jobs like one that the index has, or like the one row of a table. Preferences do not order them."""
         rows, vector, adverts = self.index.look_up(job)
         query = Query(self.index, user, request).excluding(adverts)
         ranked = similar_jobs(vector, rows, query, self.build.ranker, settings.similar)
-        fallback = self.build.baselines.popular.fallback(query, settings.popular)
-        return first_page(rerank(chain(ranked, fallback), query, settings.lists), query)
+        ranking = self._ranking(query, settings)
+        ranked = without_near_copies(chain(ranked, ranking.fallback(query)), query, rows.tolist())
+        return ranking.page(rerank(ranked, query, settings.lists))
+
+    def key_skills(self, user: UserContext, request: ListRequest, settings: "JobSettings") -> list[int]:
+        """Of the user's line of work, the most telling first."""
+        return key_skills(self._ranking(Query(self.index, user, request), settings).evidence)
+
+    def suggestions(
+        self, user: UserContext, request: ListRequest, settings: "JobSettings"
+    ) -> tuple[list[int], Level | None]:
+        """For preferences to start from: jobs with the usual titles of the user's line of work, and a level."""
+        evidence = self._ranking(Query(self.index, user, request), settings).evidence
+        return self.index.columns.ids[usual_titles(evidence)].tolist(), likely_level(evidence.query)
 
     def skill_gaps(self, user: UserContext, request: ListRequest, settings: "JobSettings") -> list[tuple[int, int]]:
-        return skill_gaps(Query(self.index, user, request), settings.match)
+        query = Query(self.index, user, request)
+        return skill_gaps(query, self.key_skills(user, request, settings), settings.match)
 
     def matching_count(self, user: UserContext, request: ListRequest, settings: "JobSettings") -> int:
         return matching_count(Query(self.index, user, request), settings.match)
 
-    def rank_of(
+    def placement_of(
         self, model: str, user: UserContext, job: int, request: ListRequest, settings: "JobSettings"
-    ) -> int | ExclusionReason:
-        """The job's rank in that user's list, from 1, or why it has none."""
+    ) -> Placement | ExclusionReason:
+        """The job's place in that user's list, or why it has none."""
         query, columns = Query(self.index, user, request), self.index.columns
         rows = self.index.known_rows([job])
         if not len(rows):
             return ExclusionReason.UNKNOWN
-        if columns.ends_at[rows[0]] <= request.now or job in request.closed:
-            return ExclusionReason.CLOSED
-        if job in user.state.excluded or job in request.shown:
-            return ExclusionReason.EXCLUDED
-        if not self.index.passes(rows, request.filters)[0]:
-            return ExclusionReason.FILTERED
-        if not query.allows(rows)[0]:
-            return ExclusionReason.REPOST
-        listed = islice(self._list(model, query, settings), _DEEPEST_RANK)
-        for place, other in enumerate(listed, 1):
+        if exclusion := _exclusion(query, rows):
+            return exclusion
+        ranking, above = self._ranking(query, settings), list[int]()
+        for other in islice(ranking.of(model), _DEEPEST_RANK):
+            if other.row == rows[0]:
+                return Placement(len(above) + 1, ranking.page([other])[0])
             if columns.adverts[other.row] == columns.adverts[rows[0]]:
-                return place if other.row == rows[0] else ExclusionReason.REPOST
+                return ExclusionReason.REPOST
+            above.append(other.row)
+        if NearCopyFilter(query, above).is_copy(rows.item()):
+            return ExclusionReason.NEAR_COPY
         return ExclusionReason.NOT_A_CANDIDATE
+
+
+def _exclusion(query: Query, rows: Ints) -> ExclusionReason | None:
+    """Why the one job at `rows` is not eligible."""
+    index, request = query.index, query.request
+    job = index.columns.ids[rows].item()
+    if index.columns.ends_at[rows[0]] <= request.now or job in request.closed:
+        return ExclusionReason.CLOSED
+    if job in query.user.state.excluded or job in request.shown:
+        return ExclusionReason.EXCLUDED
+    if query.is_hidden(rows)[0]:
+        return ExclusionReason.HIDDEN_COMPANY
+    if not index.passes(rows, request.filters)[0]:
+        return ExclusionReason.FILTERED
+    return None if query.allows(rows)[0] else ExclusionReason.REPOST

@@ -1,13 +1,15 @@
 """A user and their request, looked up in the index: what every model is asked."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from copy import copy
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, top
-from recommender.engine.jobs.data import EventKind, ListRequest, Reason
+from recommender.engine.jobs.data import DismissReason, EventKind, ListRequest, Reason, Tier
 from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.user import UserContext
 from recommender.engine.ragged import positions_of
@@ -27,11 +29,15 @@ class ScoredRow(NamedTuple):
     source: str
     reason_job: int | None = None
     search: str = ""
+    tier: Tier = Tier.OTHER
+    is_relevant: bool = True  # it is in the user's line of work, as far as anything is known of that
+    is_deferred: bool = False  # it was moved down for variety
 
 
 class Query:
     """`history_rows` holds the rows of the jobs of the user's latest events, the latest first,
-    with `history_kinds` (VIEW, SAVE or APPLY) and `history_at`. The `dismissed` are apart."""
+    with `history_kinds` (VIEW, SAVE or APPLY) and `history_at`. The `dismissed` are apart: they
+    count against jobs like them, and so lack those dismissed for their pay, place, level or employer."""
 
     def __init__(self, index: JobIndex, user: UserContext, request: ListRequest) -> None:
         self.index, self.user, self.request = index, user, request
@@ -42,7 +48,11 @@ class Query:
         liked = kinds != EventKind.DISMISS.value
         self.history_rows, self.history_kinds, self.history_at = rows[liked], kinds[liked], times[liked]
         self.dismissed = rows[~liked]
+        if reasons := user.state.reasons:
+            for_the_work = [reasons.get(job, DismissReason.KIND) for job in index.columns.ids[self.dismissed].tolist()]
+            self.dismissed = self.dismissed[np.array([why == DismissReason.KIND for why in for_the_work], bool)]
 
+        self._rejects: tuple[Callable[[Ints], Mask], ...] = (self.is_hidden,) if user.hidden_companies else ()
         self._closed = index.known_rows(request.closed)
         self._excluded_adverts = np.zeros(index.advert_count, bool)
         excluded = index.known_rows([*user.state.excluded, *request.shown])
@@ -66,6 +76,19 @@ class Query:
     def history_adverts(self) -> Ints:
         return self.index.columns.adverts[self.history_rows]
 
+    @property
+    def has_evidence(self) -> bool:
+        """Whether anything shows what work the user is after."""
+        user = self.user
+        return bool(user.titles or user.skills or user.searches.texts or len(self.history_rows))
+
+    @cached_property
+    def companies_of_interest(self) -> set[int]:
+        """Those that they filter by, saved or applied to, or whose jobs they opened more than once."""
+        companies = self.index.columns.companies[self.history_rows]
+        counts = Counter([*companies.tolist(), *companies[self.history_kinds != EventKind.VIEW.value].tolist()])
+        return {company for company, count in counts.items() if count > 1}.union(self.request.filters.companies)
+
     def recent_jobs(self, kind: EventKind, days: float) -> Ints:
         """The distinct ids of the jobs that the user did that with."""
         events = self.user.events
@@ -77,6 +100,15 @@ class Query:
         stricter._excluded_adverts[adverts] = True
         return stricter
 
+    def without(self, *rejects: Callable[[Ints], Mask]) -> "Query":
+        """Each function says which of some rows are not to be allowed."""
+        stricter = copy(self)
+        stricter._rejects += rejects
+        return stricter
+
+    def is_hidden(self, rows: Ints) -> Mask:
+        return np.isin(self.index.columns.companies.take(rows), self.user.hidden_companies)
+
     def allows(self, rows: Ints) -> Mask:
         """Which rows are eligible. Each source asks, so a narrow filter fills a list."""
         columns = self.index.columns
@@ -86,6 +118,12 @@ class Query:
             allowed &= positions_of(self._closed, rows) < 0
         if any(self.request.filters):
             allowed &= self.index.passes(rows, self.request.filters)
+        if self._rejects:
+            positions = allowed.nonzero()[0]
+            allowed[positions] = False
+            for reject in self._rejects:
+                positions = positions[~reject(rows.take(positions))]
+            allowed[positions] = True
         return allowed
 
     def allowed_among(self, rows: Ints) -> Iterator[Ints]:

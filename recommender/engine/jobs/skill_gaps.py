@@ -1,5 +1,6 @@
 """Which open jobs are a good match for a user's skills, or one skill short of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,10 +23,10 @@ def matching_count(query: Query, config: MatchConfig) -> int:
     return len(distinct(query.index.columns.adverts[rows[missing <= 0]])[0])
 
 
-def skill_gaps(query: Query, config: MatchConfig) -> list[tuple[int, int]]:
+def skill_gaps(query: Query, key_skills: Sequence[int], config: MatchConfig) -> list[tuple[int, int]]:
     """Missing skills' ids, each with what it adds to `matching_count`, highest first.
 
-    Where there are any, only skills that are asked for beside the user's are offered.
+    Only the `key_skills` of the user's line of work are offered.
     """
     index, adverts = query.index, query.index.columns.adverts
     rows, missing = _shortfalls(query, config)
@@ -36,9 +37,9 @@ def skill_gaps(query: Query, config: MatchConfig) -> list[tuple[int, int]]:
     small = _needing_one_skill(index.columns.skill_counts, config)
     small = small[(positions_of(rows, small) < 0) & query.allows(small) & ~matched[adverts[small]]]
     asked, alone = index.skills.of(near), index.skills.of(small)
-    asked = asked.where(positions_of(query.skills, asked.columns) < 0)
-    if len(asked.columns):
-        alone = alone.where(positions_of(distinct(asked.columns)[0], alone.columns) >= 0)
+    lacking = np.setdiff1d(np.array(key_skills, np.int64), query.skills)
+    asked = asked.where(positions_of(lacking, asked.columns) >= 0)
+    alone = alone.where(positions_of(lacking, alone.columns) >= 0)
     skills = np.concatenate([asked.columns, alone.columns])
     gained = np.concatenate([adverts[near].take(asked.owners), adverts[small].take(alone.owners)])
     counts = np.bincount(sorted_unique(skills << 32 | gained) >> 32)  # each pair once

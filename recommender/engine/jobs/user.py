@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 from typing import NamedTuple
 
-from recommender.engine.jobs.data import APPLIED, EventKind, Events, Filters, Searches, select
+from recommender.engine.jobs.data import APPLIED, DismissReason, EventKind, Events, Filters, Searches, select
 
 
 class JobState(NamedTuple):
@@ -14,6 +15,7 @@ class JobState(NamedTuple):
     dismissed: Sequence[int] = ()
     applied: Sequence[int] = ()
     hired: Sequence[int] = ()
+    reasons: Mapping[int, DismissReason] = MappingProxyType({})  # of the dismissed jobs that have one
 
     @classmethod
     def of(cls, events: Iterable[tuple[int, int]]) -> "JobState":
@@ -21,7 +23,7 @@ class JobState(NamedTuple):
 
         The marks are independent, so undoing a dismissal leaves a saved job saved.
         """
-        saved, dismissed, applied, hired = (dict[int, None]() for _ in cls._fields)
+        saved, dismissed, applied, hired = (dict[int, None]() for _ in range(4))
         for job, kind in events:
             if kind == EventKind.SAVE:
                 saved[job] = None
@@ -36,6 +38,16 @@ class JobState(NamedTuple):
             if kind == EventKind.HIRE:
                 hired[job] = None
         return cls(list(saved), list(dismissed), list(applied), list(hired))
+
+    def with_reasons(self, events: Iterable[tuple[int, int, str | None]]) -> "JobState":
+        """From (job id, kind, reason), oldest first. A job's latest reason holds until its dismissal is undone."""
+        reasons: dict[int, DismissReason] = {}
+        for job, kind, reason in events:
+            if kind == EventKind.UNDISMISS:
+                reasons.pop(job, None)
+            elif kind == EventKind.DISMISS and reason:
+                reasons[job] = DismissReason(reason)
+        return self._replace(reasons=reasons) if reasons else self
 
     @property
     def excluded(self) -> list[int]:
@@ -59,6 +71,8 @@ class UserContext:
     events: Events = field(default_factory=Events)  # the index may lack their jobs
     searches: Searches = field(default_factory=Searches)
     state: JobState = field(default_factory=JobState)
+    titles: Sequence[str] = ()  # the jobs that they want
+    hidden_companies: Sequence[int] = ()  # as in `JobTable.company_codes`
 
     def with_activity(self, events: Events, searches: Searches, latest: int) -> "UserContext":
         """Keeps the `latest` events, and as many searches. The state comes from all."""

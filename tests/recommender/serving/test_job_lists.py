@@ -59,11 +59,8 @@ def test_list_fits_the_skills_and_says_why(site):
     assert reply["model"] == "ranker"
     assert [result["id"][0] for result in reply["results"]] == ["n"] * 10
     first = reply["results"][0]
-    assert (first["reason"], len(first["matched_skills"]), first["missing_skills"]) == (
-        "You have all 3 of its skills",
-        3,
-        [],
-    )
+    assert (len(first["matched_skills"]), first["missing_skills"]) == (3, [])
+    assert all(skill in first["reason"] for skill in first["matched_skills"])
 
 
 @pytest.mark.parametrize(
@@ -315,4 +312,5 @@ def test_bad_parameter_is_refused_by_name(api, kind, query, status):
 @settings(max_examples=30)
 @given(st.lists(st.integers(1, 10**9), unique=True))
 def test_cursor_keeps_every_job_shown(shown):
-    assert unpack_cursor(pack_cursor(shown)) == (sorted(shown), None)
+    unpacked, params = unpack_cursor(pack_cursor(shown))
+    assert (sorted(unpacked), unpacked[-9:], params) == (sorted(shown), shown[-9:], None)

@@ -59,7 +59,9 @@ def test_training_and_serving_give_the_same_features_for_the_same_moment(api, st
     ann = Requester.find("ann")
     requested = JobService(ann).user
     [in_batch] = requesters_between(ann.id, ann.id)
-    exported = in_batch.context(100, vocabulary.current(), events_by_user([ann.id])[ann.id], {})
+    exported = in_batch.context(
+        100, vocabulary.current(), events_by_user([ann.id])[ann.id], {}, JobService(in_batch).wanted
+    )
     served = [features_of(user, build.segment, build.ranker.graph) for user in (requested, exported)]
 
     post_story(api, "ann", ["apply welder/0", "search developer", "dismiss chef/3"], -1)

@@ -68,11 +68,11 @@ class Features:
         }
         self.vectors = CandidateVectors(self._query.index.terms, self.rows)
         cosines = self.vectors.cosines(list(vectors.values()), history.vectors, len(history.rows))
-        self._cosines_with = dict(zip(vectors, cosines, strict=False))  # (fields, candidates)
+        self.cosines_with = dict(zip(vectors, cosines, strict=False))  # (fields, candidates)
         self.to_job_fields = cosines[len(vectors) :]  # (history, fields, candidates)
         self.to_jobs = JOB_FIELDS @ self.to_job_fields  # (history, candidates)
-        self.to_occupation = OCCUPATION_FIELDS @ self._cosines_with["occupation"]
-        self._to_skills = SKILL_FIELDS @ self._cosines_with["skills"]
+        self.to_occupation = OCCUPATION_FIELDS @ self.cosines_with["occupation"]
+        self._to_skills = SKILL_FIELDS @ self.cosines_with["skills"]
 
     def _cosines(self) -> FeatureMatrix:
         weights, jobs = self._history.weights.astype(np.float32), self.to_jobs
@@ -86,32 +86,32 @@ class Features:
             rms=np.sqrt(weights @ jobs**2 / max(1, weights.sum())),
             this_week=(jobs / (1 + weeks_ago)).max(axis=0, initial=0),
         )
-        shared = self._cosines_with["skills"][Field.SKILLS]
+        shared = self.cosines_with["skills"][Field.SKILLS]
         return stack(
-            by_field("history.all_{}", self._cosines_with["all"]),
-            by_field("history.recent_{}", self._cosines_with["recent"]),
+            by_field("history.all_{}", self.cosines_with["all"]),
+            by_field("history.recent_{}", self.cosines_with["recent"]),
             by_field("history.closest_{}", weighted_fields.max(axis=0, initial=0)),
             history,
-            by_field("walk.centroid_{}", self._cosines_with["walk"]),
+            by_field("walk.centroid_{}", self.cosines_with["walk"]),
             block("skills.{}", shared=shared, named=self._to_skills, occupation=self.to_occupation),
         )
 
     def _explicit_signals(self) -> FeatureMatrix:
         """Similarity to what the user has said. Skills count most in a cold start."""
         skills = share_of_max(self._to_skills) + share_of_max(self.to_occupation)
-        search = SEARCH_FIELDS @ self._cosines_with["search"]
+        search = SEARCH_FIELDS @ self.cosines_with["search"]
         searched_at = self._query.user.searches.at.max(initial=0)
         weeks_ago = max(0, self._query.now - searched_at) / DAY / _WEEK
         features = {
             "skills.cold_start": skills / (1 + len(self._history.rows)),
             "search.match": search / search.max(initial=_FAIR_MATCH) / (1 + weeks_ago),
-            "dismissed.similarity": JOB_FIELDS @ self._cosines_with["dismissed"],
+            "dismissed.similarity": JOB_FIELDS @ self.cosines_with["dismissed"],
         }
         return block("{}", **features)
 
     def _preferences(self) -> FeatureMatrix:
         index, preferred = self._query.index, self._query.user.preferences
-        parts = {"place": Filters(preferred.places), "kind": preferred._replace(places=())}
+        parts = {"place": Filters(near=preferred.near), "kind": preferred._replace(near=None)}
         met = {name: index.passes(self.rows, part) * float(any(part)) for name, part in parts.items()}
         return block("preferences.{}", **met)
 

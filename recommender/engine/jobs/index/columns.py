@@ -63,6 +63,7 @@ class Columns:
     salaries: Floats
     lowest_salaries: Floats
     adverts: Ints  # small numbers, equal for an advert that was posted twice
+    copies: Ints  # equal for near-copies of one description
     company_titles: Ints  # the company's hash above TITLE_BITS of the title's; 0 for no company
     posted_at: Floats  # or its first event, if that is earlier
     stated_posted_at: Floats
@@ -73,6 +74,11 @@ class Columns:
         """The rows of the jobs that have not closed by then, newest first."""
         rows = (self.ends_at > moment).nonzero()[0][::-1]
         return rows[np.argsort(-self.posted_at[rows], kind="stable")]
+
+    def states_no_place(self, rows: Ints) -> Mask:
+        starts, codes = self.places.starts, self.places.codes.take(rows)
+        is_blank = starts.take(codes + 1) - starts.take(codes) <= len("  \n")
+        return is_blank & ~self.has_point.take(rows)
 
     def distances(self, rows: Ints, origins: ArrayLike) -> Floats:
         """Straight-line km from each row's point to each origin: (origins, rows). Infinite without a point."""

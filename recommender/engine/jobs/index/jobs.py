@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from recommender.engine.arrays import Floats, Ints, Mask, sorted_positions
 from recommender.engine.jobs.data import Events, Filters, JobTable, Nearby
 from recommender.engine.jobs.index.columns import TITLE_BITS, Columns, TextColumn, patched
+from recommender.engine.jobs.index.copies import NearCopies
 from recommender.engine.jobs.index.terms import TERMS, TermsConfig, vectorise
 from recommender.engine.jobs.index.vectors import EMPTY, OverlaidVectors, QueryVector, VectorPatch, Vectors
 from recommender.engine.ragged import gather, positions_of
@@ -38,6 +39,7 @@ class Segment:
     skill_frequencies: Ints
     documents: int  # how many jobs the frequencies were counted among
     config: TermsConfig
+    near_copies: NearCopies
 
     @classmethod
     def of(
@@ -50,6 +52,7 @@ class Segment:
         terms, document_frequencies = vectorise(jobs, config, document_frequencies, documents)
         skills, skill_frequencies = _skill_vectors(jobs, skill_frequencies, documents)
         advert_keys, adverts = np.unique(jobs.adverts, return_inverse=True)
+        near_copies, copies = NearCopies.of(jobs, earlier.near_copies if earlier else None)
         columns = Columns(
             ids=jobs.ids.astype(np.int64),
             titles=TextColumn.of([title.casefold() for title in jobs.titles]),
@@ -65,6 +68,7 @@ class Segment:
             salaries=jobs.salaries.astype(np.float64),
             lowest_salaries=jobs.lowest_salaries,
             adverts=adverts,
+            copies=copies,
             company_titles=np.array(list(map(_company_title, jobs.companies, jobs.titles)), np.int64),
             posted_at=first_seen(jobs, events),
             stated_posted_at=jobs.posted_at.round(3),
@@ -74,7 +78,16 @@ class Segment:
         newest = columns.open_at(now)
         terms, skills = Vectors.of(terms, newest), Vectors.of(skills, newest)
         return cls(
-            columns, newest, advert_keys, terms, document_frequencies, skills, skill_frequencies, documents, config
+            columns,
+            newest,
+            advert_keys,
+            terms,
+            document_frequencies,
+            skills,
+            skill_frequencies,
+            documents,
+            config,
+            near_copies,
         )
 
     def as_of(self, moment: float) -> "Segment":

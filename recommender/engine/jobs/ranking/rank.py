@@ -9,10 +9,12 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.baselines.popular import PopularConfig
 from recommender.engine.jobs.baselines.registry import Baselines
-from recommender.engine.jobs.data import EventKind, Reason
+from recommender.engine.jobs.data import UNWANTED, EventKind, Reason
 from recommender.engine.jobs.features.blocks import Features
+from recommender.engine.jobs.fit import Fit
 from recommender.engine.jobs.index.terms import Field
 from recommender.engine.jobs.query import MIN_SUPPORT, ScoredRow
+from recommender.engine.jobs.ranking.relevance import is_relevant, stated_scores
 from recommender.engine.jobs.ranking.scorer import Scorer
 from recommender.engine.ragged import positions_of
 
@@ -27,16 +29,27 @@ _LIKE: dict[int, Reason] = {
 }
 
 
-def rank(features: Features, scorer: Scorer, baselines: Baselines, popular: PopularConfig) -> Iterator[ScoredRow]:
-    """The candidates, best first, each with its softmax probability as its score."""
-    scores = scorer.scores(features.matrix)
+def rank(
+    features: Features, scorer: Scorer, baselines: Baselines, popular: PopularConfig, fit: Fit | None = None
+) -> Iterator[ScoredRow]:
+    """The candidates, best first, each with its softmax probability as its score.
+
+    For a user with preferences, relevance comes before the score, and then how few of them a job misses.
+    """
+    scores = scorer.scores(features.matrix) + stated_scores(features)
+    relevant = is_relevant(features)
+    keys = [-scores]
+    if fit and fit.asked & ~UNWANTED:
+        keys += [fit.shortfalls(features.rows), ~relevant]
     odds = np.exp(scores - scores.max(initial=-np.inf))
     probabilities = odds / odds.sum()
     explainer, query = _Explainer(features, scorer, baselines), features.evidence.query
-    for position in np.argsort(-scores, kind="stable").tolist():
+    for position in np.lexsort(keys).tolist():
         row, personal = features.rows.item(position), explainer.explain(position)
         reason, reason_job, search = personal or Explanation(baselines.popular.reason(row, query, popular))
-        yield ScoredRow(row, probabilities.item(position), reason, "ranker", reason_job, search)
+        yield ScoredRow(
+            row, probabilities.item(position), reason, "ranker", reason_job, search, is_relevant=relevant.item(position)
+        )
 
 
 class Explanation(NamedTuple):
@@ -62,6 +75,9 @@ class _Explainer:
         self._contributions = weights @ values
 
     def explain(self, position: int) -> Explanation | None:
+        titles, row = self._evidence.titles, self._features.rows.item(position)
+        if titles.texts and titles.matches[row]:
+            return Explanation(Reason.TITLE, search=titles.nearest(row))
         contributions = self._contributions[:, position].tolist()
         groups = zip(contributions, self._BY_PREFIXES.values(), strict=True)
         for contribution, explain in sorted(groups, key=lambda group: -group[0]):

@@ -1,6 +1,7 @@
 """Candidate generation: gathers a few hundred jobs from every source."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -10,13 +11,14 @@ from recommender.engine.config import setting
 from recommender.engine.jobs.index.graph import Graph
 from recommender.engine.jobs.index.vectors import Hits
 from recommender.engine.jobs.query import Query
-from recommender.engine.jobs.retrieval import history, preferences, searches, skills, trending, walks
+from recommender.engine.jobs.retrieval import history, preferences, searches, skills, titles, trending, walks
 from recommender.engine.ragged import first_of_each
 
 _CANDIDATES_PER_PLACE = 4
 _SMALL_BOARD = 2  # with up to so many times the candidates, taking all is no dearer
 _PREFERRED_BOOST = 2
 _HITS_PER_CANDIDATE = 3
+_CROWDED = 0.4  # of the candidates
 
 
 @dataclass(frozen=True)
@@ -46,20 +48,40 @@ class Evidence:
     A new kind of evidence is a source here, a line in `personal_hits`, and its features.
     """
 
-    def __init__(self, query: Query, graph: Graph, retriever: Retriever) -> None:
+    def __init__(
+        self, query: Query, graph: Graph, retriever: Retriever, wanted: titles.TitleSource | None = None
+    ) -> None:
+        """Training has no `wanted` titles, since it is not known when a user came to want them."""
         self.query, self.graph, self.retriever = query, graph, retriever
-        config = retriever.evidence
-        self.history = history.HistorySource(query, config.jobs, config.half_life, config.strong_weight)
-        walker = walks.Walker(graph, query.user.id, retriever.walks)
-        self.walks = walks.WalkSource(query, self.history, walker, config.walk_seeds, config.feedback_jobs)
-        self.skills = skills.SkillSource(query, retriever.occupations, config.postings, config.feedback_jobs)
-        self.searches = searches.SearchSource(query, config.searches)
+        self.titles = wanted or titles.TitleSource(query)
+        self._config = retriever.evidence
 
+    @cached_property
+    def history(self) -> history.HistorySource:
+        config = self._config
+        return history.HistorySource(self.query, config.jobs, config.half_life, config.strong_weight)
+
+    @cached_property
+    def walks(self) -> walks.WalkSource:
+        walker = walks.Walker(self.graph, self.query.user.id, self.retriever.walks)
+        return walks.WalkSource(self.query, self.history, walker, self._config.walk_seeds, self._config.feedback_jobs)
+
+    @cached_property
+    def skills(self) -> skills.SkillSource:
+        occupations, config = self.retriever.occupations, self._config
+        return skills.SkillSource(self.query, occupations, self.titles.hits, config.postings, config.feedback_jobs)
+
+    @cached_property
+    def searches(self) -> searches.SearchSource:
+        return searches.SearchSource(self.query, self._config.searches)
+
+    @cached_property
     def personal_hits(self) -> list[tuple[float, Hits]]:
         """Each source's share of the candidates, and what it finds."""
         search, budget = self.query.index.terms.search, self.retriever.evidence.postings
         preferred = preferences.preference_vector(self.query.user.preferences)
         return [
+            (12, self.titles.hits),
             (4, search(self.history.recent, history.JOB_FIELDS, budget)),
             (3, self.walks.from_history.hits),
             (3, self.walks.expanded.hits),
@@ -71,9 +93,12 @@ class Evidence:
         ]
 
 
-def retrieve(evidence: Evidence) -> Ints:
-    """The rows of eligible jobs that the user has not seen, each of another advert."""
-    query = evidence.query.excluding(evidence.query.history_adverts)
+def retrieve(evidence: Evidence, among: Query | None = None) -> Ints:
+    """The rows of eligible jobs that the user has not seen, each of another advert.
+
+    `among` is a stricter form of the evidence's query.
+    """
+    query = (among or evidence.query).excluding(evidence.query.history_adverts)
     count = max(evidence.retriever.candidates, _CANDIDATES_PER_PLACE * query.request.limit)
     rows = query.first_allowed(query.index.newest, _SMALL_BOARD * count + 1)
     if len(rows) <= _SMALL_BOARD * count:
@@ -82,6 +107,18 @@ def retrieve(evidence: Evidence) -> Ints:
         impersonal = trending.sources(query, evidence.graph.popularity, rows[:count])
         rows = _round_robin([*_personal(evidence, query, count), *impersonal])
     return rows.take(first_of_each(query.index.columns.adverts.take(rows))[:count])
+
+
+def with_other_companies(evidence: Evidence, among: Query, rows: Ints) -> Ints:
+    """Where a company crowds the candidates, adds as many of other companies, so that a list can vary."""
+    companies = among.index.columns.companies
+    found, counts = np.unique(companies.take(rows), return_counts=True)
+    crowding = set(found[counts > _CROWDED * evidence.retriever.candidates].tolist())
+    if not (crowding := crowding - among.companies_of_interest - {0}):
+        return rows
+    others = retrieve(evidence, among.without(lambda rows: np.isin(companies.take(rows), list(crowding))))
+    rows = np.concatenate([rows, others])
+    return rows.take(first_of_each(among.index.columns.adverts.take(rows)))
 
 
 def _round_robin(sources: list[tuple[float, Ints]]) -> Ints:
@@ -93,7 +130,7 @@ def _round_robin(sources: list[tuple[float, Ints]]) -> Ints:
 
 def _personal(evidence: Evidence, query: Query, count: int) -> list[tuple[float, Ints]]:
     """Each source's share and best rows, once freshness and preferences have their say."""
-    sources = [(share, hits) for share, hits in evidence.personal_hits() if len(hits[0])]
+    sources = [(share, hits) for share, hits in evidence.personal_hits if len(hits[0])]
     if not sources:
         return []
     shortlists = [_top_eligible(query, hits, count) for _, hits in sources]

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags
 
-from recommender.engine.arrays import Ints, top
+from recommender.engine.arrays import Floats, Ints, top
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import JobTable
 from recommender.engine.jobs.index.jobs import Segment
 from recommender.engine.jobs.index.terms import FIELD_WIDTH, field_weights, phrase_terms, skill_terms
-from recommender.engine.jobs.index.vectors import EMPTY
+from recommender.engine.jobs.index.vectors import EMPTY, Hits
 from recommender.engine.jobs.query import Query
-from recommender.engine.ragged import first_of_each, share_of_max, sum_by_key, weighted_sum
+from recommender.engine.ragged import first_of_each, positions_of, share_of_max, sum_by_key, weighted_sum
 from recommender.engine.top_n import top_of_product
 
 SKILL_FIELDS = field_weights(title=0.15, ngrams=0.15, skills=1, text=0.5)
@@ -62,19 +62,35 @@ class Occupations:
 
 
 class SkillSource:
-    """`occupation` is the centroid of the best matches (pseudo-relevance feedback)."""
+    """`line_of_work` holds the best matches and their weights, and `occupation` is their centroid.
 
-    def __init__(self, query: Query, occupations: Occupations, budget: int, feedback_jobs: int) -> None:
+    That is pseudo-relevance feedback. Where there are `wanted` jobs, skills only choose among them.
+    """
+
+    def __init__(self, query: Query, occupations: Occupations, wanted: Hits, budget: int, feedback_jobs: int) -> None:
         phrases = [skill_terms(query.skills), *map(phrase_terms, query.user.skills.values())]
         self.vector = query.index.text_vector(phrases, np.ones(len(phrases)))
         self.hits = query.index.terms.search(self.vector, SKILL_FIELDS, budget)
-        self.occupation = EMPTY
-        if len(query.skills):
-            known = query.skills[query.skills < occupations.log_lifts.shape[0]]
-            sampled, odds = weighted_sum(occupations.log_lifts, known, np.ones(len(known)))
-            sampled, (direct, cosines) = occupations.rows.take(sampled), self.hits
-            weights = np.concatenate([share_of_max(odds), _DIRECT_WEIGHT * share_of_max(cosines)])
-            rows, scores = sum_by_key(np.concatenate([sampled, direct]), weights)
-            best = top(scores, feedback_jobs)
-            weights = share_of_max(scores[best]) ** _SHARPNESS
-            self.occupation = query.index.terms.centroid(rows[best], weights)
+        self.line_of_work: Hits = EMPTY
+        if len(wanted[0]):
+            self.line_of_work = _best(*self._among(*wanted), feedback_jobs)
+        elif len(query.skills):
+            self.line_of_work = _best(*self._matches(query, occupations), feedback_jobs)
+        self.occupation = query.index.terms.centroid(*self.line_of_work)
+
+    def _among(self, rows: Ints, scores: Floats) -> Hits:
+        direct, cosines = self.hits
+        by_skills = np.append(share_of_max(cosines), 0)[positions_of(direct, rows)]
+        return rows, scores + _DIRECT_WEIGHT * by_skills
+
+    def _matches(self, query: Query, occupations: Occupations) -> Hits:
+        known = query.skills[query.skills < occupations.log_lifts.shape[0]]
+        sampled, odds = weighted_sum(occupations.log_lifts, known, np.ones(len(known)))
+        sampled, (direct, cosines) = occupations.rows.take(sampled), self.hits
+        weights = np.concatenate([share_of_max(odds), _DIRECT_WEIGHT * share_of_max(cosines)])
+        return sum_by_key(np.concatenate([sampled, direct]), weights)
+
+
+def _best(rows: Ints, scores: Floats, count: int) -> Hits:
+    best = top(scores, count)
+    return rows[best], share_of_max(scores[best]) ** _SHARPNESS

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from recommender.engine.jobs.data import EventKind, Filters, ListRequest
+from recommender.engine.jobs.data import EventKind, Filters, ListRequest, Nearby
 from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.ranking.scorer import FIXED
@@ -55,7 +55,9 @@ def matrix_for(recommender, user):
     ],
 )
 def test_a_feature_has_the_value_that_its_name_says(recommender, name, expected):
-    user = visitor("Triage", did=[(EventKind.APPLY, 1)], searched=["baker"], preferences=Filters((" york ",)))
+    user = visitor(
+        "Triage", did=[(EventKind.APPLY, 1)], searched=["baker"], preferences=Filters(near=Nearby(unknown=(" york ",)))
+    )
     assert matrix_for(recommender, user).of(name) == pytest.approx(expected, abs=1e-3)
 
 

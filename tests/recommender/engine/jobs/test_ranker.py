@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from recommender.engine.jobs.data import EventKind, Filters, Reason
+from recommender.engine.jobs.data import EventKind, Filters, Nearby, Reason
 from recommender.engine.jobs.user import UserContext
 from tests.recommender.engine.jobs.boards import Board, Job, ask, ids, two_fields, visitor
 
@@ -53,7 +53,7 @@ def test_a_dismissal_that_is_taken_back_leaves_no_trace(recommender):
 
 
 def test_a_preferred_place_comes_first_but_is_no_cut(recommender):
-    preferences = Filters(places=(" york ",))
+    preferences = Filters(near=Nearby(unknown=(" york ",)))
     listed = ids(ask(recommender, "ranker", visitor("Baking", preferences=preferences), limit=15))
     assert sorted(listed[:10]) == list(range(330, 601, 30))
     assert all(job in BAKERS for job in listed)

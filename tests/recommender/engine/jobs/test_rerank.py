@@ -120,17 +120,16 @@ def test_the_inspector_learns_why_a_job_is_not_shown(model):
     jobs += [Job(5, advert="a", place="york"), Job(6, advert="a", place="york")]
     recommender = Board(jobs).recommender()
     request = ListRequest(NOW, 1, Filters(places=(" york ",)), shown=[5])
-    places = [recommender.rank_of(model, WELDER, job, request, SETTINGS) for job in range(1, 8)]
-    assert places == [
-        1,
-        2,
+    first, second, *absent = (recommender.placement_of(model, WELDER, job, request, SETTINGS) for job in range(1, 8))
+    assert (first.rank, second.rank) == (1, 2)
+    assert absent == [
         ExclusionReason.FILTERED,
         ExclusionReason.CLOSED,
         ExclusionReason.EXCLUDED,
         ExclusionReason.REPOST,
         ExclusionReason.UNKNOWN,
     ]
-    assert recommender.rank_of("skills", WELDER, 2, request, SETTINGS) == ExclusionReason.NOT_A_CANDIDATE
+    assert recommender.placement_of("skills", WELDER, 2, request, SETTINGS) == ExclusionReason.NOT_A_CANDIDATE
 
 
 JOBS = st.builds(
