@@ -13,7 +13,7 @@ from statistics import fmean
 from projects.circuit_features import circuit_features
 from projects.circuits import read_circuit
 from recommender.engine.projects.build import ProjectBuild, ProjectIndex, ProjectSettings
-from recommender.engine.projects.data import Document, Query
+from recommender.engine.projects.data import Document, ProjectData, Query
 
 PLACES = 3
 GROUPS = {  # a file is in the first group that has a word of its name
@@ -40,7 +40,7 @@ def main(folder: Path) -> None:
         for row, features in enumerate(map(features_by_path.__getitem__, paths))
     ]
     settings = ProjectSettings()
-    index = ProjectIndex(ProjectBuild.fit(documents, settings))
+    index = ProjectIndex(ProjectBuild.fit(ProjectData(documents), settings))
 
     def figures(row: int) -> tuple[float, float, float]:
         results = index.similar("content", Query(documents[row], PLACES), settings)

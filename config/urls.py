@@ -22,7 +22,11 @@ if "jobs" in settings.KINDRED_FEATURES:
     ]
 
 if "projects" in settings.KINDRED_FEATURES:
-    api += [path("", include("projects.api")), path("", include("recommender.api.projects"))]
+    api += [
+        path("", include("projects.api")),
+        path("", include("recommender.api.project_search")),
+        path("", include("recommender.api.projects")),
+    ]
 
 urlpatterns = [
     path("metrics", Metrics.as_view()),

@@ -8,6 +8,13 @@ from django.http import HttpRequest
 LAST_PAGE = 10**6
 
 
+def page_number(request: HttpRequest) -> int:
+    try:
+        return min(max(1, int(request.GET.get("page", ""))), LAST_PAGE)
+    except ValueError:
+        return 1
+
+
 def page_of(
     request: HttpRequest, first: Callable[[int], list[int]], size: int, *, counting: int = 0
 ) -> tuple[Page[int], int | None]:
@@ -15,10 +22,7 @@ def page_of(
 
     `first` gives so many ids from the start. They are counted to the page's end, or to `counting` if that is further.
     """
-    try:
-        number = min(max(1, int(request.GET.get("page", ""))), LAST_PAGE)
-    except ValueError:
-        number = 1
+    number = page_number(request)
     counted = max(counting, number * size)
     ids = first(counted + 1)
     return Paginator(ids, size).get_page(number), counted if len(ids) > counted else None

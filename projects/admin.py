@@ -1,8 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
-from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
@@ -12,15 +10,12 @@ from unfold.widgets import UnfoldAdminFileFieldWidget, UnfoldBooleanWidget
 
 from core.admin.fields import AddressField, LinesField
 from core.admin.records import RecordAdmin, RecordForm
-from core.db.fulltext import ids_of
 from core.records.batch import Record
 from projects.forms import CircuitField, resolve_circuit
 from projects.models import Project, ProjectQuerySet
 from projects.parts import counted_parts
 from projects.records import PROJECTS, delete_projects
-from projects.search import search_projects
 
-MAX_SEARCH_RESULTS = 1_000
 _READ_ONLY = ("drawing", "in_lists", "stars", "views", "owner", "feed")
 
 
@@ -40,8 +35,9 @@ class ProjectForm(RecordForm):
         return resolve_circuit(super().changes())
 
 
-@admin.register(Project)
-class ProjectAdmin(RecordAdmin):
+class ProjectRecordAdmin(RecordAdmin):
+    """`recommender.admin.projects` adds the search, and registers it."""
+
     form = ProjectForm
     list_display = ("__str__", "ref", "author", "access", "in_lists", "stars", "views")
     list_filter = ("access", "listed", "feed")
@@ -60,10 +56,6 @@ class ProjectAdmin(RecordAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
         return ["ref", *_READ_ONLY] if obj else []
-
-    def search_condition(self, term: str) -> Q:
-        found = ids_of(search_projects(term, Project.objects.all()), MAX_SEARCH_RESULTS)
-        return Q(pk__in=found) | Q(ref=term) | Q(author=term)
 
     def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
         delete_projects(queryset)

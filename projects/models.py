@@ -26,6 +26,9 @@ class ProjectQuerySet(models.QuerySet["Project"]):
     def public(self) -> Self:
         return self.filter(_PUBLIC)
 
+    def not_public(self) -> Self:
+        return self.exclude(_PUBLIC)
+
     def with_is_public(self) -> Self:
         return self.annotate(is_public=_PUBLIC)
 
@@ -42,6 +45,12 @@ class ProjectQuerySet(models.QuerySet["Project"]):
 
     def most_popular(self) -> Self:
         return self.order_by("-popularity", "-id")
+
+    def newest_first(self) -> Self:
+        return self.order_by("-id")
+
+    def ids(self) -> "models.QuerySet[Project, int]":
+        return self.values_list("pk", flat=True)
 
 
 class Project(models.Model):
@@ -112,6 +121,16 @@ class StoredCircuit(models.Model):
     def source(self) -> bytes:
         """The file, as JSON."""
         return zlib.decompress(self.packed)
+
+
+class Deletion(models.Model):
+    """A tombstone, by which search knows what a build still holds of a deleted project. It has only numbers."""
+
+    project_id = models.BigIntegerField()
+    revision = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.project_id)
 
 
 class Star(models.Model):

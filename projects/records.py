@@ -16,10 +16,10 @@ from core import revisions
 from core.db import sql
 from core.records import fields
 from core.records.batch import BATCH_SIZE, FieldSpec, Record, RecordKind, SaveCounts, merged_by_id
-from projects import copies, search
+from projects import copies
 from projects.circuit_features import circuit_features
 from projects.circuits import BadCircuit, read_circuit
-from projects.models import MAX_NAME, Project, ProjectQuerySet, StoredCircuit
+from projects.models import MAX_NAME, Deletion, Project, ProjectQuerySet, StoredCircuit
 from projects.schematic import thumbnail
 
 MAX_DESCRIPTION = 100_000
@@ -92,9 +92,9 @@ def _changes(records: dict[str, Record], among: ProjectQuerySet, create: bool) -
 
 def _store(projects: list[Project], records: dict[str, Record], revision: int) -> None:
     stored_ids = [project.pk for project in projects if project.pk]
-    stored = StoredCircuit.objects.only("fingerprint", "titles").in_bulk(stored_ids)
+    stored = StoredCircuit.objects.only("fingerprint").in_bulk(stored_ids)
     designs = {project.design for project in projects}
-    replaced, added, titles = [], [], []
+    replaced, added = [], []
     for project in projects:
         record, circuit = records[project.ref], stored.get(project.pk)
         if "circuit" in record:
@@ -103,12 +103,10 @@ def _store(projects: list[Project], records: dict[str, Record], revision: int) -
             added += [circuit] if circuit else []
         project.design, project.revision = copies.design_of(project, circuit), revision
         designs.add(project.design)
-        titles.append(circuit.titles if circuit else "")
     Project.objects.bulk_create(projects, update_conflicts=True, update_fields=_COLUMNS, unique_fields=["ref"])
     StoredCircuit.objects.filter(pk__in=replaced).delete()
     StoredCircuit.objects.bulk_create(added)
     copies.relist(designs, revision)
-    search.index(projects, titles)
 
 
 @transaction.atomic
@@ -119,7 +117,7 @@ def delete_projects(projects: ProjectQuerySet) -> None:
     for chunk in sql.chunks(locked, BATCH_SIZE):
         ids, designs = zip(*chunk, strict=True)
         Project.objects.filter(pk__in=ids).delete()
-        search.INDEX.forget(ids)
+        Deletion.objects.bulk_create(Deletion(project_id=pk, revision=revision) for pk in ids)
         copies.relist(designs, revision)
 
 

@@ -10,12 +10,13 @@ _FROM = "FROM projects_project p LEFT JOIN projects_storedcircuit c ON c.project
 # A project's content. The JSON columns come as text.
 _CONTENT = (
     f"SELECT p.id, p.name, p.description, {sql.document('p.tags')}, p.author, p.stars, p.views, "
-    f"p.design, c.titles, c.labels, {sql.document('c.parts')}, c.wiring, c.functions {_FROM}"
+    f"p.design, p.listed, c.titles, c.labels, {sql.document('c.parts')}, c.wiring, c.functions {_FROM}"
 )
 
 
-def listable_content() -> Iterator[Any]:
-    return chain.from_iterable(sql.stream(f"{_CONTENT} WHERE p.listed ORDER BY p.id", size=5_000))
+def public_content() -> Iterator[Any]:
+    query = f"{_CONTENT} WHERE p.access = 'public' AND p.feed <> 'withdrawn' ORDER BY p.id"
+    return chain.from_iterable(sql.stream(query, size=5_000))
 
 
 def content_by_id(ids: Collection[int]) -> list[Any]:

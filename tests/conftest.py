@@ -45,8 +45,7 @@ def _fresh_process_state(request):
         request.getfixturevalue("transactional_db")
         yield
         with connection.cursor() as cursor:
-            for table in ("projects_search", "accounts_cache"):
-                cursor.execute(f"DELETE FROM {table}")
+            cursor.execute("DELETE FROM accounts_cache")
     else:
         yield
 

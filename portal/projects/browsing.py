@@ -1,10 +1,8 @@
-"""Reading projects: the list, a project's page, its file and its star."""
+"""Reading a project: its page, its file and its star."""
 
-from functools import partial
 from typing import Any
 
 from allauth.account.adapter import get_adapter
-from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,11 +12,9 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from core.db.fulltext import ids_of
 from core.records import fields
 from portal.interest import is_a_person
-from portal.paging import page_of
-from portal.projects.cards import cards, similar_cards
+from portal.projects.cards import similar_cards
 from portal.visitors import is_partial, to_sign_in
 from projects.circuit_features import bit_widths
 from projects.circuits import read_circuit
@@ -26,12 +22,9 @@ from projects.engagement import count_view, set_star
 from projects.models import Project, ProjectQuerySet, StoredCircuit
 from projects.parts import counted_parts
 from projects.schematic import MAX_PARTS, schematic
-from projects.search import search_projects
 from recommender.serving.projects import similar_projects
 
-PER_PAGE = 12
 SIMILAR_COUNT = 8
-MAX_QUERY = 300
 
 
 def project_or_404(among: ProjectQuerySet, ref: str) -> Project:
@@ -39,28 +32,6 @@ def project_or_404(among: ProjectQuerySet, ref: str) -> Project:
         return get_object_or_404(among, ref=fields.identifier(ref))
     except fields.Invalid:
         raise Http404 from None
-
-
-@require_safe
-def browse(request: HttpRequest) -> HttpResponse:
-    query, show = request.GET.get("q", "").strip()[:MAX_QUERY], request.GET.get("show", "")
-    if show in ("mine", "starred") and not request.user.is_authenticated:
-        return redirect_to_login(request.get_full_path())
-    found = search_projects(query, _tab_projects(request, show, searching=bool(query)))
-    if show in ("new", "mine"):
-        found = found.order_by("-id")
-    page, more_than = page_of(request, partial(ids_of, found), PER_PAGE)
-    context = {"query": query, "show": show, "page": page, "more_than": more_than, "cards": cards(list(page))}
-    return render(request, "portal/projects/browse.html", context)
-
-
-def _tab_projects(request: HttpRequest, show: str, *, searching: bool) -> ProjectQuerySet:
-    if show == "mine":
-        return Project.objects.owned_by(request.user)
-    if show == "starred":
-        return Project.objects.readable_by(request.user).filter(starred__user=request.user.pk)
-    # A copy may have a name of its own, by which somebody looks for it.
-    return Project.objects.public().exclude(design=0) if searching else Project.objects.listable()
 
 
 @require_safe

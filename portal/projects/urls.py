@@ -1,10 +1,10 @@
 from django.urls import path
 
-from portal.projects import browsing, editing
+from portal.projects import browsing, editing, listing
 
 # An id may hold slashes, so each action has a prefix of its own.
 urlpatterns = [
-    path("projects/", browsing.browse, name="projects"),
+    path("projects/", listing.browse, name="projects"),
     path("projects/<path:ref>/", browsing.project_page, name="project"),
     path("project-file/<path:ref>/", browsing.download, name="project-file"),
     path("star-project/<path:ref>/", browsing.star, name="project-star"),

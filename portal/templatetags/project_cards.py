@@ -1,6 +1,5 @@
 from django import template
 
-from core.db.fulltext import ids_of
 from portal.projects.cards import Card, cards
 from projects.models import Project
 
@@ -9,4 +8,4 @@ register = template.Library()
 
 @register.simple_tag
 def popular_projects(count: int) -> list[Card]:
-    return cards(ids_of(Project.objects.listable().most_popular(), count))
+    return cards(list(Project.objects.listable().most_popular().ids()[:count]))

@@ -1,3 +1,3 @@
 """The admin's pages for recommenders."""
 
-from recommender.admin import experiments, history, recommenders, results, synonyms  # noqa: F401 (they register their pages)
+from recommender.admin import experiments, history, projects, recommenders, results, synonyms  # noqa: F401 (they register their pages)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.core.signing import BadSignature
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ParseError
@@ -20,8 +19,8 @@ from jobs.api import INFERRED, FilterParams, JobCollection
 from jobs.filters import JobFilters
 from jobs.models import Job
 from jobs.records import JOBS, job_records
+from recommender.api.cursors import cursor_field, next_address, position_of
 from recommender.serving.completions import completions
-from recommender.serving.cursors import SearchPosition
 from recommender.serving.job_search import SORTS, JobSearchService, SearchPage
 from recommender.serving.users import Requester
 
@@ -29,7 +28,7 @@ from recommender.serving.users import Requester
 class JobSearchParams(SearchParams, FilterParams):
     user = Text(fields.identifier, "Among equal matches, this user's skills, preferences and history decide.")
     sort = Choice(fields.choice(SORTS), "By default relevance, or without `q` the date.", choices=SORTS)
-    cursor = Text(str, "From `next`. It stands for `offset`.")
+    cursor = cursor_field()
     log = Flag(fields.flag, "Record the search, and its results as shown.", default=True)
 
 
@@ -85,7 +84,7 @@ class Jobs(JobCollection):
         results = _results(page, search.filters)
         reply = {
             "results": results,
-            "next": _next(request, page.cursor),
+            "next": next_address(request, page.cursor),
             "total": total,
             "facets": facets,
             "corrected": search.reading.corrected,
@@ -98,11 +97,7 @@ class Jobs(JobCollection):
 
 
 def _service(params: Mapping[str, Any]) -> JobSearchService:
-    try:
-        position = SearchPosition.of(params["cursor"], params["offset"])
-    except BadSignature:
-        raise ParseError("cursor is not one that this search gave. Follow `next` exactly as it is.") from None
-    return JobSearchService(Requester.find(params["user"]), params["q"], params, params["sort"], position)
+    return JobSearchService(Requester.find(params["user"]), params["q"], params, params["sort"], position_of(params))
 
 
 def _results(page: SearchPage, filters: JobFilters) -> list[Record]:
@@ -113,15 +108,6 @@ def _results(page: SearchPage, filters: JobFilters) -> list[Record]:
         record["match"] = "exact" if hit.is_exact else "related"
         record["distance_km"] = filters.near.distance_km(job.point) if filters.near else None
     return records
-
-
-def _next(request: Request, cursor: str) -> str | None:
-    if not cursor:
-        return None
-    following = request.query_params.copy()
-    following.pop("offset", None)
-    following["cursor"] = cursor
-    return f"{request.path}?{following.urlencode()}"
 
 
 class Completions(APIView):

@@ -1,19 +1,36 @@
 """Projects from the database, as the documents that the models take."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import orjson
+from django.utils import translation
 
+from core.encoder import site_encoder
 from core.records.markup import plain_text
-from recommender.engine.projects.data import Document
+from projects.parts import part_name
+from projects.rows import public_content
+from recommender.engine.projects.data import Document, ProjectData
 
 
 def documents(rows: Iterable[Any]) -> list[Document]:
-    """`rows` are projects' content from `projects.rows`, in the order of `Document`'s fields."""
+    """`rows` are projects' content from `projects.rows`."""
     found = []
-    for pk, name, html, tags, author, stars, views, design, titles, labels, parts, wiring, functions in rows:
-        text = name, plain_text(html), "\n".join(orjson.loads(tags))
-        circuit = (titles, labels, orjson.loads(parts), bytes(wiring), bytes(functions)) if parts else ()
-        found.append(Document(pk, *text, author, stars, views, design, *circuit))
+    for pk, name, html, tags, author, stars, views, design, listed, titles, labels, parts, wiring, functions in rows:
+        facts = pk, name, plain_text(html), "\n".join(orjson.loads(tags)), author, stars, views, design
+        counts = orjson.loads(parts) if parts else {}
+        circuit = (titles, labels, counts, bytes(wiring), bytes(functions)) if parts else ("", "", counts, b"", b"")
+        found.append(Document(*facts, *circuit, tuple(map(_english_name, counts)), bool(listed)))
     return found
+
+
+def project_data() -> ProjectData:
+    return ProjectData(documents(public_content()), site_encoder())
+
+
+@lru_cache(maxsize=1_000)
+def _english_name(kind: str) -> str:
+    """A build serves readers of every language."""
+    with translation.override(None):
+        return part_name(kind)

@@ -2,27 +2,28 @@
 
 from core import revisions
 from core.cache import ProcessCache
-from core.db.fulltext import ids_of
+from projects.candidates import candidates
 from projects.models import Project
 from projects.rows import content_by_id
-from projects.search import search_projects
 from recommender.builds.live import LoadedBuild, live
 from recommender.builds.pending import request_rebuild
 from recommender.datasets.projects import documents
 from recommender.engine.projects.build import ProjectBuild, ProjectIndex
-from recommender.engine.projects.data import Document
+from recommender.engine.projects.data import Document, ProjectData
+from text.project_words import name_words
 
 MAX_OVERLAY = 1_000  # changes that a web worker caches
 FEW_CHANGES = 20  # past this, and past the build's size, the build's IDF is out of date
 SEARCH_RESULTS = 100
 SEARCH_CHARACTERS = 300
+SEARCH_WORDS = 4
 
 
 class LiveProjectIndex(ProjectIndex):
-    """Changes that overflow the overlay are found through the search index."""
+    """Changes that overflow the overlay are found in the database."""
 
     def __init__(self, serving: LoadedBuild) -> None:
-        build = serving.fitted or ProjectBuild.fit([], serving.settings)
+        build = serving.fitted or ProjectBuild.fit(ProjectData(), serving.settings)
         changed = Project.objects.filter(revision__gt=serving.revision)
         newest_first = changed.order_by("-revision", "-pk")
         latest = list(newest_first.values_list("pk", "listed", "revision")[: MAX_OVERLAY + 1])
@@ -41,8 +42,9 @@ class LiveProjectIndex(ProjectIndex):
         text = f"{query.name} {query.titles} {query.tags} {query.description}"[:SEARCH_CHARACTERS]
         if self._overflow is None or not text.strip():
             return []
-        found = ids_of(search_projects(text, self._overflow, any_word=True), SEARCH_RESULTS)
-        return documents(content_by_id(set(found) - self._changed))
+        words = [word for word in dict.fromkeys(name_words(text)) if len(word) > 1][:SEARCH_WORDS]
+        found = candidates(self._overflow, [[word] for word in words], SEARCH_RESULTS)
+        return documents(content_by_id(found - self._changed))
 
 
 _cache: ProcessCache[LiveProjectIndex] = ProcessCache()

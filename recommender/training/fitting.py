@@ -5,7 +5,6 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from projects.rows import listable_content
 from recommender.builds.kinds import engine_of
 
 
@@ -23,4 +22,4 @@ def training_data(name: str, settings: Any) -> Any:
 
     if name == "jobs":
         return jobs.job_data(settings.history.days)
-    return skills.skill_data(encoder=site_encoder()) if name == "skills" else projects.documents(listable_content())
+    return skills.skill_data(encoder=site_encoder()) if name == "skills" else projects.project_data()

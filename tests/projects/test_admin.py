@@ -75,3 +75,10 @@ def test_a_project_made_private_while_its_form_was_open_stays_private(staff, api
 
     stored = api.get("projects/p1/")
     assert (stored["name"], stored["access"], stored["circuit"]) == ("Adder", "private", None)
+
+
+def test_staff_search_private_projects_too_and_by_id_or_author(staff, api):
+    private = public("private", "Homework", author="al", circuit=full_adder()) | {"access": "private"}
+    api.post("projects/", [public("open", "XOR gates"), public("other", "Latch"), private])
+    for query, expected in [("xor gate", {"open", "private"}), ("al", {"private"}), ("other", {"other"})]:
+        assert {project.ref for project in staff.get(ADMIN, {"q": query}).context["cl"].result_list} == expected

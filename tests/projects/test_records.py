@@ -72,7 +72,7 @@ def test_lists_pages_and_the_hand_written_reads_agree_on_who_may_see_a_project(d
     project = Project.objects.with_is_public().get()
 
     in_lists = [Project.objects.public(), Project.objects.listable(), project.is_public]
-    in_lists += [list(rows.listable_content()), rows.listable_among([project.pk])]
+    in_lists += [list(rows.public_content()), rows.listable_among([project.pk])]
     assert set(map(bool, in_lists)) == {access == "public" and not withdrawn}
     for user in (stranger, AnonymousUser()):
         assert Project.objects.readable_by(user).exists() == (access != "private" and not withdrawn)

@@ -16,8 +16,6 @@ from django.core.management import CommandError, CommandParser
 from django.core.management.color import no_style
 from django.db import connection, connections, models, transaction
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Value
-from django.db.models.functions import Coalesce
 from tqdm import tqdm
 
 from accounts import secret_keys
@@ -28,7 +26,6 @@ from core.db import sql
 from core.records.batch import BATCH_SIZE
 from jobs.models import Job
 from ops.supervisor import child_environment
-from projects import search as project_search
 from projects.models import Project
 from skills.models import Skill
 
@@ -133,16 +130,8 @@ def _copy_all() -> int:
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), tables):
                 cursor.execute(statement)
-        _index_for_search()
         secret_keys.missing().delete()  # there are some only with --ignore-secret-key
     return copied
-
-
-def _index_for_search() -> None:
-    titles = Coalesce("circuit__titles", Value(""), output_field=models.TextField())
-    for ids in sql.chunks(Project.objects.values_list("pk", flat=True), BATCH_SIZE):
-        batch = list(Project.objects.filter(pk__in=ids).annotate(titles=titles))
-        project_search.index(batch, [project.titles for project in batch])
 
 
 def _copy(model: type[models.Model]) -> int:

@@ -7,7 +7,8 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from recommender.engine.projects.content import ContentModel
-from recommender.engine.projects.data import Document, Query, ScoredProject, Segment
+from recommender.engine.projects.data import Document, ProjectData, Query, ScoredProject, Segment
+from recommender.engine.projects.search.index import SearchSegment
 from recommender.engine.projects.topics import TopicsModel
 from recommender.engine.stored import BrokenBuild, is_finite
 
@@ -16,32 +17,34 @@ DEFAULT_MODEL = "content"
 
 @dataclass(frozen=True)
 class ProjectBuild:
-    """Each field is a model, and its name is the model's name in the API and settings.
+    """Each field but `search` is a model, and its name is the model's name in the API and settings.
 
     "Adding a model" in docs/projects.md lists what a model must have.
     """
 
+    search: SearchSegment
     content: ContentModel
     topics: TopicsModel
 
     @classmethod
-    def fit(cls, documents: Sequence[Document], settings: Any) -> "ProjectBuild":
-        """`documents` are the listable projects."""
-        return cls(*(model.fit(documents, getattr(settings, name)) for name, model in MODELS.items()))
+    def fit(cls, data: ProjectData, settings: Any) -> "ProjectBuild":
+        listable = [project for project in data.public if project.is_listed]
+        models = {name: model.fit(listable, getattr(settings, name)) for name, model in MODELS.items()}
+        return cls(SearchSegment.of(data.public, models["content"].rows, data.encoder), **models)
 
     def check(self) -> None:
-        for name, model in vars(self).items():
-            if not is_finite(model):
+        for name in MODELS:
+            if not is_finite(getattr(self, name)):
                 raise BrokenBuild(f"The {name} model holds a number that is not finite.")
 
     def summary(self) -> dict[str, Any]:
         facts = {"projects": len(self.content.rows.ids)}
-        for model in vars(self).values():
-            facts |= model.summary()
-        return facts
+        for name in MODELS:
+            facts |= getattr(self, name).summary()
+        return facts | {"encoder": self.search.encoder.name if self.search.encoder else ""}
 
 
-MODELS: dict[str, Any] = get_type_hints(ProjectBuild)
+MODELS: dict[str, Any] = {name: model for name, model in get_type_hints(ProjectBuild).items() if name != "search"}
 _CONFIGS = [(name, model.Config, model.Config()) for name, model in MODELS.items()]
 ProjectSettings = make_dataclass("ProjectSettings", _CONFIGS, frozen=True)
 

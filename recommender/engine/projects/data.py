@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, sorted_positions
+from text.encoder import Encoder
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,13 @@ class Document:
     parts: Mapping[str, int] = field(default_factory=dict)
     wiring: bytes = b""
     functions: bytes = b""
+    part_names: Sequence[str] = ()  # as people call the kinds in `parts`
+    is_listed: bool = True  # False for a copy or a placeholder
+
+
+class ProjectData(NamedTuple):
+    public: Sequence[Document] = ()
+    encoder: Encoder | None = None
 
 
 @dataclass(frozen=True)

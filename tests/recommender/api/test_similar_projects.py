@@ -72,7 +72,7 @@ def test_a_project_added_or_edited_after_the_build_has_neighbours_and_is_one(sit
     assert "adder1" not in site.ids("projects", project="adder0", limit=7)
 
 
-def test_past_the_cap_on_changes_the_search_index_finds_them_and_a_rebuild_is_pending(site, monkeypatch):
+def test_past_the_cap_on_changes_the_database_finds_them_and_a_rebuild_is_pending(site, monkeypatch):
     monkeypatch.setattr(project_index, "MAX_OVERLAY", 3)
     build()
     site.post("projects/", [public("new", "Theremin oscillator"), public("other", "A theremin")])

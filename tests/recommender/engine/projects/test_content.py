@@ -16,7 +16,7 @@ OTHERS = ["D flip-flop", "8 bit adder", "4 way switch", "Traffic light", "Logic 
 
 def build_of(documents):
     numbered = [dataclasses.replace(document, id=row) for row, document in enumerate(documents)]
-    return ProjectBuild(**dict.fromkeys(MODELS) | {"content": ContentModel.fit(numbered, ContentConfig())})
+    return ProjectBuild(None, **dict.fromkeys(MODELS) | {"content": ContentModel.fit(numbered, ContentConfig())})
 
 
 def index_of(documents):

@@ -9,7 +9,7 @@ import pytest
 
 from recommender.engine import stored
 from recommender.engine.projects.build import MODELS, ProjectBuild, ProjectIndex, ProjectSettings
-from recommender.engine.projects.data import Document, Query
+from recommender.engine.projects.data import Document, ProjectData, Query
 
 SETTINGS = ProjectSettings()
 SUBJECTS = ["adder carry sum ripple", "counter clock flipflop reset", "display segment digit decoder"]
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.parametrize("model", MODELS)
 
 @pytest.fixture(scope="module")
 def build():
-    return ProjectBuild.fit(DOCUMENTS, SETTINGS)
+    return ProjectBuild.fit(ProjectData(DOCUMENTS), SETTINGS)
 
 
 def listed(index, model, document=ADDER, limit=10, excluded=()):
@@ -32,7 +32,7 @@ def listed(index, model, document=ADDER, limit=10, excluded=()):
 
 @pytest.mark.parametrize("documents", [[], [ADDER], [Document(1), Document(2, "the")]])
 def test_little_or_no_data_is_no_failure(model, documents, tmp_path):
-    build = ProjectBuild.fit(documents, SETTINGS)
+    build = ProjectBuild.fit(ProjectData(documents), SETTINGS)
     build.check()
     stored.save(build, tmp_path)
     assert json.loads(json.dumps(build.summary()))["projects"] == len(documents)
@@ -71,7 +71,7 @@ def test_an_edited_project_is_found_by_what_it_now_says(model, build):
 
 
 def test_the_same_input_gives_the_same_lists_also_after_saving(model, build, tmp_path):
-    stored.save(ProjectBuild.fit(DOCUMENTS, SETTINGS), tmp_path)
+    stored.save(ProjectBuild.fit(ProjectData(DOCUMENTS), SETTINGS), tmp_path)
     again = ProjectIndex(stored.load(ProjectBuild, tmp_path))
     assert again.similar(model, Query(ADDER, 30), SETTINGS) == ProjectIndex(build).similar(
         model, Query(ADDER, 30), SETTINGS
@@ -79,7 +79,7 @@ def test_the_same_input_gives_the_same_lists_also_after_saving(model, build, tmp
 
 
 def test_a_number_that_is_not_finite_fails_the_check(model):
-    build = ProjectBuild.fit(DOCUMENTS[:3], SETTINGS)
+    build = ProjectBuild.fit(ProjectData(DOCUMENTS[:3]), SETTINGS)
     getattr(build, model).rows.popularity[0] = np.nan
     with pytest.raises(stored.BrokenBuild, match=f"{model} model .* not finite"):
         build.check()

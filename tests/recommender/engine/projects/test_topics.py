@@ -6,7 +6,7 @@ from sklearn.decomposition import LatentDirichletAllocation
 from recommender.engine.config import with_overrides
 from recommender.engine.projects import lda
 from recommender.engine.projects.build import ProjectBuild, ProjectIndex, ProjectSettings
-from recommender.engine.projects.data import Document, Query, Reason
+from recommender.engine.projects.data import Document, ProjectData, Query, Reason
 from recommender.engine.projects.topics import lemmas
 
 
@@ -31,7 +31,7 @@ def test_the_places_are_shared_between_name_text_and_popularity():
     documents = [Document(row, "adder", "carry sum", views=row) for row in range(1, 30)]
     documents += [Document(30, "adder", "carry clock", stars=6), Document(31, "adder", "clock reset", tags="adder")]
     settings = with_overrides(ProjectSettings(), {"topics.count": 2})
-    index = ProjectIndex(ProjectBuild.fit(documents, settings))
+    index = ProjectIndex(ProjectBuild.fit(ProjectData(documents), settings))
 
     stored = index.similar("topics", Query(documents[0], 10), settings)
     draft = index.similar("topics", Query(Document(None, "adder", "carry sum"), 10), settings)
@@ -46,7 +46,7 @@ def test_the_places_are_shared_between_name_text_and_popularity():
 def test_the_sweep_keeps_the_count_that_is_likeliest_on_held_out_words():
     documents = [Document(row, description=" ".join(text)) for row, text in enumerate(texts(140, 7))]
     settings = with_overrides(ProjectSettings(), {"topics.count": 2, "topics.sweep_up_to": 10})
-    summary = ProjectBuild.fit(documents, settings).summary()
+    summary = ProjectBuild.fit(ProjectData(documents), settings).summary()
     likelihoods = summary["log-likelihood by topic count"]
     assert likelihoods["2"] < likelihoods["5"] < likelihoods["10"] < 0
     assert summary["topics"] == 10
