@@ -11,6 +11,7 @@ from jobs.models import Job, JobSkill
 from recommender.engine.arrays import Ints
 from recommender.engine.skills.data import SkillData, basket_matrix
 from skills.models import Skill, UserSkill
+from skills.resumes.titles import is_occupation
 from text.encoder import Encoder
 
 MIN_TAGS = 3  # With fewer, the skills extracted from a posting's text count too.
@@ -36,6 +37,7 @@ def skill_data(
         postings=postings,
         titles=[title for _, title in jobs],
         mentions=mentions,
+        occupations=[pk for pk, name, *_ in skills if is_occupation(name.rpartition(" ")[2])],
         encoder=encoder,
     )
 

@@ -31,6 +31,7 @@ class SkillData:
     postings: csr_array  # (postings, skills): 1 where the posting asks for it
     titles: list[str]  # (postings,)
     mentions: csr_array | None = None  # (postings, skills): 1 where its text names the skill
+    occupations: Sequence[int] = ()  # the ids of skills that are named like a job, such as the tag Auditor
     encoder: Encoder | None = None
 
 

@@ -27,20 +27,22 @@ from recommender.engine.tfidf import factorize
 from text.encoder import Encoder
 from text.tokens import words
 
+_SKILL_NAMES_WEIGHT = 1.5  # beside 1 for the meaning of a posting's title
 _SEED_SHARPNESS = 3  # The postings that are fed back are chosen this much more sharply than those that vote.
 _TAG_SHARE = 0.55  # of a posting's vote. The rest is for naming the skill in its text.
 _BARE_TAG = 0.1  # what a tag counts if no posting of that work names it in its text
 _CORROBORATION = 0.7  # It counts in full once they name it this often, beside their other tags.
 _CONFIDENT_SCORES = (0.55, 1.0)  # Postings count in full if the best title's search score reaches the second.
 _DISCOUNT = 0.85  # of a skill's largest vote: one posting alone is no proof
-_FRAGMENT, _FRAGMENT_NAMES = 0.4, 5  # for a one-word tag, such as Food, that so many longer names hold
+_ONE_WORD, _FRAGMENT, _OCCUPATION = 0.55, 0.3, 0.01  # the trust in such a tag
+_FRAGMENT_NAMES = 5  # A word, such as Food, is a fragment if so many longer names hold it.
 _NAME_EVIDENCE = 0.04  # what a close name is worth with no posting behind it
 _RELATED_EVIDENCE, _RELATED_COSINES = 0.005, (0.35, 0.6)  # the same for a name that is only related, in full by then
 _EVIDENCE_POWER = 0.7  # Lower leaves more to meaning.
-_LEADING = 20  # skills whose names are fed back
+_LEADING, _FEEDBACK_SHARE = 20, 0.6  # the skills whose names are fed back, and their weight beside the title
 _SPELLING_AS_MEANING = 0.2
 _CATEGORY_SHARE = 0.5  # what a category's meaning counts, beside its skill's
-_OUT_OF_FIELD, _IN_FIELD = 0.5, 2.5  # for a skill whose category the work has nothing else of, and much of
+_OUT_OF_FIELD, _IN_FIELD = 0.5, 3.0  # for a skill whose category the work has nothing else of, and much of
 _DISTINCT, _SAME = 0.65, 0.9  # the cosines between which two names come to say the same
 _MAX_PROBABILITY = 0.9
 _MIN_WORD_LENGTH = 4
@@ -86,7 +88,8 @@ class TitleMatcher:
         rows, scores = Matches(self._index, parsed, SearchConfig()).close()
         first_posting = self._index.size - self.postings.shape[0]
         is_posting = rows >= first_posting
-        asked = self._votes(rows[is_posting] - first_posting, scores[is_posting], config)
+        postings = self._nearest(Scored(rows[is_posting] - first_posting, scores[is_posting]), parsed.wording, config)
+        asked = self._votes(*postings, config)
         named = self._name_scores(parsed.wording, Scored(rows[~is_posting], scores[~is_posting]), config)
         evidence = asked + _NAME_EVIDENCE * named**3
         gains = self._gains(evidence, self._meaning(parsed.wording, evidence, named), config) * query.eligible
@@ -112,14 +115,30 @@ class TitleMatcher:
         names, categories = np.split(by_row, [len(self.categories)])
         return np.maximum(names, categories[self.categories] / 2)
 
+    def _nearest(self, close: Scored, wording: str, config: ContentConfig) -> Scored:
+        """The best postings. Their skills' names count too: a network admin's are about networks."""
+        best = top(close.scores, 2 * config.matches)
+        rows, scores = close.rows[best], close.scores[best]
+        if self.encoder and len(rows):
+            owners, skills, _ = gather(self.postings, rows)
+            cosines = self._name_cosines(self._index.encode([wording])[0])[skills].clip(0)
+            mean_square = sum_by_group(owners, cosines**2) / sum_by_group(owners, None)
+            scores = scores + _SKILL_NAMES_WEIGHT * (np.sqrt(mean_square) - np.sqrt(mean_square[0]))
+        best = top(scores, config.matches)
+        return Scored(rows[best], scores[best])
+
+    def _name_cosines(self, vector: Floats) -> Floats:
+        """(skills,) The names are the first of the distinct titles, so only those are scanned."""
+        codes = self._index.title_codes[: len(self.categories)]
+        return (self.text.titles.vectors[: codes.max(initial=-1) + 1] @ vector).take(codes)
+
     def _votes(self, rows: Ints, scores: Floats, config: ContentConfig) -> Floats:
         """(skills,) each one's term of the KL divergence, for the postings with the closest titles."""
         count = len(self.categories)
         if not len(rows):
             return np.zeros(count)
-        best = top(scores, config.matches)
         confidence = np.interp(scores.max(), _CONFIDENT_SCORES, [0.02, 1]) if self.encoder else 1
-        rows, scores = rows[best], scores[best] / scores.max()
+        scores = scores / scores.max()
         asked, named = gather(self.postings, rows), gather(self.mentions, rows)
         # Pseudo-relevance feedback: a security engineer's skills are not those of the security guards.
         both = asked.followed_by(named)
@@ -145,8 +164,8 @@ class TitleMatcher:
             return _SPELLING_AS_MEANING * named
         leading = top(evidence, _LEADING)
         feedback = (evidence[leading] ** 2).astype(np.float32) @ index.title_vectors(leading)
-        vector = _unit(index.encode([wording])[0] + _unit(feedback))
-        cosines = index.encoder_cosines(vector).take(index.title_codes[: len(named)])
+        vector = _unit(index.encode([wording])[0] + _FEEDBACK_SHARE * _unit(feedback))
+        cosines = self._name_cosines(vector)
         # Letters at random are near some acronym, too.
         is_understood = evidence.any() or any(map(self._holds_a_word, wording.split()))
         return cosines * is_understood
@@ -190,7 +209,9 @@ def _priors(data: SkillData) -> Floats:
     holders = Counter(word for name in names if len(name) > 1 for word in name)
     is_fragment = np.array([len(name) == 1 and holders[name[0]] >= _FRAGMENT_NAMES for name in names], bool)
     has_category = np.array(list(map(bool, data.categories)), bool)
-    return np.where(is_fragment & ~has_category, _FRAGMENT, 1)
+    is_one_word = np.array([len(name) == 1 for name in names], bool)
+    is_occupation = np.isin(data.ids, data.occupations)
+    return np.select([has_category, is_occupation, is_fragment, is_one_word], [1, _OCCUPATION, _FRAGMENT, _ONE_WORD], 1)
 
 
 def _unit(vector: Floats) -> Floats:

@@ -225,3 +225,10 @@ def test_a_title_is_read_with_the_sites_synonyms(api):
     SynonymGroup.objects.create(phrases=["electrician", "sparky"])
     revisions.advance(revisions.SYNONYMS)
     assert set(names(api, title="sparky", limit=2)) == {"Wiring", "Fault Finding"}
+
+
+def test_a_tag_that_is_only_the_jobs_name_comes_after_its_skills(api):
+    tags = ["Auditor", "Risk Assessment", "Bank Reconciliation"]
+    api.post("jobs/", [{"id": n, "title": f"Auditor {n}", "skills": tags} for n in range(3)])
+    build()
+    assert names(api, title="auditor", limit=3)[-1] == "Auditor"
