@@ -1,6 +1,8 @@
 """The same advert from two sources is listed once."""
 
 import json
+import re
+from urllib.parse import unquote
 
 import pytest
 
@@ -68,6 +70,14 @@ def test_another_job_keeps_its_place(load, listed, other):
     load("ats", NURSE | {"url": LINK})
     load("board", NURSE | other)
     assert listed() == ["ats:1", "board:1"]
+
+
+@pytest.mark.parametrize("query", ["", "nurse"])
+def test_the_search_page_shows_one_copy(load, client, query):
+    load("ats", NURSE)
+    load("board", NURSE | {"company": "Elm Care Ltd"})
+    page = unquote(client.get("/jobs/", {"q": query}).text)
+    assert len(set(re.findall(r"/jobs/(\w+):1/", page))) == 1
 
 
 def test_two_towns_of_one_name_are_two_places(load):
