@@ -37,37 +37,50 @@ class _Copy(NamedTuple):
     shingles: set[tuple[str, ...]]
 
 
+class _Member(NamedTuple):
+    pk: int
+    ref: str
+    source: str
+    is_plain: bool  # its stored `advert` is its own fingerprint, and not a shared or an outdated one
+
+
 def link_duplicates() -> None:
     """Gives the copies of an advert a `shared_advert`, and takes it from jobs that are copies no longer."""
     pairs: list[tuple[float, int, int]] = []
-    refs: dict[int, set[str]] = defaultdict(set)  # these two by fingerprint
-    sources: dict[int, set[str]] = defaultdict(set)
+    members: dict[int, set[_Member]] = defaultdict(set)  # by fingerprint
     for copies in _read(_candidate_groups()):
-        for copy in copies:
-            refs[copy.advert].add(copy.job.ref)
-            sources[copy.advert].add(copy.job.source)
-        for older, newer in combinations(copies, 2):
-            if similarity := _similarity(older, newer):
-                pairs.append((similarity, older.advert, newer.advert))
-    shared = _merged(pairs, sources)
-    _store({ref: advert for own, advert in shared.items() for ref in refs[own]})
+        for advert, job, _ in copies:
+            is_plain = job.advert == advert and job.shared_advert is None
+            members[advert].add(_Member(job.pk, job.ref, job.source, is_plain))
+        for one, other in combinations(copies, 2):
+            if one.advert != other.advert and (similarity := _similarity(one, other)):
+                pairs.append((similarity, one.advert, other.advert))
+    wanted: dict[str, int] = {}
+    for own, shared in _merged(pairs, members).items():
+        wanted |= {job.ref: shared for job in members[own] if shared != own or not job.is_plain}
+    _store(wanted)
 
 
-def _merged(pairs: list[tuple[float, int, int]], sources: dict[int, set[str]]) -> dict[int, int]:
-    """Union-find, closest pairs first. Adverts that one source lists apart stay apart."""
+def _merged(pairs: list[tuple[float, int, int]], members: dict[int, set[_Member]]) -> dict[int, int]:
+    """For each fingerprint, that of its oldest copy.
+
+    Union-find, closest pairs first. Adverts that one source lists apart stay apart.
+    """
     parents: dict[int, int] = {}
+    sources = {advert: {job.source for job in jobs} for advert, jobs in members.items()}
+    oldest = {advert: min(jobs).pk for advert, jobs in members.items()}
 
     def root(advert: int) -> int:
         while advert in parents:
             advert = parents[advert]
         return advert
 
-    for _, older, newer in sorted(pairs, reverse=True):
-        kept, joined = root(older), root(newer)
+    for _, *adverts in sorted(pairs, reverse=True):
+        kept, joined = sorted(map(root, adverts), key=oldest.__getitem__)
         if sources[kept].isdisjoint(sources[joined]):
             parents[joined] = kept
             sources[kept] |= sources[joined]
-    return {advert: root(advert) for advert in parents}
+    return {advert: root(advert) for advert in members}
 
 
 def _store(wanted: dict[str, int]) -> None:

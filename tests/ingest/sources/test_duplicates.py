@@ -80,6 +80,13 @@ def test_the_search_page_shows_one_copy(load, client, query):
     assert len(set(re.findall(r"/jobs/(\w+):1/", page))) == 1
 
 
+def test_a_copy_is_found_of_a_job_whose_fingerprint_an_earlier_version_made(load):
+    load("ats", NURSE)
+    Job.objects.update(advert=7)
+    load("board", NURSE)
+    assert adverts() == 1
+
+
 def test_two_towns_of_one_name_are_two_places(load):
     load("ats", NURSE | {"location": "Portland, OR", "latitude": 45.5, "longitude": -122.7})
     load("board", NURSE | {"location": "Portland, ME", "latitude": 43.7, "longitude": -70.3})
