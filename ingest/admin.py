@@ -14,11 +14,12 @@ from unfold.decorators import display
 
 from core import heartbeat
 from core.admin.base import ModelAdmin
-from ingest import uploads
-from ingest.errors import IngestError
+from ingest import mappings, preview_page, uploads
+from ingest.errors import IngestError, RowError
 from ingest.forms import UploadForm
 from ingest.importers import enabled_kinds
 from ingest.models import Upload
+from ingest.previews import Sample
 
 # A load adds records and changes stored ones, except that events are never changed.
 _RIGHTS_TO_LOAD = {
@@ -28,7 +29,8 @@ _RIGHTS_TO_LOAD = {
     "events": ("jobs.add_event",),
     "projects": ("projects.add_project", "projects.change_project"),
 }
-_TONES = {"done": "success", "refused": "warning", "failed": "danger", "checking": "info", "storing": "info"}
+_TONES = {"done": "success", "refused": "warning", "empty": "warning", "failed": "danger"}
+_TONES |= dict.fromkeys(("draft", "checking", "storing", "checked"), "info")
 
 
 def _loadable(request: HttpRequest) -> list[str]:
@@ -46,7 +48,7 @@ class UploadAdmin(ModelAdmin):
     form = UploadForm
     compressed_fields = False
     fieldsets = (
-        (None, {"fields": ("kind", "file", "dry_run", "skip_invalid", "full", "allow_shrink", "readmit")}),
+        (None, {"fields": ("kind", "file", "source", "dry_run", "skip_invalid", "full", "allow_shrink", "readmit")}),
         (_("If the files need explaining"), {"fields": ("map", "set", "date_order", "decimal", "encoding", "sheet")}),
     )
     list_display = ("files", "kind", "state", "error_count", "sent_by", "sent_at")
@@ -92,10 +94,11 @@ class UploadAdmin(ModelAdmin):
             form = self.get_form(request)(request.POST, request.FILES, instance=upload)
             if form.is_valid():
                 try:
-                    uploads.submit(upload, form.cleaned_data["file"], form.options)
+                    uploads.hold(upload, form.cleaned_data["file"], form.options)
                 except IngestError as error:
                     self.message_user(request, str(error), "error")
                     return HttpResponseRedirect(request.path)
+                uploads.revise(upload, mappings.proposed(upload.kind, Sample(upload), form.options))
                 self.log_addition(request, upload, [{"added": {}}])
                 return HttpResponseRedirect(reverse("admin:ingest_upload_change", args=[upload.pk]))
         one_button = {"show_save_and_continue": False, "show_save_and_add_another": False}
@@ -115,6 +118,14 @@ class UploadAdmin(ModelAdmin):
             "may_add": self.has_add_permission(request),
             "may_delete": self.has_delete_permission(request, upload),
         }
+        if upload.is_draft and self.has_add_permission(request) and upload.kind in _loadable(request):
+            if page := preview_page.respond(request, upload):
+                return self.render_page(request, "admin/ingest/upload/preview.html", context | page)
+        elif upload.is_draft and request.method == "POST":
+            raise PermissionDenied
+        if request.method == "POST":
+            return HttpResponseRedirect(request.path)
+        context["bad_records"] = preview_page.by_record(RowError(*error) for error in upload.first_errors)
         return self.render_page(request, "admin/ingest/upload/progress.html", context)
 
     def get_urls(self) -> list[URLPattern]:

@@ -21,10 +21,14 @@ class Upload(models.Model):
         PROJECTS = "projects", _("Projects")
 
     class Status(models.TextChoices):
+        DRAFT = "draft", _("Not loaded yet")
         WAITING = "waiting", _("Waiting")
         CHECKING = "checking", _("Checking")
         STORING = "storing", _("Storing")
         DONE = "done", _("Done")
+        CHECKED = "checked", _("Checked, nothing stored")
+        UNCHANGED = "unchanged", _("No changes")
+        EMPTY = "empty", _("Nothing stored")
         REFUSED = "refused", _("Refused")
         FAILED = "failed", _("Failed")
 
@@ -47,6 +51,10 @@ class Upload(models.Model):
         return ", ".join(self.names[:3]) + (", …" if len(self.names) > 3 else "")
 
     @property
+    def is_draft(self) -> bool:
+        return self.status == self.Status.DRAFT
+
+    @property
     def is_running(self) -> bool:
         return self.status in (self.Status.CHECKING, self.Status.STORING)
 
@@ -58,6 +66,18 @@ class Upload(models.Model):
     @property
     def report_path(self) -> str:
         return f"uploads/{self.token}-report.csv"
+
+
+class SavedMapping(models.Model):
+    """How the last upload with some set of columns was read."""
+
+    kind = models.CharField(max_length=10)
+    signature = models.CharField(max_length=32)  # a hash of the columns' names
+    options = models.JSONField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["kind", "signature"], name="one_saved_mapping")]
 
 
 @receiver(post_delete, sender=Upload)

@@ -17,7 +17,7 @@ _OTHER_NAMES = {
         "description": "job description, details, job details, content, body, advert, text, summary, about",
         "skills": "required skills, key skills, skills required, tags, keywords",
         "category": "categories, job category, sector, industry, department, departments name, function",
-        "employment_type": "job type, type, contract type, type of work, work type, contract, employment, hours",
+        "employment_type": "job type, type, contract type, type of work, work type, contract, employment",
         "salary": "pay, wage, wages, rate, pay rate, rate of pay, salary range, pay range, compensation, remuneration",
         "salary_min": "min salary, minimum salary, salary from, pay from, min pay, pay min, minimum pay, min amount",
         "salary_max": "max salary, maximum salary, salary to, pay to, max pay, pay max, maximum pay, max amount",

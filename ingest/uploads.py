@@ -13,7 +13,7 @@ from django.core.files import File as StoredFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import InterfaceError, OperationalError
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from core import leases
@@ -24,6 +24,7 @@ from ingest.loading import File
 from ingest.models import Upload
 from ingest.options import Options
 from ingest.sources.runs import load
+from ingest.summary import Summary
 
 logger = logging.getLogger(__name__)
 
@@ -31,11 +32,19 @@ TASK = "ingest.tasks.load_uploads"
 MAX_ATTEMPTS = 3  # a file that kills its worker must not do so for ever
 ERRORS_ON_PAGE = 100
 KEPT_FOR = timedelta(days=30)  # a report quotes values, which may be personal
+DRAFTS_KEPT_FOR = timedelta(days=1)
 _SEND_AGAIN = "Some records may be stored. Send it again to finish: nothing is stored twice."
 
 
 def submit(upload: Upload, files: Sequence[UploadedFile], options: Options) -> None:
-    """Raises `IngestError` if the storage does not take the files."""
+    """Loads the files unseen."""
+    hold(upload, files, options)
+    confirm(upload, options)
+
+
+def hold(upload: Upload, files: Sequence[UploadedFile], options: Options) -> None:
+    """Keeps the files as a draft. Raises `IngestError` if the storage does not take them."""
+    upload.status = Upload.Status.DRAFT
     upload.names, upload.options = [file.name for file in files], asdict(options)
     for path, file in zip(upload.paths, files, strict=True):
         try:
@@ -44,12 +53,33 @@ def submit(upload: Upload, files: Sequence[UploadedFile], options: Options) -> N
             logger.exception("An upload could not be stored.")
             raise IngestError(f"The storage did not take {file.name}, so nothing was loaded. Send it again.") from error
     upload.save()
+
+
+def revise(upload: Upload, options: Options) -> None:
+    _drafts().filter(pk=upload.pk).update(options=asdict(options))
+
+
+def confirm(upload: Upload, options: Options) -> bool:
+    """Puts a draft in the queue. False if that has been done already."""
+    waiting = {"status": Upload.Status.WAITING, "options": asdict(options), "sent_at": timezone.now()}
+    if not _drafts().filter(pk=upload.pk).update(**waiting):
+        return False
     enqueue(TASK)
+    return True
+
+
+def _drafts() -> QuerySet[Upload]:
+    return Upload.objects.filter(status=Upload.Status.DRAFT)
+
+
+def _confirmed() -> QuerySet[Upload]:
+    return Upload.objects.exclude(status=Upload.Status.DRAFT)
 
 
 def sweep() -> None:
     """Deletes old uploads, and enqueues any that a lost task or a dead worker left."""
     Upload.objects.filter(finished_at__lt=timezone.now() - KEPT_FOR).delete()
+    _drafts().filter(sent_at__lt=timezone.now() - DRAFTS_KEPT_FOR).delete()
     _enqueue_if_pending()
 
 
@@ -57,14 +87,14 @@ def load_next() -> None:
     # An upload that looks as if it is running, once this lease is had, lost its worker.
     with suppress(leases.Busy):
         with leases.acquire("uploads") as claim:
-            if upload := Upload.objects.filter(finished_at=None).order_by("pk").first():
+            if upload := _confirmed().filter(finished_at=None).order_by("sent_at", "pk").first():
                 _Attempt(upload, claim).run()
             _remove_loaded_files()
         _enqueue_if_pending()
 
 
 def _enqueue_if_pending() -> None:
-    if Upload.objects.filter(Q(finished_at=None) | Q(holds_files=True)).exists():
+    if _confirmed().filter(Q(finished_at=None) | Q(holds_files=True)).exists():
         enqueue(TASK)
 
 
@@ -108,7 +138,15 @@ class _Attempt:
         except Exception as error:
             logger.exception("Upload %s failed.", upload.pk)
             return Upload.Status.FAILED, f"The load stopped ({type(error).__name__}). {_SEND_AGAIN}"
-        return Upload.Status.DONE, "\n".join(summary.lines())
+        return self._outcome(summary), "\n".join(summary.lines())
+
+    def _outcome(self, summary: Summary) -> Upload.Status:
+        if summary.counts is None:
+            return Upload.Status.CHECKED
+        was_interrupted = self.upload.attempts > 0  # so an earlier attempt may have stored it all
+        if summary.changed or (summary.counts.unchanged and was_interrupted):
+            return Upload.Status.DONE
+        return Upload.Status.UNCHANGED if summary.counts.unchanged else Upload.Status.EMPTY
 
     def _show_progress(self, stage: str, share: float) -> None:
         if stage != self.shown[0] or time.monotonic() > self.shown[1] + 1:

@@ -18,7 +18,7 @@ from django.conf import settings
 from ingest import limits
 from ingest.errors import IngestError
 
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _SAMPLE_BYTES = 16 * limits.MB
 _TAIL_BYTES = 1_000
 _NOT_ASCII = bytes(range(128, 256))
@@ -106,7 +106,7 @@ def open_source(name: str, file: IO[bytes], encoding: str) -> Iterator[Source]:
             file = copies.enter_context(_copy(file, limits.MAX_FILE_BYTES))
         source = Source(name, file, encoding)
         limits.check_size(source.size)
-        if source.head(len(_GZIP)) == _GZIP:
+        if source.head(len(GZIP)) == GZIP:
             file.seek(0)
             unpacked = _copy(gzip.GzipFile(fileobj=file, mode="rb"), source.size)
             source = Source(name, copies.enter_context(unpacked), encoding)

@@ -116,9 +116,14 @@ def test_admin_sends_a_file_and_the_page_follows_the_load(page, client, live_ser
     page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": live_server.url}])
     page.goto("/admin/ingest/upload/add/")
     page.select_option("[name=kind]", "jobs")
-    page.set_input_files("[name=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": b"id,title\nj1,Vet\n"})
+    content = b"id,title,Town\nj1,Vet,Acme\n"
+    page.set_input_files("[name=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": content})
     page.click("[name=_save]")
+    page.get_by_role("cell", name="Vet").wait_for()
+    page.get_by_label("Town").select_option("company")
+    page.get_by_role("columnheader", name="company").wait_for()
+    page.get_by_role("button", name="Load", exact=True).click()
     page.get_by_text("Waiting").wait_for()
     uploads.load_next()
     page.get_by_text("Jobs: 1 created").wait_for()
-    assert Job.objects.get().title == "Vet"
+    assert Job.objects.values_list("title", "company", "location").get() == ("Vet", "Acme", "")

@@ -11,6 +11,7 @@ from core import leases
 from ingest import limits, uploads
 from ingest.models import Upload
 from jobs.models import Event, Job
+from tests.support.forms import form_on
 
 ADD = "/admin/ingest/upload/add/"
 JOBS = "id,title\nj1,Nurse\nj2,Chef\n"
@@ -33,8 +34,12 @@ def boss(client):
 
 
 def send(client, kind, *texts, name="data.csv", **options):
+    """And confirms what the preview proposes."""
     files = [SimpleUploadedFile(name, text.encode()) for text in texts]
-    return client.post(ADD, {"kind": kind, "file": files, **options})
+    reply = client.post(ADD, {"kind": kind, "file": files, **options})
+    if reply.status_code == 302 and reply.url != ADD:
+        return client.post(reply.url, form_on(client.get(reply.url)) | {"_load": ""})
+    return reply
 
 
 def loaded(client, kind, *texts, **options):
