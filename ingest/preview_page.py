@@ -73,7 +73,7 @@ def _sample(kind: str, preview: Preview) -> dict[str, Any]:
     def is_shown(field: str) -> bool:
         return any(record.get(field) not in (None, "", [], {}) for record in preview.records)
 
-    fields = list(filter(is_shown, IMPORTERS[kind].kind.fields))
+    fields = sorted(filter(is_shown, IMPORTERS[kind].kind.fields), key=lambda field: field == "description")
     bad, emptied = by_record(preview.errors), by_record(preview.warnings)
     return {
         "headings": fields,

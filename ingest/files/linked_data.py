@@ -10,7 +10,7 @@ from ingest import limits
 from ingest.errors import IngestError
 from ingest.files import ParsedFile, Rows
 from ingest.files.source import Source
-from ingest.paths import as_list
+from ingest.paths import as_list, name_key
 from ingest.publishers.formats import JOB_POSTING
 
 # The properties in which lists, feeds and pages hold their postings.
@@ -19,7 +19,8 @@ _REFERENCES = "hiringOrganization", "jobLocation"
 
 
 def is_posting(node: dict[str, Any]) -> bool:
-    return any(str(name).endswith("JobPosting") for name in as_list(node.get("@type")))
+    names = (name for name in as_list(node.get("@type")) if isinstance(name, str))
+    return any(name_key(name).endswith("jobposting") for name in names)
 
 
 def is_container(value: Any) -> bool:
@@ -75,7 +76,7 @@ def read_page(source: Source) -> ParsedFile:
     scripts = _Scripts()
     try:
         scripts.feed(page)
-        values = [json.loads(script, strict=False) for script in scripts.texts if "JobPosting" in script]
+        values = [json.loads(script, strict=False) for script in scripts.texts if _names_postings(script)]
         values += filter(None, map(_json_or_nothing, scripts.texts))
     except (ValueError, RecursionError, AssertionError):  # the last is html.parser's, for a bad declaration
         raise IngestError("It is a web page whose JSON-LD is not valid.") from None
@@ -87,10 +88,14 @@ def read_page(source: Source) -> ParsedFile:
     return ParsedFile(partial(_rows, found), "index", format=JOB_POSTING.name)
 
 
+def _names_postings(script: str) -> bool:
+    return "jobposting" in script.lower()
+
+
 def _json_or_nothing(script: str) -> Any:
     """A script with no job may still describe an employer. If it is broken, no job is lost."""
     try:
-        return None if "JobPosting" in script else json.loads(script, strict=False)
+        return None if _names_postings(script) else json.loads(script, strict=False)
     except ValueError:
         return None
 

@@ -55,7 +55,14 @@ def _is_escaped_html(text: str) -> bool:
 def _is_markdown(text: str) -> bool:
     if ("#" in text or "**" in text or "](" in text) and _MARKDOWN.search(text):
         return True
+    text = _with_single_backslashes(text)
     return "\\" in text and len(_ESCAPE.findall(text)) > 1 and not _PATH_OR_PATTERN.search(text)
+
+
+def _with_single_backslashes(text: str) -> str:
+    """A CSV writer with an escape character doubles each one, as does the one in JobSpy's manual."""
+    are_all_doubled = "\\" not in text.replace("\\\\", "")
+    return text.replace("\\\\", "\\") if are_all_doubled else text
 
 
 def from_markdown(text: Any) -> Any:
@@ -64,7 +71,7 @@ def from_markdown(text: Any) -> Any:
         return text
     if not _ANY_MARKUP.search(text) or is_html(text):
         return text
-    markup = _renderer().render(text).strip()
+    markup = _renderer().render(_with_single_backslashes(text)).strip()
     fits = len(markup) <= MAX_DESCRIPTION and markup.count("<") <= MAX_TAGS_IN_HTML
     return markup if fits else text
 

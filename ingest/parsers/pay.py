@@ -24,11 +24,15 @@ def read_pay_cells(record: Record) -> None:
         cell = record.get(end)
         if isinstance(cell, str) and cell and not cell.isdigit() and len(cell) <= MAX_LINE:
             signs.append(_read_cell(record, end, cell))
-    stated, country = record.get("currency"), record.get("country")
-    codes = {currencies.meant_by(sign, stated, country) for sign in signs if sign}
-    if len(codes) > 1:
-        record["salary_min"] = Invalid("is in another currency than salary_max")
-    elif codes:
+    if not any(signs):
+        return
+    stated = currencies.candidates(str(record.get("currency") or "")[:10])
+    country = record.get("country")
+    codes = {currencies.meant_by(sign, next(iter(stated), ""), country) for sign in signs if sign}
+    if len(codes) > 1 or (stated and codes.isdisjoint(stated)):
+        record.update(dict.fromkeys(_ENDS))
+        record["salary"] = Invalid(f"is in two currencies, {' and '.join(sorted({*codes, *stated[:1]}))}")
+    else:
         record["currency"] = codes.pop()
 
 
@@ -86,5 +90,5 @@ def settle_period(record: Record) -> None:
                 record["salary"] = Invalid(f"is for a period that Kindred lacks, {quoted(stated)}")
     elif top and not stated:
         with suppress(Invalid):
-            if evident := evident_period(amount(top), str(record.get("currency"))):
+            if evident := evident_period(amount(top), currencies.currency(record.get("currency"))):
                 record["salary_period"] = evident

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.conf import settings
+
 from core.records import fields
 from core.records.batch import Record
 from jobs.models import MAX_LINE
@@ -37,7 +39,8 @@ def with_pay(record: Record) -> Record:
     stated = record.get("currency", "")
     currency = currencies.meant_by(pay.currency, stated, record.get("country")) or stated
     if not own_top:
-        period = pay.period or record.get("salary_period") or evident_period(top, currency)
+        own_currency = settings.KINDRED_CURRENCY
+        period = pay.period or record.get("salary_period") or evident_period(top, currency or own_currency)
         filled |= {"salary_period": period} if period else {}
         filled |= {"currency": currency}
     else:

@@ -229,6 +229,11 @@ def test_postings_are_found_in_a_list_and_beside_other_nodes():
         assert (record["id"], record["salary"]) == ("a", "£12 an hour")
 
 
+def test_type_and_currency_are_read_in_any_case(ingest):
+    ingest("jobs", FEEDS["posting.json"].replace('"JobPosting"', '"jobposting "').replace("CAD", "cad"))
+    assert_stored(EXPECTED["posting.json"])
+
+
 def test_rss_1_is_read_and_a_long_guid_gives_a_short_steady_id():
     item = f'<item rdf:about="https://example.org/{"x" * 300}"><title>Cook</title></item>'
     feed = f'<rdf:RDF xmlns:rdf="urn:rdf" xmlns="http://purl.org/rss/1.0/"><channel/>{item}</rdf:RDF>'

@@ -48,9 +48,15 @@ def test_pay_cell_gives_up_its_currency_period_and_range(ingest, cells, expected
     assert tuple(job[name] for name in PAY) == expected
 
 
-@pytest.mark.parametrize(
-    "cells", [{"salary_min": "£2000", "salary_max": "€2500"}, {"salary_min": "-£5"}, {"salary_min": "lots"}]
-)
+@pytest.mark.parametrize("other", ["salary_max", "currency"])
+def test_pay_in_two_currencies_is_left_empty_and_reported(ingest, other):
+    cell = "€2500" if other == "salary_max" else "eur"
+    said = ingest("jobs", f"title,salary_min,{other}\nCook,£2000,{cell}\n").out
+    assert "salary is in two currencies, EUR and GBP" in said
+    assert Job.objects.values_list("salary_min", "salary_max").get() == (None, None)
+
+
+@pytest.mark.parametrize("cells", [{"salary_min": "-£5"}, {"salary_min": "lots"}])
 def test_pay_cell_that_makes_no_sense_is_invalid(ingest, cells):
     assert "line 2: salary_min" in ingest.refused("jobs", table({"id": "j", "title": "Cook", **cells}))
 
@@ -104,10 +110,13 @@ def test_entities_in_names_are_decoded_before_lists_are_split(ingest):
     assert Project.objects.get().name == "Sum & carry"
 
 
-def test_markdown_gives_a_formatted_page_and_its_skills(ingest, client):
+@pytest.mark.parametrize("backslash", ["\\", "\\\\"])
+def test_markdown_gives_a_formatted_page_and_its_skills(ingest, client, backslash):
     ingest("skills", "name\nC\nC++\nF#\nTest-Driven Development\n")
     text = "### About\n\n**Needed**\n\n* 2\\+ years of C\\+\\+ or F\\#\n* Test\\-driven development\n\n<script>x"
-    job = loaded(ingest, description=text + " [Us](https://example.org/us) [x](javascript:alert(1))")
+    job = loaded(
+        ingest, description=text.replace("\\", backslash) + " [Us](https://example.org/us) [x](javascript:alert(1))"
+    )
     assert sorted(job["extracted_skills"]) == ["C++", "F#", "Test-Driven Development"]
     page = client.get("/jobs/j/").text
     assert "<strong>Needed</strong>" in page

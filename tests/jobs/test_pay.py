@@ -105,6 +105,7 @@ def test_text_fills_the_other_pay_fields_and_takes_them_with_it(api):
     assert api.post("jobs/", api.get("jobs/j/"))["unchanged"] == 1
     assert stored_pay(api, salary="Competitive")[:2] == (None, None)
     assert stored_pay(api, salary="900 a week") == (900, 900, "week", "")
+    assert stored_pay(api, salary="45000") == (45_000, 45_000, "year", "")
     assert stored_pay(api, salary="")[:2] == (None, None)
 
 
