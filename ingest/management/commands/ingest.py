@@ -26,14 +26,14 @@ _RUN_AGAIN = "Run the same command again to finish: what was stored is not store
 
 
 class Command(KindredCommand):
-    help = "Loads records from CSV, XLSX, JSON, JSON Lines or CircuitVerse files, which may be gzipped."
+    help = "Loads records from CSV, XLSX, JSON, JSON Lines, XML or CircuitVerse files, which may be gzipped."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("kind", choices=IMPORTERS)
         add("files", nargs="*", metavar="FILE")
         add("--starter", action="store_true", help="load the skills that ship with Kindred")
-        add("--map", action="append", default=[], metavar="FIELD=COLUMN", help="read a field from this column")
+        add("--map", action="append", default=[], metavar="FIELD=COLUMN", help="read a field from a column or path")
         add("--set", action="append", default=[], metavar="FIELD=VALUE", help="give every record this value")
         add("--dry-run", action="store_true", help="check the files and store nothing")
         add("--skip-invalid", action="store_true", help="store the valid records and report the others")
