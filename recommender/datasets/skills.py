@@ -37,7 +37,7 @@ def skill_data(
         postings=postings,
         titles=[title for _, title in jobs],
         mentions=mentions,
-        occupations=[pk for pk, name, *_ in skills if is_occupation(name.rpartition(" ")[2])],
+        occupations=[pk for pk, name, *_ in skills if is_occupation(name.rpartition(" ")[2].removesuffix("s"))],
         encoder=encoder,
     )
 

@@ -33,6 +33,7 @@ _TAG_SHARE = 0.55  # of a posting's vote. The rest is for naming the skill in it
 _BARE_TAG = 0.1  # what a tag counts if no posting of that work names it in its text
 _CORROBORATION = 0.7  # It counts in full once they name it this often, beside their other tags.
 _CONFIDENT_SCORES = (0.55, 1.0)  # Postings count in full if the best title's search score reaches the second.
+_NAME_PRECEDENCE = 10
 _DISCOUNT = 0.85  # of a skill's largest vote: one posting alone is no proof
 _ONE_WORD, _FRAGMENT, _OCCUPATION = 0.55, 0.3, 0.01  # the trust in such a tag
 _FRAGMENT_NAMES = 5  # A word, such as Food, is a fragment if so many longer names hold it.
@@ -89,7 +90,7 @@ class TitleMatcher:
         first_posting = self._index.size - self.postings.shape[0]
         is_posting = rows >= first_posting
         postings = self._nearest(Scored(rows[is_posting] - first_posting, scores[is_posting]), parsed.wording, config)
-        asked = self._votes(*postings, config)
+        asked = self._votes(*postings, config) * self._confidence(scores[is_posting], scores[~is_posting])
         named = self._name_scores(parsed.wording, Scored(rows[~is_posting], scores[~is_posting]), config)
         evidence = asked + _NAME_EVIDENCE * named**3
         gains = self._gains(evidence, self._meaning(parsed.wording, evidence, named), config) * query.eligible
@@ -127,6 +128,14 @@ class TitleMatcher:
         best = top(scores, config.matches)
         return Scored(rows[best], scores[best])
 
+    def _confidence(self, posting_scores: Floats, name_scores: Floats) -> float:
+        """In the postings. It falls if none is near, or a skill's name is nearer: a bookkeeper is no storekeeper."""
+        if self.encoder is None:
+            return 1
+        best = posting_scores.max(initial=0)
+        behind = max(name_scores.max(initial=0) - best, 0) if best < _CONFIDENT_SCORES[1] else 0
+        return float(np.interp(best, _CONFIDENT_SCORES, [0.1, 1]) ** 2 * np.exp(-_NAME_PRECEDENCE * behind))
+
     def _name_cosines(self, vector: Floats) -> Floats:
         """(skills,) The names are the first of the distinct titles, so only those are scanned."""
         codes = self._index.title_codes[: len(self.categories)]
@@ -137,7 +146,6 @@ class TitleMatcher:
         count = len(self.categories)
         if not len(rows):
             return np.zeros(count)
-        confidence = np.interp(scores.max(), _CONFIDENT_SCORES, [0.02, 1]) if self.encoder else 1
         scores = scores / scores.max()
         asked, named = gather(self.postings, rows), gather(self.mentions, rows)
         # Pseudo-relevance feedback: a security engineer's skills are not those of the security guards.
@@ -155,7 +163,7 @@ class TitleMatcher:
         expected = _CORROBORATION * tagged * np.minimum(written, tagged).sum() / tagged.sum()
         trust = np.clip((written + 1e-9) / (expected + 1e-9), _BARE_TAG, 1)
         shares = _TAG_SHARE * tagged * trust + (1 - _TAG_SHARE) * written
-        return confidence * shares * np.log1p(shares / self.base_rates)
+        return shares * np.log1p(shares / self.base_rates)
 
     def _meaning(self, wording: str, evidence: Floats, named: Floats) -> Floats:
         """(skills,) each name's cosine with the title and its leading skills. Spelling stands in for an encoder."""
