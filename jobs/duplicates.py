@@ -23,8 +23,9 @@ from text.normalise import fold, fold_words
 # The share of the shorter text's shingles (runs of three words) that the longer must hold. An aggregator may cut a
 # text short or add a footer, while two posts of one employer share little more than its boilerplate.
 MIN_CONTAINMENT = 0.8
-# Jobs with one title, employer and town are compared in pairs, so only the newest so many are.
-MAX_GROUP = 50
+# Of the jobs with one title, employer and town, the newest so many different texts are compared in pairs.
+MAX_COMPARED = 50
+MAX_GROUP = 1_000  # among more such jobs, only exact copies are one advert
 MAX_DISTANCE_KM = 50  # further apart, two towns only share a name
 _SAME_ADDRESS = 2.0  # above any containment
 _LEGAL_FORMS = {"ltd", "limited", "inc", "llc", "llp", "plc", "gmbh", "ag", "bv", "sa", "ltda", "pte", "pty", "corp"}
@@ -52,8 +53,9 @@ def link_duplicates() -> None:
         for advert, job, _ in copies:
             is_plain = job.advert == advert and job.shared_advert is None
             members[advert].add(_Member(job.pk, job.ref, job.source, is_plain))
-        for one, other in combinations(copies, 2):
-            if one.advert != other.advert and (similarity := _similarity(one, other)):
+        distinct = list({copy.advert: copy for copy in copies}.values())
+        for one, other in combinations(distinct[-MAX_COMPARED:], 2):
+            if similarity := _similarity(one, other):
                 pairs.append((similarity, one.advert, other.advert))
     wanted: dict[str, int] = {}
     for own, shared in _merged(pairs, members).items():
@@ -110,7 +112,7 @@ def _candidate_groups() -> set[tuple[int, ...]]:
                 groups[hash((folded, _employer(company), _town(location)))].append(member)
         last = batch[-1][0]
     mixed = (members for members in groups.values() if len({source for _, source in members}) > 1)
-    return {tuple(pk for pk, _ in members[-MAX_GROUP:]) for members in mixed}
+    return {tuple(pk for pk, _ in members) for members in mixed if len(members) <= MAX_GROUP}
 
 
 def _read(groups: Iterable[tuple[int, ...]]) -> Iterator[list[_Copy]]:

@@ -87,6 +87,13 @@ def test_a_copy_is_found_of_a_job_whose_fingerprint_an_earlier_version_made(load
     assert adverts() == 1
 
 
+def test_an_advert_that_is_posted_many_times_is_still_one(load):
+    load("ats", *(NURSE | {"id": n} for n in range(60)))
+    load("board", NURSE | {"company": "Elm Care Ltd"})
+    load("other", *(NURSE | {"id": n, "location": "Leeds, UK"} for n in range(60)))
+    assert adverts() == 1
+
+
 def test_two_towns_of_one_name_are_two_places(load):
     load("ats", NURSE | {"location": "Portland, OR", "latitude": 45.5, "longitude": -122.7})
     load("board", NURSE | {"location": "Portland, ME", "latitude": 43.7, "longitude": -70.3})
