@@ -5,7 +5,6 @@ vote, and a skill counts by its pointwise KL divergence from the whole site, so 
 to the work comes before what every job asks for. Names that mean something like the work gain.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,9 +22,9 @@ from recommender.engine.search.synonyms import Synonyms
 from recommender.engine.skills.content import ContentConfig, ContentMatch
 from recommender.engine.skills.data import SkillData, SkillQuery, SkillReason
 from recommender.engine.skills.holdout import distinct_rows, sample
+from recommender.engine.skills.priors import name_priors
 from recommender.engine.tfidf import factorize
 from text.encoder import Encoder
-from text.tokens import words
 
 _SKILL_NAMES_WEIGHT = 1.5  # beside 1 for the meaning of a posting's title
 _SEED_SHARPNESS = 3  # The postings that are fed back are chosen this much more sharply than those that vote.
@@ -35,8 +34,6 @@ _CORROBORATION = 0.7  # It counts in full once they name it this often, beside t
 _CONFIDENT_SCORES = (0.55, 1.0)  # Postings count in full if the best title's search score reaches the second.
 _NAME_PRECEDENCE = 10
 _DISCOUNT = 0.85  # of a skill's largest vote: one posting alone is no proof
-_ONE_WORD, _FRAGMENT, _OCCUPATION = 0.55, 0.3, 0.01  # the trust in such a tag
-_FRAGMENT_NAMES = 5  # A word, such as Food, is a fragment if so many longer names hold it.
 _NAME_EVIDENCE = 0.04  # what a close name is worth with no posting behind it
 _RELATED_EVIDENCE, _RELATED_COSINES = 0.005, (0.35, 0.6)  # the same for a name that is only related, in full by then
 _EVIDENCE_POWER = 0.7  # Lower leaves more to meaning.
@@ -75,7 +72,7 @@ class TitleMatcher:
         counts = _TAG_SHARE * postings.sum(axis=0) + (1 - _TAG_SHARE) * mentions.sum(axis=0)
         # The pseudocounts leave a site of one trade something that is particular to it.
         base_rates = (counts + 1) / (len(rows) + 20)
-        return cls(text, data.encoder, categories, postings, mentions, _priors(data), base_rates)
+        return cls(text, data.encoder, categories, postings, mentions, name_priors(data), base_rates)
 
     @cached_property
     def _index(self) -> SearchIndex:
@@ -209,17 +206,6 @@ def _discounted_votes(entries: Entries, weights: Floats, count: int) -> Floats:
     votes, largest = weights[entries.owners], np.zeros(count)
     np.maximum.at(largest, entries.columns, votes)
     return sum_by_group(entries.columns, votes, count) - _DISCOUNT * largest
-
-
-def _priors(data: SkillData) -> Floats:
-    """A skill with a category was put in the vocabulary on purpose, and is trusted."""
-    names = list(map(words, data.names))
-    holders = Counter(word for name in names if len(name) > 1 for word in name)
-    is_fragment = np.array([len(name) == 1 and holders[name[0]] >= _FRAGMENT_NAMES for name in names], bool)
-    has_category = np.array(list(map(bool, data.categories)), bool)
-    is_one_word = np.array([len(name) == 1 for name in names], bool)
-    is_occupation = np.isin(data.ids, data.occupations)
-    return np.select([has_category, is_occupation, is_fragment, is_one_word], [1, _OCCUPATION, _FRAGMENT, _ONE_WORD], 1)
 
 
 def _unit(vector: Floats) -> Floats:
