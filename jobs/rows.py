@@ -38,6 +38,8 @@ class JobSummary(NamedTuple):
     currency: str
     workplace: str  # stated or inferred, as is the level
     level: str
+    url: str
+    attributes: str  # JSON, which only the API reads
     employment_types: list[str]
     posted_at: datetime
     ends_at: datetime
@@ -60,7 +62,7 @@ def job_summaries(job_ids: Collection[int]) -> dict[int, JobSummary]:
     skill_ids = sql.spaced("skill_id", "jobs_jobskill WHERE job_id = j.id ORDER BY id")
     query = (
         "SELECT id, ref, title, company, location, salary_min, salary_max, "
-        f"salary_period, currency, workplace_key, level_key, "
+        f"salary_period, currency, workplace_key, level_key, url, {sql.document('attributes')}, "
         f"{sql.document('employment_types')}, {sql.epoch('posted_at')}, "
         f"{sql.epoch('ends_at')}, {skill_ids}, x, y, z FROM jobs_job j WHERE id IN ({{}})"
     )

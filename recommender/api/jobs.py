@@ -27,6 +27,11 @@ from skills.preferences import MAX_TITLES
 
 _RESULT = schemas.object_of(
     **dict.fromkeys(("id", "title", "company", "location", "reason"), schemas.TEXT),
+    **dict.fromkeys(("salary_period", "currency", "url"), schemas.TEXT),
+    **dict.fromkeys(("salary_min", "salary_max"), schemas.nullable(schemas.NUMBER)),
+    employment_type=schemas.NAMES,
+    posted_at=schemas.TEXT | {"format": "date-time"},
+    attributes={"type": "object"},
     **dict.fromkeys(("workplace", "level"), schemas.nullable(schemas.TEXT)),
     distance_km=schemas.nullable(schemas.NUMBER),
     score=schemas.NUMBER,

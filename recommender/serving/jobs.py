@@ -6,6 +6,7 @@ from string import capwords
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
+import orjson
 from django.utils.functional import cached_property
 
 from core import revisions
@@ -56,6 +57,14 @@ class JobResult(NamedTuple):
             "distance_km": self.distance_km,
             "workplace": self.job.workplace or None,
             "level": self.job.level or None,
+            "employment_type": self.job.employment_types,
+            "salary_min": self.job.salary_min,
+            "salary_max": self.job.salary_max,
+            "salary_period": self.job.salary_period,
+            "currency": self.job.currency,
+            "url": self.job.url,
+            "posted_at": self.job.posted_at,
+            "attributes": orjson.loads(self.job.attributes),
             "score": self.score,
             "reason": self.reason,
             "matched_skills": self.matched_skills,

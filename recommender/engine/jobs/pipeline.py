@@ -1,21 +1,18 @@
 """How a job list is made: retrieve, features, rank, rerank."""
 
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from recommender.engine.arrays import Floats, Ints
+from recommender.engine.arrays import Ints
 from recommender.engine.jobs.data import ExclusionReason, JobTable, Level, ListRequest, Recommendation
-from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.line_of_work import key_skills, likely_level, usual_titles
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.rerank import NearCopyFilter, rerank, without_near_copies
-from recommender.engine.jobs.retrieval.retriever import Evidence
 from recommender.engine.jobs.retrieval.titles import TitleSource
+from recommender.engine.jobs.search.personal import Personal
 from recommender.engine.jobs.search.searcher import JobSearch, JobSearcher
 from recommender.engine.jobs.similar import similar_jobs
 from recommender.engine.jobs.skill_gaps import matching_count, skill_gaps
@@ -27,7 +24,6 @@ if TYPE_CHECKING:
     from recommender.engine.jobs.build import JobBuild, JobSettings
 
 _DEEPEST_RANK = 1000
-_DECISIVE_LOG_ODDS = 3  # a lead of so much earns most of what a user's own ranking counts in a search
 
 
 class Placement(NamedTuple):
@@ -66,15 +62,9 @@ class JobRecommender:
         self, parsed: ParsedQuery | None, user: UserContext | None, request: ListRequest, settings: "JobSettings"
     ) -> JobSearch:
         """The query retrieves the candidates. With a user, their features and the ranker then settle close calls."""
-        if user is None:
-            return JobSearch(self.searcher, parsed, request, settings.search)
-        ranker = self.build.ranker
-        evidence = cache(lambda: Evidence(Query(self.index, user, request), ranker.graph, ranker.retriever))
-
-        def personal(rows: Ints) -> Floats:
-            log_odds = ranker.scorer.scores(Features(evidence(), rows).matrix)
-            return settings.search.personal * np.tanh((log_odds - np.median(log_odds)) / _DECISIVE_LOG_ODDS)
-
+        personal = None
+        if user and parsed:
+            personal = Personal(Query(self.index, user, request), self.build.ranker, settings.dismissals)
         return JobSearch(self.searcher, parsed, request, settings.search, personal)
 
     def similar(

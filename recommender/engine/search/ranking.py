@@ -4,6 +4,7 @@ A score adds the title's encoder and character n-gram cosines to BM25. The best 
 then fed back (Rocchio's pseudo-relevance feedback), through their titles and their content.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -189,13 +190,17 @@ def _belongs_in_title(clause: Clause, impacts: Impacts, frequency: int) -> bool:
 class Ranking:
     """The matches that one catalogue allows. Each part is worked out when it is first read."""
 
-    def __init__(self, matches: Matches, catalogue: Catalogue) -> None:
+    def __init__(
+        self, matches: Matches, catalogue: Catalogue, prior: Callable[[Ints], Floats | float] = lambda rows: 0
+    ) -> None:
+        """The `prior` is added to every match's score, so it also chooses which are rescored."""
+        self._prior = prior
         self._matches, self._catalogue, self._config = matches, catalogue, matches.config
         self.exact_rows = catalogue.eligible(matches.is_exact)
 
     @cached_property
     def _lexical(self) -> Floats:
-        return self._matches.lexical_scores(self.exact_rows)
+        return self._matches.lexical_scores(self.exact_rows) + self._prior(self.exact_rows)
 
     @cached_property
     def _leads(self) -> Floats:
@@ -234,7 +239,7 @@ class Ranking:
 
     def _with_feedback(self, rows: Ints, scores: Floats, similarity: Floats) -> Floats:
         index, (seeds, weights) = self._matches.index, self._seeds
-        scores = scores + self._config.content_feedback * similarity
+        scores = scores + self._config.content_feedback * similarity + self._prior(rows)
         if index.encoder:
             centroid = weights.astype(np.float32) @ index.title_vectors(seeds)
             scores += self._config.title_feedback * (index.title_vectors(rows) @ centroid) / np.linalg.norm(centroid)

@@ -25,4 +25,4 @@ class Command(KindredCommand):
         else:
             from recommender.serving.projects import export_similar as export
         for line in tqdm(export(limit), unit=" lists", disable=None, leave=False):
-            self.stdout.write(orjson.dumps(line).decode())
+            self.stdout.write(orjson.dumps(line, option=orjson.OPT_UTC_Z).decode())

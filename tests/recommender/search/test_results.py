@@ -106,6 +106,26 @@ def test_user_decides_among_equal_matches_but_not_against_a_better_one(board):
     assert board.ids("developer", user="Java") == board.ids("developer", user="Ruby") == board.ids("developer")
 
 
+def test_preferences_reach_past_the_best_hundred_matches(unbuilt):
+    unbuilt.add(
+        job("part", "Cook for a school", employment_type=["Part Time"]),
+        job("hidden", "Cook", company="Acme", employment_type=["Part Time"]),
+        *(job(f"j{n}", "Cook for a school", employment_type=["Full Time"]) for n in range(120)),
+    )
+    unbuilt.api.post("users/", {"id": "ann", "employment_type": ["Part Time"], "hidden_companies": ["Acme"]})
+
+    assert unbuilt.ids("cook")[0] == "hidden"
+    assert unbuilt.ids("school cook", user="ann")[0] == "part"
+    assert unbuilt.ids("cook", user="ann").index("part") <= 1
+
+
+def test_near_copy_from_an_agency_gives_way(unbuilt):
+    advert = " ".join(f"Duty {n} is to weld part {n * 7}." for n in range(20))
+    unbuilt.add(*(job(f"c{n}", "Welder", f"{advert} Ref {n}") for n in range(5)), job("own", "Pipe Welder", "Weld."))
+
+    assert unbuilt.ids("welder").index("own") <= 3
+
+
 @pytest.fixture
 def cooks(board):
     return board.add(
@@ -143,6 +163,8 @@ def test_result_is_a_whole_card_and_the_reply_names_the_words_to_mark(unbuilt):
 
     assert reply["results"][0].items() >= (details | {"workplace": "remote", "attributes": {"logo": "a.png"}}).items()
     assert reply["marked"] == ["Técnicos"]
+    card = {name: reply["results"][0][name] for name in (*details, "workplace", "attributes", "salary_period")}
+    assert unbuilt.api.recommend("jobs")[0].items() >= card.items()
 
 
 @pytest.mark.parametrize("query", ["cook", ""])

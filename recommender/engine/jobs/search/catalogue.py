@@ -1,7 +1,5 @@
 """The jobs, as search's ranking asks about them: the pipeline's eligibility, vectors, ranker and list rules."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, top
@@ -9,17 +7,19 @@ from recommender.engine.jobs.data import DAY
 from recommender.engine.jobs.index.terms import field_weights
 from recommender.engine.jobs.index.vectors import CandidateVectors, QueryVector
 from recommender.engine.jobs.query import Query
+from recommender.engine.jobs.search.personal import Personal
 from recommender.engine.ragged import first_of_each
+from recommender.engine.search.ranking import SearchConfig
 
 _FEEDBACK_FIELDS = field_weights(ngrams=0.15, skills=0.15, text=0.85)
 _POSTINGS, _NEIGHBOURS = 10_000, 60
 _FRESHNESS, _FRESH_DAYS = 0.02, 30  # enough to order equal matches
-_REPEAT_PENALTY = 0.5  # for each better job with the same company and title
+_REPEAT_PENALTY = 0.5  # for each better job with the same company and title, or the same description
 
 
 class JobCatalogue:
-    def __init__(self, query: Query, personal: Callable[[Ints], Floats] | None) -> None:
-        """`personal` gives what a user's own ranking adds to some rows' scores."""
+    def __init__(self, query: Query, personal: Personal | None, config: SearchConfig) -> None:
+        self._personal_weight = config.personal
         self._query, self._index, self._personal = query, query.index, personal
         self._today = (query.now // DAY + 1) * DAY  # ages hold still while someone pages
         self._centroid: QueryVector | None = None
@@ -46,13 +46,17 @@ class JobCatalogue:
         rows, scores = self._index.terms.search(self._centroid_of(seeds, weights), _FEEDBACK_FIELDS, _POSTINGS)
         return rows.take(top(scores, _NEIGHBOURS))
 
+    def prior(self, rows: Ints) -> Floats:
+        ages = np.maximum(0, self._today - self._index.columns.posted_at.take(rows)) / DAY
+        freshness = _FRESHNESS * _FRESH_DAYS / (_FRESH_DAYS + ages)
+        return freshness + self._personal_weight * self._personal.prior(rows) if self._personal else freshness
+
     def adjusted(self, rows: Ints, scores: Floats) -> Floats:
-        columns = self._index.columns
-        ages = np.maximum(0, self._today - columns.posted_at.take(rows)) / DAY
-        scores = scores + _FRESHNESS * _FRESH_DAYS / (_FRESH_DAYS + ages)
         if self._personal:
-            scores += self._personal(rows)
-        return scores - _REPEAT_PENALTY * np.log2(1 + _better_in_group(columns.company_titles.take(rows), scores))
+            scores = scores + self._personal_weight * self._personal.ranked(rows, scores)
+        groups = self._index.columns.company_titles, self._index.columns.copies
+        repeats = np.maximum(*(_better_in_group(column.take(rows), scores) for column in groups))
+        return scores - _REPEAT_PENALTY * np.log2(1 + repeats)
 
 
 def _better_in_group(groups: Ints, scores: Floats) -> Ints:

@@ -2,14 +2,14 @@
 
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints, Mask
+from recommender.engine.arrays import Ints, Mask
 from recommender.engine.jobs.data import Filters, JobTable, ListRequest
 from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.query import Query
@@ -17,6 +17,7 @@ from recommender.engine.jobs.search.catalogue import JobCatalogue
 from recommender.engine.jobs.search.completions import Completer
 from recommender.engine.jobs.search.facets import Counts, Facets, Steps
 from recommender.engine.jobs.search.index import SearchSegment, overlaid
+from recommender.engine.jobs.search.personal import Personal
 from recommender.engine.jobs.user import UserContext
 from recommender.engine.search.paging import Hit, page_of
 from recommender.engine.search.query import ParsedQuery, QueryParser, tokens_of
@@ -87,15 +88,15 @@ class JobSearch:
         parsed: ParsedQuery | None,
         request: ListRequest,
         config: SearchConfig,
-        personal: Callable[[Ints], Floats] | None = None,
+        personal: Personal | None = None,
     ) -> None:
         self._searcher, self._index, self._request = searcher, searcher.jobs, request
         # Unlike a list, a search keeps the jobs that the user has marked, and ranks those shown with the rest.
-        self._catalogue = JobCatalogue(Query(self._index, UserContext(), replace(request, shown=())), personal)
+        self._catalogue = JobCatalogue(Query(self._index, UserContext(), replace(request, shown=())), personal, config)
         self._ranking, self._is_exact = None, np.ones(searcher.index.size, bool)
         if parsed is not None:
             matches = Matches(searcher.index, parsed, config)
-            self._ranking, self._is_exact = Ranking(matches, self._catalogue), matches.is_exact
+            self._ranking, self._is_exact = Ranking(matches, self._catalogue, self._catalogue.prior), matches.is_exact
 
     @cached_property
     def exact_rows(self) -> Ints:
