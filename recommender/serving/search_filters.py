@@ -107,10 +107,10 @@ class FilterReader:
         text = words[0] + "".join(word[1:] if is_unspaced(word) else f" {word}" for word in words[1:])
         if spelling := self._searcher.place_named(text, is_announced=bool(name)):
             return name or "location", spelling
+        if not (name and is_last):
+            return None
         is_word = self._searcher.index.frequency(tuple(map(search_term, words)))[1] > 0
-        if name and is_last and (name == "near" or not is_word) and resolve(text):
-            return "near", text.title()
-        return None
+        return ("near", text.title()) if (name == "near" or not is_word) and resolve(text) else None
 
     def _is_part_of_a_title(self, tokens: Sequence[Token], span: Found, found: list[Found]) -> bool:
         """As in "contract manager" and "job coach": titles have the words, and mostly fail the filter."""

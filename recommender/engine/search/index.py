@@ -1,7 +1,7 @@
 """What is searched: a build's segment, under the documents that were added or edited since."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.search.segment import IN_TITLE, Document, Impacts, TextSegment
 from text.encoder import Encoder
+from text.hashing import fingerprint
 
 Phrase = tuple[str, ...]  # terms in a row
 
@@ -39,20 +40,24 @@ class SearchIndex:
         self.encoder, self._built, self._removed = encoder, built, removed
         self._segments, self._fresh_rows = [built], np.empty(0, np.intp) if rows is None else rows
         self.size = max(built.postings.shape[1], int(self._fresh_rows.max(initial=-1)) + 1)
-        self.title_codes, self.title_lengths = built.titles.codes, built.titles.lengths
+        self.title_codes = built.titles.codes
         if fresh:
             overlay = TextSegment.of(fresh, self.encode if encoder else None)
             self._segments.append(overlay)
             self.title_codes = np.resize(self.title_codes, self.size)
-            self.title_codes[self._fresh_rows] = overlay.titles.codes + len(self.title_lengths)
-            self.title_lengths = np.append(self.title_lengths, overlay.titles.lengths)
+            self.title_codes[self._fresh_rows] = overlay.titles.codes + len(built.titles.keys)
         self.word = lru_cache(10_000)(self._word)
         self.frequency = lru_cache(10_000)(self._frequency)
         self.near_words = lru_cache(1_000)(self._near_words)
 
     def encode(self, texts: Sequence[str]) -> Floats:
+        return np.array(list(map(self._vector, texts)))
+
+    def _vector(self, text: str) -> Floats:
+        """Many a query, and many a fresh title, is a title that the build has encoded already."""
         assert self.encoder
-        return np.array(list(map(partial(_vector_of, self.encoder), texts)))
+        known = (self._built.titles.keys == fingerprint(text)).nonzero()[0]
+        return self._built.titles.vectors[known[0]] if len(known) else _vector_of(self.encoder, text)
 
     def _lookup(self, segment: TextSegment, phrase: Phrase) -> tuple[Ints, Impacts]:
         documents, postings = segment.lookup(phrase)

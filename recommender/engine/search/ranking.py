@@ -99,7 +99,7 @@ class Matches:
         for clause, impacts, frequency in zip(self._clauses, self._impacts, self._frequencies, strict=True):
             if _belongs_in_title(clause, impacts, frequency):
                 exact &= impacts >= IN_TITLE
-        if self.query.phrase:  # as when it is a company's name
+        if (self._in_all(IN_LABELS) > exact).any():  # the query may be a label, such as a company's name
             exact |= self.index.impacts([self.query.phrase]) & IN_LABELS > 0
         return exact
 
@@ -146,7 +146,7 @@ class Matches:
         return np.where(is_close, similarity, 0)
 
     def close(self) -> Scored:
-        """The rows that are near enough to be related, exact or not, with their `scores`."""
+        """The rows that are near enough to be related, exact or not, ascending, with their `scores`."""
         is_close = self._is_close_title().take(self.index.title_codes) | self.has_every_word | self._has_word_forms()
         rows = self.with_quotes(is_close.nonzero()[0])
         return Scored(rows, self.lexical_scores(rows) + self._encoder_cosines.take(self.index.title_codes.take(rows)))
@@ -216,11 +216,10 @@ class Ranking:
     @cached_property
     def _close(self) -> Scored:
         rows, scores = self._matches.close()
-        by_row = np.zeros(self._matches.index.size)
-        by_row[rows] = scores
-        rows = self._related_among(rows)
-        best = rows[top(by_row[rows], _RELATED)]
-        return Scored(best, by_row[best])
+        related = self._related_among(rows)
+        scores = scores.take(rows.searchsorted(related))
+        best = top(scores, _RELATED)
+        return Scored(related.take(best), scores.take(best))
 
     def _related_among(self, rows: Ints) -> Ints:
         found = np.zeros(self._matches.index.size, bool)

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array, hstack
 from recommender.engine.arrays import Floats, Ints
 from recommender.engine.ragged import columns_of
 from recommender.engine.tfidf import NgramIndex, factorize
+from text.hashing import fingerprint
 from text.search_words import MAX_TERM_BYTES, clipped, main_part, search_term, search_words
 
 Strings = NDArray[np.bytes_]
@@ -39,7 +40,7 @@ class Titles:
     """The distinct titles."""
 
     codes: Ints  # each document's title
-    lengths: Ints  # in words
+    keys: Ints  # a fingerprint of the text whose own vector the title has, or 0
     ngrams: NgramIndex
     vectors: Floats  # (titles, dimensions); no dimensions without an encoder
 
@@ -47,14 +48,17 @@ class Titles:
     def of(cls, titles: Sequence[str], encode: Encode | None) -> "Titles":
         typed, typed_codes = factorize(titles)
         folded, codes = factorize([" ".join(search_words(title)) for title in typed])
-        lengths = np.array([title.count(" ") + 1 for title in folded], np.int16)
-        vectors = np.empty((len(folded), 0), np.float32)
+        vectors, keys = np.empty((len(folded), 0), np.float32), np.zeros(len(folded), np.int64)
         if encode and folded:
             # The whole title says more, and its main part says it with less noise.
             firsts = np.unique(codes, return_index=True)[1].tolist()
-            vectors = encode(folded) + encode([" ".join(search_words(main_part(typed[at]))) for at in firsts])
+            main_parts = [" ".join(search_words(main_part(typed[at]))) for at in firsts]
+            vectors = encode(folded) + encode(main_parts)
             vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return cls(codes[typed_codes], lengths, NgramIndex.of(folded), vectors)
+            keys[:] = [
+                fingerprint(whole) if whole == part else 0 for whole, part in zip(folded, main_parts, strict=True)
+            ]
+        return cls(codes[typed_codes].astype(np.intp), keys, NgramIndex.of(folded), vectors)
 
 
 @dataclass(frozen=True)

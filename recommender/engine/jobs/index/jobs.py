@@ -6,7 +6,7 @@ interactions; a new one gets a row past the end.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -157,6 +157,18 @@ class JobIndex:
         unchanged = built.newest[positions[built.newest] < 0]
         listed = np.concatenate([rows[fresh.newest], unchanged])
         self.newest = listed[np.argsort(-posted_at[listed], kind="stable")]
+
+    def newest_among(self, found: Mask) -> Ints:
+        """The rows of `newest` that are among those found, in its order."""
+        rows = found.nonzero()[0]
+        if len(rows) > len(found) // 8:
+            return self.newest[found.take(self.newest)]
+        places = np.sort(self._places_in_newest.take(rows))
+        return self.newest.take(places[places.searchsorted(0) :])
+
+    @cached_property
+    def _places_in_newest(self) -> Ints:
+        return positions_of(self.newest, np.arange(len(self.columns.ids)))
 
     def rows_of(self, ids: ArrayLike) -> Ints:
         """Each job's row, or -1."""

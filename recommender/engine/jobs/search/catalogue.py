@@ -26,9 +26,9 @@ class JobCatalogue:
 
     def eligible(self, found: Mask, besides: Ints | None = None) -> Ints:
         """Newest first."""
-        newest, adverts = self._index.newest, self._index.columns.adverts
+        adverts = self._index.columns.adverts
         query = self._query if besides is None else self._query.excluding(adverts.take(besides))
-        rows = newest[found.take(newest)]
+        rows = self._index.newest_among(found)
         rows = rows[query.allows(rows)]
         return rows.take(first_of_each(adverts.take(rows)))
 

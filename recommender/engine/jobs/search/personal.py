@@ -13,6 +13,7 @@ from recommender.engine.jobs.retrieval.retriever import Evidence
 from recommender.engine.ragged import share_of_max
 
 _RANKED = 40  # of the best matches
+_ENOUGH_RANKED = 5  # after so many exact matches, the related ones go by the prior alone
 _DECISIVE_LOG_ODDS = 3  # a lead of so much earns most of what the ranker counts
 _SKILLS_SHARE = 0.4  # they count again in the ranker
 
@@ -24,6 +25,7 @@ class Personal:
         self._query, self._scorer = query, ranker.scorer
         self._evidence = Evidence(query, ranker.graph, ranker.retriever)
         self._fit = Fit(query, self._evidence.titles, config)
+        self._ranked = 0
 
     @cached_property
     def _by_row(self) -> Floats:
@@ -43,6 +45,9 @@ class Personal:
     def ranked(self, rows: Ints, scores: Floats) -> Floats:
         """For the best of the rows, their features and the ranker's score, against their median."""
         best, gains = top(scores, _RANKED), np.zeros(len(rows))
+        if len(rows) < 2 or self._ranked >= _ENOUGH_RANKED:
+            return gains
+        self._ranked += len(rows)
         log_odds = self._scorer.scores(Features(self._evidence, rows[best]).matrix)
         gains[best] = np.tanh((log_odds - np.median(log_odds)) / _DECISIVE_LOG_ODDS)
         return gains

@@ -130,7 +130,7 @@ class JobSearch:
         return Scored(rows, columns.stated_posted_at.take(rows))
 
     def counts(self, steps: Steps) -> Counts:
-        request, newest = self._request, self._index.newest
+        request = self._request
         unfiltered = Query(self._index, UserContext(), replace(request, filters=Filters(), shown=()))
-        rows = newest[self._is_exact.take(newest)]
+        rows = self._index.newest_among(self._is_exact)
         return self._searcher.facets.counts(rows[unfiltered.allows(rows)], request.filters, request.now, steps)
