@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from core.records.fields import MAX_QUERY
 from portal.paging import page_number, page_of
-from portal.projects.cards import cards
+from portal.projects.cards import cards, matching_card
 from projects.models import Project, ProjectQuerySet
 from recommender.serving.cursors import SearchPosition
 from recommender.serving.project_search import ProjectSearchService
@@ -53,8 +53,11 @@ def _searched(request: HttpRequest, query: str, show: str) -> dict[str, Any]:
     search = ProjectSearchService(query, position, among=personal, every_project=personal is not None)
     hits, cursor = search.page(PER_PAGE, "date" if show == "new" else "relevance")
     exact = cards([hit.id for hit in hits if hit.is_exact])
+    snippets = search.snippets([card.pk for card in exact])
+    exact = [matching_card(card, snippets.get(card.pk, ())) for card in exact]
     related = cards([hit.id for hit in hits if not hit.is_exact])
-    texts = (text for card in (*exact, *related) for text in (card.name, card.excerpt))
+    texts = [text for card in (*exact, *related) for text in (card.name, card.excerpt)]
+    texts += [snippet.text for found in snippets.values() for snippet in found]
     return {
         "search": search,
         "cards": exact,

@@ -1,13 +1,16 @@
 """Project searches: of the public projects, or of some that only the asker may see."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from core import revisions
 from projects.candidates import candidates
 from projects.models import ProjectQuerySet
+from projects.rows import content_by_id
+from recommender.datasets.projects import documents
 from recommender.engine.projects.search.reading import Reading, substrings
 from recommender.engine.projects.search.searcher import ProjectSearch, ProjectSearcher, Sort
+from recommender.engine.projects.search.snippets import Snippet, snippets
 from recommender.engine.search.paging import Hit
 from recommender.serving.cursors import SearchPosition
 from recommender.serving.project_overlay import current_overlay, searcher_of
@@ -71,6 +74,11 @@ class ProjectSearchService:
         # One more shows whether there is another page.
         hits = self._search.page(sort, skip + limit + 1, after if order == sort else None, shown)[skip:]
         return ProjectPage(hits[:limit], self._position.following(hits[:limit], sort) if len(hits) > limit else "")
+
+    def snippets(self, ids: Collection[int]) -> dict[int, list[Snippet]]:
+        """By project: where it matches, besides its name."""
+        clauses = self.reading.parsed.required
+        return {project.id or 0: snippets(project, clauses) for project in documents(content_by_id(ids))}
 
     def matched_words(self, texts: Iterable[str]) -> list[str]:
         """The words of those texts that match the query, as they are written there."""

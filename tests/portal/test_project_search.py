@@ -11,7 +11,7 @@ from projects.models import Project
 from projects.records import save_projects
 from recommender.serving import project_search
 from recommender.training.rebuild import rebuild
-from tests.projects.drawings import full_adder, public
+from tests.projects.drawings import adder_of_halves, full_adder, public
 
 
 def shown(reply, part="cards"):
@@ -26,6 +26,20 @@ def test_the_page_says_what_it_read_marks_the_words_and_heads_the_related(api, c
     assert "Showing results for <strong>ripple carry adder</strong>" in exact
     assert "&lt;i&gt; <mark>RippleCarry adder</mark>" in exact
     assert "<mark>Ripple adders</mark>" in related
+
+
+def test_a_card_says_where_it_matches_if_its_name_does_not(api, client):
+    told = public("told", "Lock", description="Opens a door. " * 20 + "It needs one XOR gate.")
+    api.post("projects/", [public("named", "XOR gates"), public("drawn", "Week 2", circuit=adder_of_halves()), told])
+
+    def snippets(query):
+        return {card.ref: card.snippets for card in client.get("/projects/", {"q": query}).context["cards"]}
+
+    found = snippets("xor gate")
+    assert (found["named"], found["drawn"]) == ([], [("Part", "XOR gate")])
+    [(_, passage)] = found["told"]
+    assert (passage[0], passage.endswith("It needs one XOR gate.")) == ("…", True)
+    assert snippets("half adder xor") == {"drawn": [("Sheet", "Half adder"), ("Part", "XOR gate")]}
 
 
 def test_overlapping_pairs_of_characters_take_one_mark():

@@ -147,8 +147,10 @@ class QueryParser:
             first, second = word[:cut], word[cut:]
             is_boundary = first.isdigit() != second.isdigit() or (first == "e" and len(second) > 3)
             is_plain = min(cut, len(second)) > 1 and len(word) > 4 and STOP_WORDS.isdisjoint((first, second))
+            # A last letter stands alone only as titles have it: "RISC-V".
+            is_letter = len(second) == 1 and cut > 2 and self._index.frequency(_phrase(f"{first} {second}"))[0] > 0
             known = (self._index.word(search_term(part)).documents for part in (first, second))
-            if (is_boundary or is_plain) and all(known) and self._count(f"{first} {second}"):
+            if (is_boundary or is_plain or is_letter) and all(known) and self._count(f"{first} {second}"):
                 yield f"{first} {second}"
 
     def _mended(self, token: Token) -> list[Token]:

@@ -94,6 +94,7 @@ def test_and_or_and_not_name_gates_and_a_pin_does_not_name_a_flip_flop(api, load
         ["4bit ALU", "4-bit alu", "four bit arithmetic logic unit"],
         ["3x8 decoder", "3 to 8 Decoder", "3:8 decoder"],
         ["SR latch", "S-R latch", "RS Latch"],
+        ["RISC-V core", "riscv core"],
         ["Mux", "multiplexer", "multiplexors"],
     ],
 )
@@ -120,6 +121,15 @@ def test_quotes_keep_words_in_a_row_and_related_projects_follow_exact_ones(api, 
     assert found(api, "ripple carry adder") == ["row", "apart"]
     assert found(api, "ripple carry adder", "related") == ["part"]
     assert [one["id"] for one in api.get("projects/", q='"ripple carry"')["results"]] == ["row"]
+
+
+def test_a_project_that_is_much_like_the_matches_is_related_and_one_shared_word_is_not_enough(api):
+    about = "Falling blocks fill rows, which then vanish"
+    projects = [public("match", "Tetris demo", description=about), public("like", "Quadra", description=about)]
+    api.post("projects/", [*projects, public("unlike", "Demo")])
+    for _ in range(2):
+        assert (found(api, "tetris"), found(api, "tetris", "related")) == (["match"], ["like"])
+        build()
 
 
 def test_a_name_beats_a_description_and_popularity_orders_equals(api, load):

@@ -24,6 +24,7 @@ Sort = Literal["relevance", "date"]
 _CONFIG = SearchConfig(content_feedback=0.4)
 _PHRASE_IN_TITLE, _PHRASE_IN_LABELS = 0.2, 0.1  # for the whole query in a row
 _POPULARITY, _POPULARITY_MIDPOINT = 0.08, 50  # the most that it adds, and the views that earn half of that
+_MIN_SIMILARITY = 0.45  # of a related project to the best matches; short texts reach less with one word in common
 _COPY_PENALTY = 10.0  # more than any match scores for its words
 
 
@@ -59,8 +60,8 @@ class ProjectMatches(Matches):
 
 
 class ProjectCatalogue:
-    def __init__(self, searcher: ProjectSearcher, in_title: Mask, *, with_placeholders: bool) -> None:
-        self._searcher, self._in_title, self._with_placeholders = searcher, in_title, with_placeholders
+    def __init__(self, searcher: ProjectSearcher, matches: Matches, *, with_placeholders: bool) -> None:
+        self._searcher, self._matches, self._with_placeholders = searcher, matches, with_placeholders
         self._centroid: Centroid | None = None
 
     def eligible(self, found: Mask, besides: Ints | None = None) -> Ints:
@@ -71,7 +72,7 @@ class ProjectCatalogue:
             rows = rows[columns.designs.take(rows) != 0]
         if besides is not None:
             rows = rows[~np.isin(columns.groups.take(rows), columns.groups.take(besides))]
-        precedence = 2 * self._in_title.take(rows).astype(np.int8) + columns.is_listed.take(rows)
+        precedence = 2 * self._matches.in_title.take(rows).astype(np.int8) + columns.is_listed.take(rows)
         rows = rows.take(np.argsort(-precedence, kind="stable"))
         return rows.take(first_of_each(columns.groups.take(rows)))
 
@@ -85,7 +86,11 @@ class ProjectCatalogue:
         return self._searcher.vectors.cosines(self._centroid_of(seeds, weights), rows)
 
     def neighbours(self, seeds: Ints, weights: Floats) -> Ints:
-        return self._searcher.vectors.neighbours(self._centroid_of(seeds, weights))
+        """Of exact matches only: what is like a guess is mostly noise."""
+        if not self._matches.is_exact.take(seeds).any():
+            return seeds[:0]
+        rows = self._searcher.vectors.neighbours(self._centroid_of(seeds, weights))
+        return rows[self.similarity(seeds, weights, rows) >= _MIN_SIMILARITY]
 
     def adjusted(self, rows: Ints, scores: Floats) -> Floats:
         """Popularity is added later, as it must also order the many equal matches that are not rescored."""
@@ -98,7 +103,7 @@ class ProjectSearch:
     def __init__(self, searcher: ProjectSearcher, parsed: ParsedQuery, *, every_project: bool = False) -> None:
         self._columns, self._every_project = searcher.columns, every_project
         self._matches = ProjectMatches(searcher.index, parsed, _CONFIG)
-        self._catalogue = ProjectCatalogue(searcher, self._matches.in_title, with_placeholders=every_project)
+        self._catalogue = ProjectCatalogue(searcher, self._matches, with_placeholders=every_project)
         self._ranking = Ranking(self._matches, self._catalogue)
 
     @cached_property
