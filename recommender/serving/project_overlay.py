@@ -48,7 +48,7 @@ class ProjectOverlay:
 
 
 def searcher_of(ids: Collection[int]) -> ProjectSearcher:
-    """Of those projects alone, for one request. They may be private, so nothing of them is kept or encoded."""
+    """Of those projects alone, for one request. They may be private, so no other search shares it."""
     build = _empty_build()
     return ProjectSearcher(build.search, build.content, documents(content_by_id(ids)))
 

@@ -124,9 +124,9 @@ def test_quotes_keep_words_in_a_row_and_related_projects_follow_exact_ones(api, 
 
 
 def test_a_project_that_is_much_like_the_matches_is_related_and_one_shared_word_is_not_enough(api):
-    about = "Falling blocks fill rows, which then vanish"
+    about = "Falling blocks fill rows, which then vanish. Buttons rotate each piece, and a screen shows the score."
     projects = [public("match", "Tetris demo", description=about), public("like", "Quadra", description=about)]
-    api.post("projects/", [*projects, public("unlike", "Demo")])
+    api.post("projects/", [*projects, public("unlike", "Flame demo")])
     for _ in range(2):
         assert (found(api, "tetris"), found(api, "tetris", "related")) == (["match"], ["like"])
         build()
