@@ -64,8 +64,9 @@ def test_of_two_sources_with_the_same_ids_only_the_dropped_job_closes(instance, 
     wait_for_run(admin, 2, "The server answered 500")
 
     # While one hangs, the worker fetches the other.
+    requests = len(feeds.requests)
     fetch_now("south", hang)
-    wait_for_run(admin, 3, "Running")
+    eventually(lambda: len(feeds.requests) > requests)
     south = admin.url
     fetch_now("north", jobs_json(1, 3, company="north"))
     wait_for_run(admin, 2, "1 closed")

@@ -1,8 +1,11 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from lxml import html
 
+from ingest import uploads
 from ingest.sources import schedule
 from ingest.sources.models import JobSource, Run
 from tests.support.clock import set_clock
@@ -156,6 +159,17 @@ def test_deleting_a_source_closes_its_jobs_and_adding_it_again_reopens_them(boss
     schedule.sweep()
     assert open_ids() == ["other:1"]
     assert "2 reopened" in fetch(address).message
+
+
+def test_a_file_that_is_sent_from_a_sources_page_is_its_whole_feed_and_its_run(boss, ingest, open_ids):
+    ingest("jobs", "id,title\n1,Vet\n2,Cook\n", "--source", "Elm Care")
+    [link] = html.fromstring(boss.get(url("runs")).text).xpath("//a[contains(., 'Upload a file')]/@href")
+    file = SimpleUploadedFile("jobs.csv", b"id,title\n1,Vet\n")
+    preview = boss.post(link, form_on(boss.get(link)) | {"file": file}).url
+    boss.post(preview, form_on(boss.get(preview)) | {"_load": ""})
+    uploads.load_next()
+    assert open_ids() == ["Elm Care:1"]
+    assert "1 unchanged, 1 closed" in words(boss.get(url("runs")))
 
 
 def test_the_list_of_jobs_filters_by_source(boss, ingest):
