@@ -85,6 +85,12 @@ def skill_names_by_job(job_ids: Collection[int]) -> dict[int, list[list[str]]]:
     return {pk: [text.split("\n") if text else [] for text in texts] for pk, *texts in sql.rows_in(query, job_ids)}
 
 
+def job_texts(job_ids: Collection[int], length: int) -> list[tuple[int, list[str], str]]:
+    """(id, categories, the description's first characters)."""
+    query = f"SELECT id, {sql.document('categories')}, substr(description, 1, %s) FROM jobs_job WHERE id IN ({{}})"
+    return [(pk, orjson.loads(categories), start) for pk, categories, start in sql.rows_in(query, job_ids, [length])]
+
+
 def state_events(user_id: int) -> list[tuple[int, str, str | None]]:
     """(job id, kind, reason) of all of a user's events but views and searches, oldest first."""
     own = f"jobs_event WHERE user_id = %s AND {_CHANGES_STATE}"

@@ -16,6 +16,11 @@ def is_a_person(request: HttpRequest) -> bool:
     return not _is_crawler(request.headers.get("User-Agent", "")[:MOST_AGENT_CHARACTERS])
 
 
+def is_a_reload(request: HttpRequest) -> bool:
+    """Browsers ask for a fresh copy on a reload, and on the page that follows a form."""
+    return request.headers.get("Cache-Control") in ("max-age=0", "no-cache")
+
+
 @lru_cache(maxsize=2_000)
 def _is_crawler(agent: str) -> bool:
     return bool(agent) and CrawlerDetect().is_crawler(agent)

@@ -15,14 +15,12 @@ def page_number(request: HttpRequest) -> int:
         return 1
 
 
-def page_of(
-    request: HttpRequest, first: Callable[[int], list[int]], size: int, *, counting: int = 0
-) -> tuple[Page[int], int | None]:
+def page_of(request: HttpRequest, first: Callable[[int], list[int]], size: int) -> tuple[Page[int], int | None]:
     """The page of ids that the request asks for, and where counting stopped, if it did.
 
-    `first` gives so many ids from the start. They are counted to the page's end, or to `counting` if that is further.
+    `first` gives so many ids from the start. They are counted to the page's end.
     """
     number = page_number(request)
-    counted = max(counting, number * size)
+    counted = number * size
     ids = first(counted + 1)
     return Paginator(ids, size).get_page(number), counted if len(ids) > counted else None

@@ -29,6 +29,9 @@ class Card(NamedTuple):
     misses: Sequence[str] = ()  # of the person's preferences
     divider: str = ""  # on the first card that does not fit: in what it and the rest differ
     dismissed_for: str = ""  # an `Event.Reason`
+    marked_title: str = ""  # HTML, with a search's matching words marked
+    marked_company: str = ""
+    snippets: Sequence[tuple[str, str]] = ()  # where else a search matches, and the HTML of the match
 
     @property
     def key(self) -> str:

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from core.records import fields
 from jobs.events import record_event
 from jobs.models import Event, Job
-from portal.interest import is_a_person
+from portal.interest import is_a_person, is_a_reload
 from portal.skills.profile import VisitorProfile
 from portal.visitors import user_of
 
@@ -18,8 +18,7 @@ def list_id_of(request: HttpRequest) -> UUID | None:
 
 
 def record_interest(request: HttpRequest, kind: Event.Kind, job: Job | None = None, query: str = "") -> None:
-    # Browsers ask for a fresh copy on a reload, and on the page that follows a form.
-    if not is_a_person(request) or request.headers.get("Cache-Control") == "max-age=0":
+    if not is_a_person(request) or is_a_reload(request):
         return
     user = user_of(request)
     if user and user.personalise:

@@ -8,8 +8,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from core.idempotency import digest
+from jobs.filters import JobFilters
 from portal.interest import is_a_person
 from portal.jobs.cards import recommended, with_divider
+from portal.jobs.filter_form import FilterForm, filter_params
+from portal.jobs.filter_panel import FilterPanel
 from portal.skills.editor import skills_lacking
 from portal.skills.profile import profile_of
 from recommender.serving.cursors import unpack_cursor
@@ -34,6 +37,11 @@ def matches(request: HttpRequest) -> HttpResponse:
         shown = unpack_cursor(cursor)[0] if cursor else []
     except BadSignature:
         return redirect("matches")
-    service = JobService(profile.requester(), shown=shown, log=is_a_person(request))
-    context = list_context(request, service) | {"held": profile.skills()}
+    form = FilterForm(request.GET)
+    is_valid, chosen = form.is_valid(), form.chosen()
+    context = {"held": profile.skills(), "panel": FilterPanel(form, chosen, {})}
+    if is_valid:
+        filters = JobFilters.of(filter_params(chosen))
+        service = JobService(profile.requester(), filters=filters, shown=shown, log=is_a_person(request))
+        context |= list_context(request, service)
     return render(request, "portal/jobs/matches.html", context)

@@ -1,89 +1,168 @@
-"""The search page. Its whole state is in its address."""
+"""The search page, and the completions of its box. The page's whole state is in its address."""
 
+import math
+from collections.abc import Collection
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
+from uuid import UUID
 
-from django import forms
-from django.conf import settings
-from django.forms.utils import flatatt
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.core.signing import BadSignature
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from core.records import fields
-from jobs.models import MAX_LINE, Event, Job
-from portal.jobs.cards import with_skills
-from portal.jobs.facets import choices, facets
+from jobs.models import Event
+from jobs.rows import job_summaries
+from portal.interest import is_a_person, is_a_reload
+from portal.jobs.cards import Card, card_of
+from portal.jobs.filter_form import Chosen, FilterForm, RuleField, filter_params, without_strays
+from portal.jobs.filter_panel import FilterPanel, Link, pay_period
+from portal.jobs.highlighting import Highlighter
 from portal.jobs.interest import record_interest
-from portal.paging import page_of
+from portal.paging import page_number
 from portal.skills.profile import profile_of
-from recommender.engine.jobs.user import JobState
-from recommender.serving.job_search import JobSearchService
-from recommender.serving.users import job_state
-from skills.search import search_skills
+from recommender.engine.search.query import Token, tokens_of, written
+from recommender.serving.completions import completions
+from recommender.serving.cursors import SearchPosition
+from recommender.serving.job_search import SORTS, JobSearchService, SearchPage
 
 PAGE_SIZE = 20
-MAX_COUNTED = 200
+COMPLETIONS = 8
+_SORT_NAMES = {"relevance": _("Best match"), "date": _("Newest"), "salary": _("Highest pay"), "distance": _("Nearest")}
+_KIND_NAMES = {"title": _("Job title"), "skill": _("Skill"), "company": _("Company"), "place": _("Place")}
+_PLACES = {"near", "location"}
+_query_rule = fields.line(fields.MAX_QUERY)
 
 
-class _Select(forms.Select):
-    """Django's own renders a template for each option, which with a few hundred is most of the page's time."""
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        rows = ((key, " selected" if key == value else "", label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
-
-
-class SearchForm(forms.Form):
-    q = forms.CharField(required=False, max_length=MAX_LINE)
-    location = forms.CharField(
-        label=_("Place"),
-        required=False,
-        max_length=MAX_LINE,
-        widget=forms.TextInput({"list": "places", "autocomplete": "off", "placeholder": _("Anywhere")}),
-    )
-    # Not limited to their choices: an old link may name a category that has no open job today.
-    category = forms.CharField(label=_("Category"), required=False, max_length=fields.MAX_NAME)
-    employment_type = forms.CharField(label=_("Kind of work"), required=False, max_length=fields.MAX_NAME)
-    salary_min = forms.FloatField(required=False, min_value=0, max_value=1e12)
-
-    def __init__(self, query: QueryDict) -> None:
-        super().__init__(query)
-        for name, names in (("category", sorted(facets().categories)), ("employment_type", facets().types)):
-            self.fields[name].widget = _Select(choices=[("", _("Any")), *choices(names, [query.get(name, "")])])
-        pay = {"currency": settings.KINDRED_CURRENCY, "period": Job.Period(settings.KINDRED_SALARY_PERIOD).label}
-        self.fields["salary_min"].label = _("Pay from (%(currency)s %(period)s)") % pay
-
-    def filters(self) -> dict[str, Any]:
-        """The filters that are set."""
-        return {name: value for name, value in self.cleaned_data.items() if value and name != "q"}
+class SearchForm(FilterForm):
+    q = RuleField(_("Your search"), _query_rule)
+    sort = RuleField(_("Order"), fields.choice(SORTS))
 
 
 @require_safe
 def search(request: HttpRequest) -> HttpResponse:
-    form, profile = SearchForm(request.GET), profile_of(request)
-    is_valid = form.is_valid()
-    query, filters = form.cleaned_data.get("q", ""), form.filters()
+    form = SearchForm(request.GET)
+    if not form.is_valid():
+        query = request.GET.get("q", "").replace("\0", "")
+        panel = FilterPanel(form, form.chosen(), {"q": form.cleaned_data.get("q") or ""})
+        return render(request, "portal/jobs/search.html", {"q": query, "panel": panel, "carried": panel.chosen_pairs})
+    try:
+        position = SearchPosition.of(request.GET.get("after"), (page_number(request) - 1) * PAGE_SIZE)
+    except BadSignature:
+        return redirect(request.path + _address(request))
+    query, requester = form.cleaned_data["q"] or "", profile_of(request).requester()
+    chosen = form.chosen()
 
-    def found(count: int) -> list[int]:
-        hits = JobSearchService(profile.requester(), query, filters).page(count).hits if is_valid else []
-        return [hit.id for hit in hits]
+    def service_at(start: SearchPosition) -> JobSearchService:
+        params = filter_params(chosen) | {"salary_period": pay_period(chosen)}
+        return JobSearchService(requester, query, params, form.cleaned_data["sort"], start)
 
-    page, more_than = page_of(request, found, PAGE_SIZE, counting=MAX_COUNTED)
-    if query and page.number == 1:
-        record_interest(request, Event.Kind.SEARCH, query=query)
-    state = job_state(profile.user.pk) if profile.user else JobState()
-    context = {
-        "form": form,
-        "q": query,
-        "filters": filters,
-        "facets": facets(),
-        "page": page,
-        "more_than": more_than,
-        "cards": with_skills(list(page), profile, state),
-        "instead": search_skills(query, 4) if query and not page.paginator.count and not filters else [],
-    }
+    service = service_at(position)
+    if (kept := _not_overruled(chosen, service.reading.named)) != chosen:
+        chosen = kept
+        service = service_at(position)
+    page = service.page(PAGE_SIZE)
+    if position.skip and not page.hits:
+        last_page = max(1, math.ceil(service.total / PAGE_SIZE))
+        service = service_at(SearchPosition.of(None, (last_page - 1) * PAGE_SIZE))
+        page = service.page(PAGE_SIZE)
+    list_id = _record(request, service, page)
+    context = _results(request, service, page, list_id) | _controls(form, chosen, service)
     return render(request, "portal/jobs/search.html", context)
+
+
+def _not_overruled(chosen: Chosen, named: Collection[str]) -> Chosen:
+    """A new query keeps the last one's filters, but "nurse in York" replaces Leeds."""
+    overruled = named if _PLACES.isdisjoint(named) else {*named, *_PLACES}
+    return without_strays({name: value for name, value in chosen.items() if name not in overruled})
+
+
+def _record(request: HttpRequest, service: JobSearchService, page: SearchPage) -> UUID | None:
+    """Gives the id that the page's links carry."""
+    if not service.text or not is_a_person(request):
+        return None
+    is_repeat = is_a_reload(request) or _comes_from_results(request, service.text)
+    if page.first_position == 1 and not is_repeat:
+        record_interest(request, Event.Kind.SEARCH, query=service.text)
+    return service.record(page, is_repeat=is_repeat)
+
+
+def _comes_from_results(request: HttpRequest, query: str) -> bool:
+    """Whether the person was already looking at this query's results."""
+    try:
+        referrer = urlsplit(request.headers.get("Referer", ""))
+    except ValueError:
+        return False
+    earlier = parse_qs(referrer.query).get("q", [""])[-1]
+    return referrer.path == request.path and earlier.split() == query.split()
+
+
+def _results(request: HttpRequest, service: JobSearchService, page: SearchPage, list_id: UUID | None) -> dict[str, Any]:
+    exact = {hit.id for hit in page.hits if hit.is_exact}
+    cards = _cards(service, page, list_id)
+    if service.reading.parsed:
+        cards = Highlighter(service.reading.parsed, service.vocab).cards(cards, exact)
+    return {
+        "cards": cards,
+        "first_related": next((card.key for card in cards if card.job.pk not in exact), ""),
+        "total": service.total,
+        "is_complete": service.is_complete,
+        "first_position": page.first_position,
+        "start": _address(request),
+        "more": _address(request, after=page.cursor) if page.cursor else "",
+    }
+
+
+def _cards(service: JobSearchService, page: SearchPage, list_id: UUID | None) -> list[Card]:
+    jobs, state, near = job_summaries([hit.id for hit in page.hits]), service.state, service.filters.near
+    own_skills = {*service.requester.skill_ids, *service.requester.given_skills}
+    cards = []
+    for job in (jobs[hit.id] for hit in page.hits if hit.id in jobs):
+        matched = job.split_skills(own_skills, service.vocab)[0] if own_skills else ()
+        distance_km = near.distance_km(job.point) if near else None
+        cards.append(card_of(job, state, list_id)._replace(matched=matched, distance_km=distance_km))
+    return cards
+
+
+def _controls(form: SearchForm, chosen: Chosen, service: JobSearchService) -> dict[str, Any]:
+    """Links and the filter form spell out the filters that the query's words gave, so that each can be taken off."""
+    reading, sort, counts = service.reading, form.cleaned_data["sort"], service.facets()
+    kept = {"q": reading.words if reading.filters else service.text, "sort": sort}
+    panel = FilterPanel(form, chosen | reading.filters, kept, counts)
+    typed = FilterPanel(form, chosen, {"q": service.text, "sort": sort}, counts)
+    sorts = [(Link(str(_SORT_NAMES[name]), typed.address(sort=name)), name == service.sort) for name in service.sorts]
+    context = {"q": service.text, "panel": panel, "carried": typed.chosen_pairs, "sorts": sorts}
+    if reading.corrected:
+        as_typed = typed.address(q=_as_typed(service.text, reading.corrected))
+        context |= {"corrected": reading.corrected, "as_typed": as_typed}
+    if not service.total and panel.chosen and reading.parsed:
+        unfiltered = JobSearchService(service.requester, panel.kept["q"], {})
+        context["unfiltered_total"] = unfiltered.total
+    return context | {"words": reading.words}
+
+
+def _as_typed(query: str, corrected: str) -> str:
+    """With quotes round each word that was corrected, which keeps it as it is."""
+    kept = tokens_of(corrected)
+    return written([token if token in kept else Token(token.text, is_quoted=True) for token in tokens_of(query)])
+
+
+def _address(request: HttpRequest, after: str = "") -> str:
+    """Of the same search, from its start or from a cursor."""
+    params = request.GET.copy()
+    params.pop("page", None)
+    params.setlist("after", [after] if after else [])
+    return f"?{params.urlencode()}"
+
+
+@require_safe
+@cache_control(private=True, max_age=60)
+def complete(request: HttpRequest) -> HttpResponse:
+    try:
+        found = completions(_query_rule(request.GET.get("q", "")), COMPLETIONS)
+    except fields.Invalid as cause:
+        return JsonResponse({"detail": f"q {cause}."}, status=400)
+    return JsonResponse({"results": [{"text": each.text, "kind": _KIND_NAMES[each.kind]} for each in found]})

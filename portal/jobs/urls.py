@@ -10,6 +10,7 @@ urlpatterns = [
     path("my-jobs/", mine.my_jobs, {"tab": "saved"}, name="saved"),
     path("my-jobs/applied/", mine.my_jobs, {"tab": "applied"}, name="applied"),
     path("my-jobs/hidden/", mine.my_jobs, {"tab": "hidden"}, name="hidden"),
+    path("job/completions/", search.complete, name="job-completions"),
     path("job/marks/", actions.marks, name="job-marks"),
     path("job/apply/<path:ref>/", actions.apply, name="job-apply"),
     *(path(f"job/{kind}/<path:ref>/", actions.mark, {"kind": kind}, name=f"job-{kind}") for kind in actions.MARKS),

@@ -1,6 +1,5 @@
 """The form for a person's preferences. Every field is optional."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,13 +12,12 @@ from core.records import fields
 from core.work import Level, Workplace
 from jobs.filters import DEFAULT_RADIUS_KM
 from jobs.models import Job
-from portal.jobs.facets import choices, facets
+from portal.jobs.facets import choices, facets, usual_period
 from portal.skills.typed import split_places, split_typed
 from skills.preferences import FIELDS, MAX_TITLES, StatedPreferences
 
 OFFERED_PLACES = OFFERED_TYPES = 10
 RADII_KM = 0, 5, 10, 25, 50, 100
-_PAY_SAMPLE = 200
 
 
 def _checkboxes(label: Any, options: Iterable[tuple[str, Any]] = ()) -> forms.MultipleChoiceField:
@@ -29,13 +27,6 @@ def _checkboxes(label: Any, options: Iterable[tuple[str, Any]] = ()) -> forms.Mu
 def _text(label: Any, **attrs: Any) -> forms.CharField:
     widget = forms.TextInput({"autocomplete": "off", **attrs})
     return forms.CharField(label=label, required=False, max_length=fields.MAX_NAME, widget=widget)
-
-
-def usual_period() -> str:
-    """That in which most of the newest jobs state their pay."""
-    newest = Job.objects.open().newest_first().values_list("salary_period", "yearly_salary")[:_PAY_SAMPLE]
-    periods = Counter(period for period, pay in newest if pay)
-    return max(periods, key=periods.__getitem__, default=str(settings.KINDRED_SALARY_PERIOD))
 
 
 class PreferencesForm(VersionedForm, forms.Form):

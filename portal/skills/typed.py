@@ -44,13 +44,13 @@ def _qualifies(part: str, place: str) -> bool:
         return False
     if found and resolve(place) and (len(part) <= _LONGEST_CODE or resolve(part)):
         return True
-    return _is_named_by_a_job(whole)
+    return is_named_by_a_job(whole)
 
 
 def is_known(place: str) -> bool:
-    return bool(resolve(place)) or _is_named_by_a_job(place)
+    return bool(resolve(place)) or is_named_by_a_job(place)
 
 
-def _is_named_by_a_job(place: str) -> bool:
+def is_named_by_a_job(place: str) -> bool:
     key = place_key(place)
     return bool(key.strip()) and Job.objects.open().filter(place_key__contains=key).exists()

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from urllib.parse import quote, urlsplit
 
 from django import template
+from django.conf import settings
 from django.urls import get_script_prefix, reverse
 from django.utils import timezone
 from django.utils.formats import date_format, number_format
@@ -38,6 +39,10 @@ def pay(job: Job | JobSummary) -> str:
     if not has_pay(job):
         return ""
     return _pay(job.salary_min, job.salary_max, job.salary_period, currency_of(job))
+
+
+def pay_from(amount: float, period: str) -> str:
+    return _pay(amount, None, period, settings.KINDRED_CURRENCY)
 
 
 # Wording a figure or a day is a fifth of what a card costs. The same few recur, and a site has one language.

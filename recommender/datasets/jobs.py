@@ -45,7 +45,7 @@ from text.hashing import fingerprint
 KIND_CODES = {kind.name.lower(): kind.value for kind in EventKind}
 LEVEL_CODES = {level.name.lower(): level.value for level in Level}
 WORKPLACE_CODES = {workplace.name.lower(): workplace.value for workplace in Workplace}
-_MAX_DESCRIPTION = 10_000  # what an advert is about is said early
+MAX_DESCRIPTION = 10_000  # what an advert is about is said early
 _MAX_CLOSED_JOBS = 200_000  # bounds a build's memory; the latest are kept
 _BLOCK = 5_000
 _NEVER = 2e11
@@ -143,7 +143,7 @@ def job_table(job_ids: Collection[int], now: datetime | None = None) -> JobTable
     now = now or timezone.now()
     rows, skills = [], [np.empty((0, 4), np.int64)]
     for block in sql.chunks(sorted(job_ids), _BLOCK):
-        rows += [row._replace(description=plain_text(row.description)[:_MAX_DESCRIPTION]) for row in job_rows(block)]
+        rows += [row._replace(description=plain_text(row.description)[:MAX_DESCRIPTION]) for row in job_rows(block)]
         skills.append(job_skill_rows(block))
     ids = np.array([row.pk for row in rows], np.int64)
     posted_at = np.array([row.posted_at for row in rows], float)

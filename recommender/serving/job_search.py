@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
@@ -29,7 +29,8 @@ from recommender.serving.synonyms import job_synonyms
 from recommender.serving.users import Requester
 from text.search_words import matching_spans
 
-_RADII = {reach_of(km): km for km in (5, 10, 25, 50, 100)}
+RADII_KM = 5, 10, 25, 50, 100  # the distances that are counted
+_RADII = {reach_of(km): km for km in RADII_KM}
 FIRST_PAGE = SearchPosition()
 SORTS: tuple[Sort, ...] = "relevance", "date", "salary", "distance"
 Facets = dict[str, list[tuple[Any, int]]]  # by parameter: each value, and how many adverts it would leave
@@ -42,6 +43,7 @@ class Reading(NamedTuple):
     corrected: str | None  # all of it as it was read, if that differs from what was typed
     words: str  # what is left of it without the filters
     filters: dict[str, list[str]]  # taken from its words, by parameter, unless that parameter was given
+    named: Collection[str] = ()  # the parameters that its words name, given or not
 
 
 class SearchPage(NamedTuple):
@@ -66,6 +68,7 @@ class JobSearchService:
         self._revs = revisions.current()
         # A search is no part of an experiment on lists, so it names its model.
         self._lists = JobService(requester, "ranker", revs=self._revs)
+        self.vocab = self._lists.vocab
         self._sort, self._now = sort, time.time()
         self._closed = list(self._lists.overlay.closed)
 
@@ -96,22 +99,25 @@ class JobSearchService:
         parser = QueryParser(searcher.index, job_synonyms(self._revs))
         reader = FilterReader(searcher, parser)
         tokens = parser.corrected(typed, keep=reader.filter_words(typed))
-        rest, filters = reader.read(tokens)
+        rest, named = reader.read(tokens)
         parsed = parser.parse(rest) if rest or not tokens else None
-        filters = {name: values for name, values in filters.items() if not self._params.get(name)}
+        filters = {name: values for name, values in named.items() if not self._params.get(name)}
         words = self.text if rest == typed else written(rest)
-        return Reading(parsed, written(tokens) if tokens != typed else None, words, filters)
+        return Reading(parsed, written(tokens) if tokens != typed else None, words, filters, set(named))
 
     @cached_property
     def filters(self) -> JobFilters:
         return JobFilters.of({**self._params, **self.reading.filters})
 
     @property
-    def sort(self) -> Sort:
+    def sorts(self) -> list[Sort]:
+        """The orders that this search can have, the default first."""
         is_possible = {"relevance": self.reading.parsed, "distance": self.filters.near and self.filters.near.points}
-        if self._sort and is_possible.get(self._sort, True):
-            return self._sort
-        return "relevance" if self.reading.parsed else "date"
+        return [sort for sort in SORTS if is_possible.get(sort, True)]
+
+    @property
+    def sort(self) -> Sort:
+        return self._sort if self._sort and self._sort in self.sorts else self.sorts[0]
 
     def _search(self, shown: Sequence[int] = ()) -> JobSearch:
         request = ListRequest(self._now, 0, engine_filters(self.filters), shown, self._closed)

@@ -2,7 +2,7 @@
 (() => {
   const JOBS_PER_REQUEST = 100;
   const LISTS_KEPT = 10;
-  const list = () => document.getElementById("recommended");
+  const list = () => document.querySelector("[data-profile]");
 
   // A browser keeps a page as it first came, without the jobs that were loaded into it.
   const keptLists = () => JSON.parse(sessionStorage.getItem("lists") ?? "[]");
@@ -48,7 +48,7 @@
     const parts = [...document.querySelectorAll("[data-fresh]")];
     const page = await fetchPage(location.href);
     if (!page) return;
-    const reader = (source) => [source.querySelector(".masthead")?.textContent, source.getElementById("recommended")?.dataset.profile].join();
+    const reader = (source) => [source.querySelector(".masthead")?.textContent, source.querySelector("[data-profile]")?.dataset.profile].join();
     if (reader(page) !== reader(document)) return location.reload();
     for (const old of parts) update(old, page.getElementById(old.id));
   }
