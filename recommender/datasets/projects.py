@@ -18,10 +18,11 @@ def documents(rows: Iterable[Any]) -> list[Document]:
     """`rows` are projects' content from `projects.rows`."""
     found = []
     for pk, name, html, tags, author, stars, views, design, listed, titles, labels, parts, wiring, functions in rows:
-        facts = pk, name, plain_text(html), "\n".join(orjson.loads(tags)), author, stars, views, design
-        counts = orjson.loads(parts) if parts else {}
-        circuit = (titles, labels, counts, bytes(wiring), bytes(functions)) if parts else ("", "", counts, b"", b"")
-        found.append(Document(*facts, *circuit, tuple(map(_english_name, counts)), bool(listed)))
+        text = name, plain_text(html), "\n".join(orjson.loads(tags))
+        counts: dict[str, int] = orjson.loads(parts) if parts else {}
+        circuit = titles or "", labels or "", counts, bytes(wiring or b""), bytes(functions or b"")
+        part_names = tuple(map(_english_name, counts))
+        found.append(Document(pk, *text, author, stars, views, design, *circuit, part_names, bool(listed)))
     return found
 
 

@@ -68,7 +68,8 @@ def current_overlay(revs: Mapping[str, int]) -> ProjectOverlay:
 
 
 def _read_overlay(serving: LoadedBuild, revision: int, previous: ProjectOverlay | None) -> ProjectOverlay:
-    removed, since = np.empty(0, np.int64), serving.revision
+    removed: Ints = np.empty(0, np.int64)
+    since = serving.revision
     if previous and previous.serving.key == serving.key:
         removed, since = previous.removed, previous.revision
     if serving.fitted:

@@ -11,7 +11,6 @@ from recommender.engine.search.synonyms import Synonyms
 from skills import vocabulary
 
 _for_titles: ProcessCache[Synonyms] = ProcessCache()
-_for_projects: ProcessCache[Synonyms] = ProcessCache()
 _for_jobs: ProcessCache[Synonyms] = ProcessCache()
 _for_projects: ProcessCache[Synonyms] = ProcessCache()
 
