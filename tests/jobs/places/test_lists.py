@@ -9,7 +9,7 @@ from django.db import connection
 
 from jobs.models import Job, Place
 from jobs.refresh import refresh_inferred
-from tests.support.site import words
+from tests.support.site import make_member, words
 
 LISTS = "jobs/", "recommendations/jobs/"
 
@@ -167,6 +167,15 @@ def test_migration_makes_the_keys_that_a_save_does(api):
     import_module("jobs.migrations.0015_filter_keys").make_keys(apps, SimpleNamespace(connection=connection))
 
     assert list(keys.all()) == saved
+
+
+def test_card_gives_the_distance_from_the_persons_place(api, client):
+    post(api, "York")
+    user = make_member(api)
+    api.post("users/", {"id": user.ref, "location": ["Leeds"]})
+    client.force_login(user)
+
+    assert "York (35 km away)" in words(client.get("/matches/"))
 
 
 def test_jobs_page_says_that_it_is_hybrid(api, client):
