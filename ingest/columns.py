@@ -26,7 +26,7 @@ def map_option(field: str, column: str) -> str:
 
 
 class ColumnMapper:
-    """`--set` and `--map` come first, then the file's format, then the columns' names."""
+    """`--set` and `--map` come first. Then a column with a field's name, unless the file's format reads it."""
 
     def __init__(self, importer: Importer, options: Options) -> None:
         self.options = options
@@ -59,8 +59,9 @@ class ColumnMapper:
         found: dict[str, list[int]] = {}
         for lookup in self._lookups:
             found |= _match(lookup, columns)
-        if self.format and not self.format.is_spreadsheet:
-            found = {field: found[field] for field in found if field not in self.format.table}
+        if known := self.format:
+            for field in found.keys() & known.table.keys():
+                found[field] = [index for index in found[field] if name_key(columns[index]) not in known.roots]
         for field, wanted in self.options.columns.items():
             exact = [index for index, column in enumerate(columns) if column == wanted]
             found[field] = (exact or _match({name_key(wanted): field}, columns)[field]) if wanted else []

@@ -148,7 +148,7 @@ class MappingForm(_OptionsForm):
 
 def _menu(column: Column, fields: Iterable[str]) -> forms.ChoiceField:
     several = [" ".join(names) for names in (column.fields, column.automatic) if len(names) > 1]
-    choices = {"": _("With the others") if column.is_part_of_format else _("Ignore")}
+    choices: dict[str, Any] = {"": _("With the others") if column.is_part_of_format else _("Ignore")}
     choices |= {names: names.replace(" ", ", ") for names in (*several, *fields)}
     return forms.ChoiceField(
         label=column.name,

@@ -10,6 +10,7 @@ from django.conf import settings
 from core.records.batch import BATCH_SIZE, Feed, Record, RecordKind
 from ingest.job_notes import job_notes
 from ingest.parsers import jobs as job_values
+from ingest.parsers.pay import check_wanted_pay
 from jobs.events import EVENTS
 from jobs.feed import JobFeed
 from jobs.records import JOBS, admit_tags
@@ -103,6 +104,7 @@ IMPORTERS = {
         PROFILES,
         aliases={"user_id": "id"},
         escaped=("skills", "location", "titles", "hidden_companies"),
+        before_parsing=check_wanted_pay,
         readmit_kind=READMITTED_PROFILES,
         user_field="id",
     ),

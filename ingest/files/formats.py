@@ -14,7 +14,7 @@ from ingest.files.linked_data import is_posting, read_page
 from ingest.files.source import Source
 from ingest.files.xml_records import declared_encoding, read_xml
 from ingest.publishers import Format
-from ingest.publishers.formats import FORMATS, JOB_POSTING
+from ingest.publishers.formats import FORMATS, INDEED, JOB_POSTING
 
 _ZIP = b"PK\x03\x04"
 _UNSUPPORTED = {b"\xd0\xcf\x11\xe0": "an old Excel file or a workbook with a password", b"%PDF": "a PDF"}
@@ -76,5 +76,7 @@ def _format_of(file: ParsedFile) -> Format | None:
                 _, columns, cells = row
                 if is_posting(dict(zip(columns, cells, strict=True))):
                     return JOB_POSTING
+                if file.has_end_tag and "referencenumber" in columns:
+                    return INDEED
                 return next((known for known in FORMATS.values() if known.fits(columns)), None)
     return None

@@ -4,6 +4,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from django.conf import settings
+
 from core.records.batch import Record
 from core.records.fields import Invalid, amount, quoted
 from core.records.periods import period
@@ -73,6 +75,14 @@ def _spread(record: Record, end: str, pay: Pay) -> None:
         record.update(figures)
     if pay.period:
         record["salary_period"] = pay.period
+
+
+def check_wanted_pay(profile: Record) -> None:
+    """A profile has no currency but the site's."""
+    cell = profile.get("salary_min")
+    sign = _CURRENCY.search(cell[:MAX_LINE]) if isinstance(cell, str) else None
+    if sign and currencies.meant_by(sign[0]) != settings.KINDRED_CURRENCY:
+        profile["salary_min"] = Invalid(f"must be in {settings.KINDRED_CURRENCY}, not {quoted(cell)}")
 
 
 def settle_period(record: Record) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from core.records.fields import Invalid
-from ingest.paths import ABSENT, as_list, name_key, value_at
+from ingest.paths import ABSENT, as_list, name_key, root_key, value_at
 
 
 def _first(*values: Any) -> Any:
@@ -42,11 +42,11 @@ class Format:
     name: str
     # By field: a `Lookup`, or paths with spaces between them, of which the first with a value is taken.
     table: Mapping[str, Lookup | str]
-    # A record is in this format if it has all the columns of one of these.
+    # A record is in this format if it has all the columns of one of these, and none that has a minus before it.
     marks: tuple[str, ...] = ()
     # Changes a field's value, wherever it was read from.
     converters: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
-    # People add columns to a spreadsheet and remove them, so Kindred's own names win, and a missing one clears nothing.
+    # People add columns to a spreadsheet and remove them, so a missing one clears nothing.
     is_spreadsheet: bool = False
     latest_only: bool = False
 
@@ -54,6 +54,15 @@ class Format:
     def lookups(self) -> dict[str, Lookup]:
         return {name: via(_first, way) if isinstance(way, str) else way for name, way in self.table.items()}
 
+    @cached_property
+    def roots(self) -> set[str]:
+        """The keys of the columns that it reads."""
+        return {root_key(path) for lookup in self.lookups.values() for path in lookup.paths}
+
     def fits(self, columns: tuple[str, ...]) -> bool:
         keys = set(map(name_key, columns))
-        return any(keys.issuperset(map(name_key, mark.split())) for mark in self.marks)
+
+        def holds(name: str) -> bool:
+            return (name_key(name) in keys) != name.startswith("-")
+
+        return any(all(map(holds, mark.split())) for mark in self.marks)

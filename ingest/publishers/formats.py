@@ -1,7 +1,7 @@
 """Where each publisher keeps each field. docs/formats.md names the documents that these follow."""
 
 from ingest.parsers.descriptions import from_markdown
-from ingest.publishers import Format, via
+from ingest.publishers import Format, Lookup, via
 from ingest.publishers import values as v
 
 INDEED = Format(
@@ -21,11 +21,10 @@ INDEED = Format(
         "posted_at": "date",
         "expires_at": "expirationdate",
     },
-    marks=("referencenumber",),
 )
 
 # What job boards add to a feed's items, each in a namespace of its own.
-_FEED_EXTRAS = {
+_FEED_EXTRAS: dict[str, Lookup | str] = {
     "company": "company company_name employer",
     "location": via(v.place, "location city region country"),
     "employment_type": "job_type employment_type",
@@ -88,7 +87,7 @@ JOB_POSTING = Format(
         "posted_at": "datePosted",
         "expires_at": "validThrough",
     },
-    marks=("title hiringOrganization", "title datePosted jobLocation"),
+    marks=("title hiringOrganization datePosted",),
 )
 
 GREENHOUSE = Format(
@@ -96,10 +95,10 @@ GREENHOUSE = Format(
     {
         "id": "id",
         "title": "title",
-        "company": "company_name company",
+        "company": "company_name",
         "location": "location.name location",
-        "description": via(v.unescaped, "content description"),
-        "category": via(v.names, "departments.name category"),
+        "description": via(v.unescaped, "content"),
+        "category": via(v.names, "departments.name"),
         "salary_min": via(v.from_cents, "pay_input_ranges.0.min_cents"),
         "salary_max": via(v.from_cents, "pay_input_ranges.0.max_cents"),
         "currency": "pay_input_ranges.0.currency_type",
@@ -129,7 +128,7 @@ LEVER = Format(
         "url": "hostedUrl applyUrl",
         "posted_at": "createdAt",
     },
-    marks=("id text categories", "id text hostedUrl"),
+    marks=("id text categories -title", "id text hostedUrl -title"),
 )
 
 JOBSPY = Format(

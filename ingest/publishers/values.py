@@ -115,9 +115,9 @@ def from_cents(cents: Any) -> Any:
     return cents / 100 if isinstance(cents, int | float) else cents
 
 
-def unescaped(content: Any, description: Any) -> Any:
+def unescaped(content: Any) -> Any:
     is_escaped = isinstance(content, str) and "<" not in content
-    return (html.unescape(content) if is_escaped else content) or description
+    return html.unescape(content) if is_escaped else content
 
 
 def rss_link(link: Any, guid: Any, is_permalink: Any) -> str:

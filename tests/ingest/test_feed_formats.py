@@ -275,6 +275,15 @@ def test_other_xml_is_read_by_its_elements_names(ingest):
     assert_stored({"j": {"title": "Cook", "skills": ["Baking"], "location": "Hull"}})
 
 
+@pytest.mark.parametrize(
+    "extra", [{"absolute_url": "/j/"}, {"reference_number": "R1"}, {"text": "Cooks", "categories": []}]
+)
+def test_own_records_that_resemble_a_publishers_are_read_by_their_own_names(ingest, extra):
+    job = {"title": "Cook", "url": "https://example.org/j", "salary_min": 2000, "category": ["Food"]}
+    ingest("jobs", json.dumps([{"id": "j", **job, **extra}]))
+    assert_stored({"j": job})
+
+
 def test_job_with_attributes_and_a_type_is_not_taken_for_a_json_api_resource(ingest):
     ingest("jobs", json.dumps([{"id": "j", "type": "x", "title": "Cook", "attributes": {"team": 1}}]))
     assert_stored({"j": {"title": "Cook", "attributes": {"team": 1}}})

@@ -61,6 +61,11 @@ def test_pay_cell_that_makes_no_sense_is_invalid(ingest, cells):
     assert "line 2: salary_min" in ingest.refused("jobs", table({"id": "j", "title": "Cook", **cells}))
 
 
+def test_wanted_pay_in_another_currency_is_not_taken_for_the_sites(ingest, api):
+    assert "salary_min must be in USD" in ingest("profiles", "id,salary_min\na,€3000\nb,$4000\n").out
+    assert [api.get(f"users/{ref}/")["salary_min"] for ref in "ab"] == [None, 4000]
+
+
 def test_summary_points_out_pay_that_is_not_compared(ingest):
     said = ingest("jobs", "id,title,salary_max\na,Cook,18\nb,Chef,€3000\nc,Vet,3000\n").out
     assert "too low to believe is not shown or compared: 1 of the site's jobs, such as 18 a month in 'a'" in said
