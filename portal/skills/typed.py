@@ -39,10 +39,11 @@ def split_places(text: str) -> list[str]:
 def _qualifies(part: str, place: str) -> bool:
     """Whether the part only says which place of that name is meant."""
     whole = f"{place}, {part}"
-    found = resolve(whole)
+    found, unqualified = resolve(whole), resolve(place)
     if len(found) > 1:
         return False
-    if found and resolve(place) and (len(part) <= _LONGEST_CODE or resolve(part)):
+    is_region = len(part) <= _LONGEST_CODE or any(location.point is None for location in resolve(part))
+    if found and unqualified and (is_region or found not in (unqualified, resolve(part))):
         return True
     return is_named_by_a_job(whole)
 

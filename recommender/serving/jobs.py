@@ -17,6 +17,7 @@ from jobs.rows import JobSummary, job_summaries, user_events
 from recommender.builds.live import arm_live, live
 from recommender.datasets.jobs import engine_filters, job_table, wanted_filters
 from recommender.engine.jobs.data import INFERRED, ExclusionReason, ListRequest, Miss, Recommendation
+from recommender.engine.jobs.line_of_work import plain_title
 from recommender.engine.jobs.pipeline import JobRecommender, Placement
 from recommender.engine.jobs.user import JobState, UserContext
 from recommender.experiments.assignment import arm_for
@@ -209,8 +210,9 @@ class JobService:
         job_ids, level = self.recommender.suggestions(self.user, self._request(1), self.settings)
         jobs = job_summaries(job_ids)
         wanted = set(map(fold, self.user.titles))
-        titles = (jobs[pk].title for pk in job_ids if pk in jobs and fold(jobs[pk].title) not in wanted)
-        names = tuple(capwords(title) if title.isupper() else title for title in titles if title)
+        titles = (plain_title(jobs[pk].title) for pk in job_ids if pk in jobs)
+        others = (title for title in titles if title and fold(title) not in wanted)
+        names = tuple(capwords(title) if title.isupper() else title for title in others)
         return StatedPreferences(titles=names, level="" if level is None else level.name.lower())
 
     def key_skills(self) -> list[int]:

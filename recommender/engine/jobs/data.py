@@ -222,6 +222,7 @@ class Miss(IntFlag):
 
 
 INFERRED = Miss.OFTEN_DISMISSED_LEVEL | Miss.OFTEN_DISMISSED_COMPANY  # the user did not say these
+TOO_LITTLE_PAY = Miss.PAY | Miss.DISMISSED_PAY
 UNWANTED = Miss.DISMISSED_KIND | INFERRED
 
 
@@ -229,9 +230,10 @@ class Tier(IntEnum):
     """The parts of a list, in their order. No score moves a job from one to another."""
 
     FITS = 0  # relevant, and meets every preference
-    WANTED_TITLE = 1  # but misses another preference
-    OTHER = 2  # the whole list, for a user who has asked for nothing
-    UNWANTED = 3
+    RELATED_TITLE = 1  # or a wanted one, and it pays enough
+    UNDERPAID = 2  # with a wanted title
+    OTHER = 3  # the whole list, for a user who has asked for nothing
+    UNWANTED = 4
 
 
 class Recommendation(NamedTuple):

@@ -51,8 +51,9 @@ class Fit:
         return flags
 
     def shortfalls(self, rows: Ints) -> Floats:
-        """How many misses each row has. A kind of work that is wanted and not stated counts half."""
-        counts = np.bitwise_count(self.misses(rows)).astype(float)
+        """How many misses each row has. Another title adds a half, and so does a kind of work that is not stated."""
+        misses = self.misses(rows)
+        counts = np.bitwise_count(misses) + (misses & Miss.TITLE.value > 0) / 2
         if Miss.TYPE in self.asked:
             counts += ~self._index.passes(rows, _ANY_TYPE) / 2
         return counts

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from recommender.engine.arrays import Ints
 from recommender.engine.jobs.data import ExclusionReason, JobTable, Level, ListRequest, Recommendation
 from recommender.engine.jobs.index.jobs import JobIndex
-from recommender.engine.jobs.line_of_work import key_skills, likely_level, usual_titles
+from recommender.engine.jobs.line_of_work import key_skills, usual_titles
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.rerank import NearCopyFilter, rerank, without_near_copies
 from recommender.engine.jobs.retrieval.titles import TitleSource
@@ -87,7 +87,8 @@ class JobRecommender:
     ) -> tuple[list[int], Level | None]:
         """For preferences to start from: jobs with the usual titles of the user's line of work, and a level."""
         evidence = self._ranking(Query(self.index, user, request), settings).evidence
-        return self.index.columns.ids[usual_titles(evidence)].tolist(), likely_level(evidence.query)
+        level = Level.MANAGER if evidence.skills.is_manager else None
+        return self.index.columns.ids[usual_titles(evidence)].tolist(), level
 
     def skill_gaps(self, user: UserContext, request: ListRequest, settings: "JobSettings") -> list[tuple[int, int]]:
         query = Query(self.index, user, request)

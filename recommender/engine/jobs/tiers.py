@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from recommender.engine.jobs.baselines import hybrid
-from recommender.engine.jobs.data import UNWANTED, Miss, Recommendation, Tier
+from recommender.engine.jobs.data import TOO_LITTLE_PAY, UNWANTED, Miss, Recommendation, Tier
 from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.fit import Fit
 from recommender.engine.jobs.line_of_work import key_skills
@@ -50,9 +50,11 @@ class TieredRanking:
         preferences = fit.asked & ~UNWANTED
         if preferences:
             yield from _in_tier(Tier.FITS, self._relevant(model, fit.without(fit.asked)))
-        if Miss.TITLE in preferences and preferences != Miss.TITLE:
-            titled = fit.without(Miss.TITLE | UNWANTED)
-            yield from _in_tier(Tier.WANTED_TITLE, self._relevant(model, titled))
+        if Miss.TITLE in preferences:
+            related = fit.without(TOO_LITTLE_PAY | UNWANTED).without(self.evidence.titles.is_unrelated)
+            yield from _in_tier(Tier.RELATED_TITLE, self._relevant(model, related))
+            if preferences & TOO_LITTLE_PAY:
+                yield from _in_tier(Tier.UNDERPAID, self._relevant(model, fit.without(Miss.TITLE | UNWANTED)))
         wanted = fit.without(UNWANTED)
         yield from self._by_model(model, wanted)
         if model in _FILLED:

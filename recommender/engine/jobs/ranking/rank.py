@@ -14,8 +14,9 @@ from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.fit import Fit
 from recommender.engine.jobs.index.terms import Field
 from recommender.engine.jobs.query import MIN_SUPPORT, ScoredRow
-from recommender.engine.jobs.ranking.relevance import is_relevant, stated_scores
+from recommender.engine.jobs.ranking.relevance import is_relevant
 from recommender.engine.jobs.ranking.scorer import Scorer
+from recommender.engine.jobs.ranking.stated import stated_scores
 from recommender.engine.ragged import positions_of
 
 # The least cosine that is worth a claim: with a job, a kind of work and a search.

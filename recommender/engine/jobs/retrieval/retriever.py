@@ -68,8 +68,17 @@ class Evidence:
 
     @cached_property
     def skills(self) -> skills.SkillSource:
-        occupations, config = self.retriever.occupations, self._config
-        return skills.SkillSource(self.query, occupations, self.titles.hits, config.postings, config.feedback_jobs)
+        config = self._config
+        return skills.SkillSource(self.query, self.retriever.occupations, config.postings, config.feedback_jobs)
+
+    @cached_property
+    def line_of_work(self) -> Hits:
+        """The jobs that stand for it, with weights. Where some have a wanted title, skills only choose among those."""
+        if len(self.titles.hits[0]):
+            return skills.best_of(*self.titles.helped_by(self.skills.hits), self._config.feedback_jobs)
+        if len(self.skills.best[0]):
+            return self.skills.best
+        return self.history.rows, self.history.weights
 
     @cached_property
     def searches(self) -> searches.SearchSource:

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from recommender.engine.arrays import Ints, Mask
 from recommender.engine.config import setting
 from recommender.engine.jobs.index.vectors import EMPTY, Hits
 from recommender.engine.jobs.query import Query
+from recommender.engine.ragged import positions_of, share_of_max
 from recommender.engine.search.ranking import Matches
 
 # Where no title is even this similar, the site's best is not taken for the job that is wanted.
 _FAIR_MATCH = 0.75
+_SKILLS_WEIGHT = 0.3
 _EVERY_WORD = 0.1  # what a title gains by holding the wanted one
 
 
@@ -21,7 +24,7 @@ class TitlesConfig:
         0.7, "How near the site's best match a title must come to be the job wanted.", low=0.1, high=1, refit=False
     )
     weight: float = setting(
-        40.0, "What a wanted title counts beside the ranker, in log odds.", low=0, high=1000, refit=False
+        20.0, "What a wanted title counts beside the ranker, in log odds.", low=0, high=1000, refit=False
     )
 
 
@@ -36,6 +39,7 @@ class TitleSource:
 
     def __init__(self, query: Query, wanted: Sequence[Matches] = (), config: TitlesConfig = _DEFAULTS) -> None:
         """`wanted` is what a search makes of each of the user's titles. Without it, they are passed over."""
+        self.wanted = wanted
         self.texts, self.weight = query.user.titles[: len(wanted)], config.weight
         self.hits: Hits = EMPTY
         if not wanted:
@@ -49,6 +53,14 @@ class TitleSource:
         self.scores = self._shares.max(axis=0)
         rows = (self.scores > 0).nonzero()[0]
         self.hits = rows, self.scores[rows]
+
+    def helped_by(self, skill_hits: Hits) -> Hits:
+        (rows, scores), (skilled, cosines) = self.hits, skill_hits
+        by_skills = np.append(share_of_max(cosines), 0)[positions_of(skilled, rows)]
+        return rows, scores + _SKILLS_WEIGHT * by_skills
+
+    def is_unrelated(self, rows: Ints) -> Mask:
+        return self.scores.take(rows) == 0
 
     def nearest(self, row: int) -> str:
         return self.texts[self._shares[:, row].argmax()]

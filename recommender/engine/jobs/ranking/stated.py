@@ -1,0 +1,58 @@
+"""What wanted titles and the lowest pay add to a score. The weights are fixed, so that no log can undo them."""
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Ints
+from recommender.engine.jobs.features.blocks import Features
+from recommender.engine.jobs.index.terms import field_weights
+from recommender.engine.jobs.retrieval.retriever import Evidence
+
+# Beside 1 for a title's own similarity. All but the first compare a job with the best matches (feedback).
+_WORDS, _CONTENT, _MEANING, _LEVEL = 1.0, 1.2, 0.7, 0.3
+_CONTENT_FIELDS = field_weights(skills=0.7, text=0.5)
+# A job that starts far above the lowest pay that a user would take is likely to be beyond them.
+_FAIR_RAISE, _MAX_EXCESS = 1.25, 2.0
+_OVERPAID, _UNSTATED_PAY = 1.4, 0.4
+_PAY_WEIGHT_WITHOUT_TITLES = 3.0
+
+
+def stated_scores(features: Features) -> Floats:
+    """In log odds, for each candidate."""
+    titles = features.evidence.titles
+    if not len(titles.hits[0]):
+        return _PAY_WEIGHT_WITHOUT_TITLES * _by_pay(features)
+    return titles.weight * (_by_title(features) + _by_pay(features))
+
+
+def _by_title(features: Features) -> Floats:
+    evidence, rows = features.evidence, features.rows
+    titles, index, (best, weights) = evidence.titles, evidence.query.index, evidence.line_of_work
+    words = np.max([title.lexical_scores(rows) for title in titles.wanted], axis=0)
+    content = _CONTENT_FIELDS @ features.vectors.cosines([index.terms.centroid(best, weights)])[0]
+    levels = index.columns.levels
+    same_level = (levels.take(rows)[:, None] == levels.take(best)) @ weights / weights.sum()
+    feedback = _CONTENT * content + _MEANING * _by_meaning(evidence, rows) + _LEVEL * same_level
+    return titles.scores.take(rows) + _WORDS * words + feedback
+
+
+def _by_meaning(evidence: Evidence, rows: Ints) -> Floats:
+    """Encoder cosines with the best matches' titles, and with those of the user's skills as far as the two agree."""
+    index = evidence.titles.wanted[0].index
+    if not index.encoder:
+        return np.zeros(len(rows))
+
+    def centroid(rows: Ints, weights: Floats) -> Floats:
+        total = weights.astype(np.float32) @ index.title_vectors(rows)
+        return total / max(1e-9, np.linalg.norm(total))
+
+    wanted, skilled = centroid(*evidence.line_of_work), centroid(*evidence.skills.best)
+    return index.title_vectors(rows) @ (wanted + max(0, wanted @ skilled) * skilled)
+
+
+def _by_pay(features: Features) -> Floats:
+    query, rows = features.evidence.query, features.rows
+    if not (floor := query.user.preferences.salary):
+        return np.zeros(len(rows))
+    columns = query.index.columns
+    excess = np.clip(columns.lowest_salaries.take(rows) / (_FAIR_RAISE * floor), 1, _MAX_EXCESS)
+    return -_OVERPAID * np.log(excess) - _UNSTATED_PAY * (columns.salaries.take(rows) == 0)
