@@ -64,7 +64,7 @@ def _searched(request: HttpRequest, query: str, show: str) -> dict[str, Any]:
         "related": related,
         "terms": search.reading.terms_in(texts),
         "cursor": cursor,
-        "is_later_page": position.count > 0,
+        "is_later_page": position.offset > 0,
     }
 
 

@@ -10,7 +10,7 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
 
-def top(scores: Floats, limit: int) -> Ints:
+def top(scores: Floats | Ints, limit: int) -> Ints:
     """The positions of the `limit` highest scores, best first; of equal scores, the earlier wins."""
     if limit <= 0:
         return np.empty(0, np.intp)

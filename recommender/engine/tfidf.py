@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.engine.arrays import Floats, Ints, sorted_positions, sorted_unique, top
-from recommender.engine.ragged import gather, indicator
+from recommender.engine.ragged import gather, indicator, sum_by_group
 from text.hashing import hash_terms
 from text.tokens import word_ngrams
 
@@ -66,7 +66,7 @@ class NgramIndex:
         # An n-gram that no text has counts against a match, as much as an average one.
         norm = np.linalg.norm(weights) * (len(rows) / len(known)) ** 0.5
         found = gather(self.by_term, known)
-        return np.bincount(found.columns, found.values * (weights / norm)[found.owners], self.by_term.shape[1])
+        return sum_by_group(found.columns, found.values * (weights / norm)[found.owners], self.by_term.shape[1])
 
     def search(self, text: str, min_cosine: float, limit: int) -> tuple[Ints, Floats]:
         """The positions of the most similar texts, best first, and their cosines."""

@@ -37,7 +37,7 @@ class SearchPosition(NamedTuple):
 
     shown: Sequence[int] = ()
     after: Hit | None = None  # this hit and all before it are behind
-    count: int = 0  # how many results come before the page
+    offset: int = 0  # how many results come before the page
     skip: int = 0  # how many of those have yet to be passed over
     sort: str = ""  # the order in which `after` has its key
 
@@ -45,7 +45,7 @@ class SearchPosition(NamedTuple):
     def of(cls, cursor: str | None, offset: int = 0) -> "SearchPosition":
         """Raises `BadSignature` unless a search made the cursor."""
         if not cursor:
-            return cls(count=offset, skip=offset)
+            return cls(offset=offset, skip=offset)
         match unpack_cursor(cursor):
             case shown, ["search", sort, after, count]:
                 return cls(shown, Hit(*after) if after else None, count, sort=sort)
@@ -56,4 +56,4 @@ class SearchPosition(NamedTuple):
         shown, after = [*self.shown, *(hit.id for hit in hits)], self.after
         if sort != "relevance" or self.skip or len(shown) > MAX_SHOWN:
             shown, after = shown[-len(hits) :], hits[-1]
-        return pack_cursor(shown, ["search", sort, after, self.count + len(hits)])
+        return pack_cursor(shown, ["search", sort, after, self.offset + len(hits)])

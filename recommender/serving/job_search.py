@@ -174,7 +174,7 @@ class JobSearchService:
 
     def _page_of(self, hits: list[Hit], limit: int) -> SearchPage:
         cursor = self._position.following(hits[:limit], self.sort) if len(hits) > limit else ""
-        return SearchPage(uuid4(), hits[:limit], self._position.count + 1, cursor)
+        return SearchPage(uuid4(), hits[:limit], self._position.offset + 1, cursor)
 
     def matched_words(self, texts: Iterable[str]) -> list[str]:
         """The words of those texts that match the query, as they are written there."""

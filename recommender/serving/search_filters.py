@@ -129,7 +129,8 @@ class FilterReader:
         if not len(rows):
             return False
         passes = self._searcher.jobs.passes(rows, engine_filters(JobFilters.of({span.name: span.value})))
-        return bool(np.mean(passes) < 0.5)
+        # Several words, such as "part time", seldom have another sense.
+        return bool(np.mean(passes) < 0.5 if len(own) == 1 else not passes.any())
 
 
 def _without(tokens: Sequence[Token], spans: list[Found]) -> list[Token]:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from recommender.engine.search.index import Phrase, SearchIndex, Word
 from recommender.engine.search.synonyms import MAX_WORDS, Synonyms
-from text.search_words import STOP_WORDS, is_unspaced, search_term, search_words
+from text.search_words import STOP_WORDS, derived_terms, is_unspaced, search_term, search_words
 
 MAX_QUERY_WORDS = 32  # later words are passed over
 _QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]')
-_MIN_PREFIX, _MIN_CORRECTED, _MIN_FOR_ANY_WORD, _MIN_FOR_TWO_EDITS = 3, 4, 6, 8  # letters
+_MIN_PREFIX, _MIN_CORRECTED, _MIN_FOR_ANY_WORD, _MIN_FOR_TWO_EDITS, _MIN_FOR_THREE_EDITS = 3, 4, 6, 8, 12  # letters
 _MAX_COMPLETIONS = 8
 _MAX_UNSPACED_COMPLETIONS = 200
 # A word that the site has is taken for a slip or a prefix only if the other is so many times as common.
@@ -161,7 +161,7 @@ class QueryParser:
         if split and self._count(split) >= self._count(word):
             return list(map(Token, split.split()))
         own = self._index.word(search_term(word))
-        if self._synonyms.knows((own.term,)) or not word.isalpha():
+        if self._synonyms.knows((own.term,)) or not word.isalpha() or self._other_forms(word):
             return [token]
         completions, slip = self._completions(word), self._meant(word, own)
         if completions and not (slip and _weight(slip) > _weight(completions[0])):
@@ -174,7 +174,7 @@ class QueryParser:
         is_common = own.documents > 2 + self._index.size // 2_000
         if len(word) < _MIN_CORRECTED or is_common or self._is_real(word):
             return None
-        edits = 2 if len(word) >= _MIN_FOR_TWO_EDITS and not own.documents else 1
+        edits = 1 if own.documents else 1 + (len(word) >= _MIN_FOR_TWO_EDITS) + (len(word) >= _MIN_FOR_THREE_EDITS)
         odds = {
             other: math.log(_weight(other)) - 6 * distance - 3 * (other.spelling[0] != word[0])
             for form in dict.fromkeys((word, own.term))
@@ -200,6 +200,13 @@ class QueryParser:
         likely = [other for other in longer if _PREFIX_ODDS * _weight(other) >= _weight(longer[0])]
         return likely if sum(map(_weight, likely)) > _PREFIX_ODDS * _weight(own) else []
 
+    def _other_forms(self, word: str) -> list[Word]:
+        """For a long word that the site lacks: "bookkeeping" for "bookkeeper". A short one may be a slip."""
+        term = search_term(word)
+        if self._index.word(term).documents or len(word) < _MIN_FOR_TWO_EDITS or not word.endswith(("er", "ing")):
+            return []
+        return [other for other in map(self._index.word, derived_terms(term)) if other.documents]
+
     def _clause(self, tokens: Sequence[Token]) -> Clause:
         text = " ".join(token.text for token in tokens)
         if tokens[0].is_quoted:
@@ -212,7 +219,7 @@ class QueryParser:
             return Clause((phrase,), text, is_required=False)
         if len(tokens) > 1:
             return Clause((phrase, _phrase(text.replace(" ", ""))), text)
-        completions = {(other.term,): other.spelling for other in self._completions(text)}
+        completions = {(other.term,): other.spelling for other in self._completions(text) or self._other_forms(text)}
         phrases = phrase, *map(_phrase, self._splits(text)), *completions
         wordings = {} if is_unspaced(text) else self._synonyms.of(phrase) | completions
         return Clause(phrases, self._wording(text, wordings))

@@ -14,7 +14,7 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.config import setting
 from recommender.engine.search.index import SearchIndex
-from recommender.engine.search.query import Clause, ParsedQuery
+from recommender.engine.search.query import ParsedQuery
 from recommender.engine.search.segment import FREQUENCY, IN_LABELS, IN_TITLE, Impacts
 from text.search_words import derived_terms
 
@@ -25,9 +25,10 @@ _ENOUGH_EXACT = 30  # with so many, feedback needs no related results
 _TITLE_LEAD, _RESCORED_LEAD = 200.0, 100.0
 _TEMPERATURE = 0.1  # a result that scores so much less than the best counts 1/e in feedback
 # A word that so many titles have, in such a share of its uses, says what a thing is, and matches only in a title.
-_MIN_TITLES, _TITLE_SHARE, _TITLE_SHARE_OF_A_NAME = 5, 0.03, 0.15
-# What a related result must reach, by one measure or another. Words that the site lacks must reach more.
-_MIN_NGRAMS, _MIN_FEEDBACK, _UNKNOWN_MARGIN = 0.35, 0.2, 0.12
+_MIN_TITLES, _TITLE_SHARE, _HEAD_SHARE = 5, 0.03, 0.15
+_MENTION_MARGIN = 0.15
+# What a related result must reach, by one measure or another. Strange words must reach more.
+_MIN_NGRAMS, _MIN_FEEDBACK, _STRANGE_MARGIN = 0.35, 0.2, 0.06
 _LAST_LATIN = "\u024f"
 
 
@@ -96,12 +97,32 @@ class Matches:
     @cached_property
     def is_exact(self) -> Mask:
         exact = self.has_every_word.copy()
-        for clause, impacts, frequency in zip(self._clauses, self._impacts, self._frequencies, strict=True):
-            if _belongs_in_title(clause, impacts, frequency):
-                exact &= impacts >= IN_TITLE
-        if (self._in_all(IN_LABELS) > exact).any():  # the query may be a label, such as a company's name
+        for impacts in self._title_impacts():
+            exact &= impacts >= IN_TITLE
+        in_headline = self._in_all(IN_LABELS)
+        if (in_headline > exact).any():  # the query may be a label, such as a company's name
             exact |= self.index.impacts([self.query.phrase]) & IN_LABELS > 0
+        if np.count_nonzero(exact) < _ENOUGH_EXACT:
+            exact[self._outdone((exact > in_headline).nonzero()[0], exact)] = False
         return exact
+
+    def _title_impacts(self) -> list[Impacts]:
+        """Of the words that match only in a title. Those after the head word, as in "cook night shift", are free."""
+        titles = np.array([np.count_nonzero(impacts >= IN_TITLE) for impacts in self._impacts])
+        shares = (titles >= _MIN_TITLES) * titles / np.maximum(1, self._frequencies)
+        head = np.flatnonzero(shares >= min(_HEAD_SHARE, shares.max(initial=0))).max(initial=-1)
+        return [
+            impacts
+            for clause, impacts, share in zip(self._clauses[: head + 1], self._impacts, shares, strict=False)
+            if not clause.is_quoted and share >= (_HEAD_SHARE if clause.is_name else _TITLE_SHARE)
+        ]
+
+    def _outdone(self, rows: Ints, exact: Mask) -> Ints:
+        """Those that only mention the words, where a row that lacks them is far nearer to what is meant."""
+        if not len(rows):
+            return rows
+        others = self.close.scores[~exact.take(self.close.rows)]
+        return rows[self.scores(rows) < others.max(initial=0) - _MENTION_MARGIN]
 
     @cached_property
     def _word_scores(self) -> Floats:
@@ -145,6 +166,7 @@ class Matches:
         is_close[self.in_title] = True
         return np.where(is_close, similarity, 0)
 
+    @cached_property
     def close(self) -> Scored:
         """The rows that are near enough to be related, exact or not, ascending, with their `scores`."""
         is_close = self._is_close_title().take(self.index.title_codes) | self.has_every_word | self._has_word_forms()
@@ -161,17 +183,20 @@ class Matches:
         return found
 
     def _is_close_title(self) -> Mask:
-        margin = 0 if self._frequencies.all() or self._is_real() else _UNKNOWN_MARGIN
+        margin = _STRANGE_MARGIN * self._strangeness()
         is_close = self._ngram_cosines >= _MIN_NGRAMS + margin
         # An English encoder finds all texts of another script alike.
         if max(filter(str.isalpha, self.query.wording), default="\uffff") <= _LAST_LATIN:
             is_close |= self._encoder_cosines >= self.config.min_cosine + margin
         return is_close
 
-    def _is_real(self) -> bool:
-        encoder, pairs = self.index.encoder, zip(self._clauses, self._frequencies, strict=True)
-        lacking = (word for clause, found in pairs if not found for word in clause.wording.split())
-        return encoder is not None and all(map(encoder.has_word, lacking))
+    def _strangeness(self) -> int:
+        """1 if the site lacks a word, and 1 if the encoder does not know those that it lacks, or else any at all."""
+        lacking = [clause for clause, found in zip(self._clauses, self._frequencies, strict=True) if not found]
+        if not (encoder := self.index.encoder):
+            return 2 * bool(lacking)
+        known = (encoder.has_word(word) for clause in lacking or self._clauses for word in clause.wording.split())
+        return 1 + (not all(known)) if lacking else int(not any(known))
 
     def with_quotes(self, rows: Ints) -> Ints:
         """Even a related result has the quoted phrases."""
@@ -179,12 +204,6 @@ class Matches:
             if clause.is_quoted:
                 rows = rows[impacts.take(rows) > 0]
         return rows
-
-
-def _belongs_in_title(clause: Clause, impacts: Impacts, frequency: int) -> bool:
-    titles = np.count_nonzero(impacts >= IN_TITLE)
-    share = _TITLE_SHARE_OF_A_NAME if clause.is_name else _TITLE_SHARE
-    return not clause.is_quoted and bool(titles >= max(_MIN_TITLES, share * frequency))
 
 
 class Ranking:
@@ -215,7 +234,7 @@ class Ranking:
 
     @cached_property
     def _close(self) -> Scored:
-        rows, scores = self._matches.close()
+        rows, scores = self._matches.close
         related = self._related_among(rows)
         scores = scores.take(rows.searchsorted(related))
         best = top(scores, _RELATED)

@@ -48,7 +48,8 @@ class Titles:
     def of(cls, titles: Sequence[str], encode: Encode | None) -> "Titles":
         typed, typed_codes = factorize(titles)
         folded, codes = factorize([" ".join(search_words(title)) for title in typed])
-        vectors, keys = np.empty((len(folded), 0), np.float32), np.zeros(len(folded), np.int64)
+        vectors: Floats = np.empty((len(folded), 0), np.float32)
+        keys = np.zeros(len(folded), np.int64)
         if encode and folded:
             # The whole title says more, and its main part says it with less noise.
             firsts = np.unique(codes, return_index=True)[1].tolist()
@@ -137,8 +138,8 @@ def _tokenise(documents: Sequence[Document]) -> tuple[Strings, Strings, Ints, In
     blocks = []
     for block in _blocks(len(documents)):
         texts = ((title, f" {_GAP} ".join(labels), body) for title, labels, body in documents[block])
-        pieces = (f"{text} {_GAP}".split() for text in chain.from_iterable(texts))
-        fields = [np.fromiter(map(numbers.__getitem__, field), np.int32, len(field)) for field in pieces]
+        cut = (f"{text} {_GAP}".split() for text in chain.from_iterable(texts))
+        fields = [np.fromiter(map(numbers.__getitem__, field), np.int32, len(field)) for field in cut]
         blocks.append((np.concatenate(fields), np.cumsum(list(map(len, fields)))))
     piece_counts = sum((np.bincount(pieces, minlength=len(numbers)) for pieces, _ in blocks), np.zeros(len(numbers)))
     terms, spellings, analysed = _analyse(list(numbers), piece_counts)
@@ -151,7 +152,7 @@ def _tokenise(documents: Sequence[Document]) -> tuple[Strings, Strings, Ints, In
     return terms, spellings, np.concatenate(tokens), np.concatenate(field_ends).astype(np.int32)
 
 
-def _analyse(pieces: list[str], counts: Floats) -> tuple[Strings, Strings, csr_array]:
+def _analyse(pieces: list[str], counts: Floats | Ints) -> tuple[Strings, Strings, csr_array]:
     """The terms, their spellings, and (pieces, terms) with each piece's terms in their order."""
     by_piece = [[""] if piece == _GAP else search_words(piece) for piece in pieces]
     lengths = np.array(list(map(len, by_piece)), np.int64)

@@ -83,7 +83,7 @@ class TitleMatcher:
         parsed = parser.parse(parser.corrected(tokens_of(query.title.replace('"', " "))))
         if not parsed.clauses:
             return
-        rows, scores = Matches(self._index, parsed, SearchConfig()).close()
+        rows, scores = Matches(self._index, parsed, SearchConfig()).close
         first_posting = self._index.size - self.postings.shape[0]
         is_posting = rows >= first_posting
         postings = self._nearest(Scored(rows[is_posting] - first_posting, scores[is_posting]), parsed.wording, config)

@@ -57,6 +57,26 @@ def test_word_of_many_titles_matches_exactly_only_in_a_title(unbuilt):
     assert (reply["total"], matches(reply)[-1]) == (6, ("clerk", "related"))
 
 
+def test_words_after_the_head_word_may_stand_anywhere(unbuilt):
+    porters = [job(f"p{n}", "Night Porter") for n in range(5)]
+    unbuilt.add(*porters, *(job(f"c{n}", "Cook") for n in range(5)), job("late", "Cook", "You work at night."))
+    unbuilt.add(job("more", "Driver", "Mostly at night. " * 3), *(job(f"d{n}", "Baker", "Night.") for n in range(40)))
+
+    assert unbuilt.exact("cook night") == ["late"]
+
+
+def test_mere_mention_gives_way_to_a_title_that_means_the_same(with_encoder):
+    with_encoder.add(job("clerk", "Bank Teller", "Check each power of attorney."), job("lawyer", "Lawyer"))
+
+    assert matches(with_encoder.search("attorney")) == [("lawyer", "related"), ("clerk", "related")]
+
+
+def test_word_that_the_site_lacks_finds_its_other_forms(with_encoder):
+    with_encoder.add(job("store", "Storekeeper"), job("books", "Accounts Assistant", skills=["Bookkeeping"]))
+
+    assert with_encoder.ids("bookkeeper")[0] == "books"
+
+
 def test_nonsense_and_operators_find_nothing(board):
     board.add(job("w", "Welder"), job("n", "Nurse", NURSING), job("z", "门店销售员"), job("q", "Assistant QS"))
     queries = ["qwertyuiop", "xyzzy plugh", "12345678", "🙂", '"', "* & | ! \\", "'; --", "%s %(x)s", "工程师", "ሰላም"]

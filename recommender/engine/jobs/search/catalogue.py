@@ -8,8 +8,9 @@ from recommender.engine.jobs.index.terms import field_weights
 from recommender.engine.jobs.index.vectors import CandidateVectors, QueryVector
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.search.personal import Personal
-from recommender.engine.ragged import first_of_each
+from recommender.engine.ragged import first_of_each, sum_by_group
 from recommender.engine.search.ranking import SearchConfig
+from recommender.engine.tfidf import HASH_BITS
 
 _FEEDBACK_FIELDS = field_weights(ngrams=0.15, skills=0.15, text=0.85)
 _POSTINGS, _NEIGHBOURS = 10_000, 60
@@ -22,7 +23,7 @@ class JobCatalogue:
         self._personal_weight = config.personal
         self._query, self._index, self._personal = query, query.index, personal
         self._today = (query.now // DAY + 1) * DAY  # ages hold still while someone pages
-        self._centroid: QueryVector | None = None
+        self._feedback: tuple[QueryVector, Floats] | None = None
 
     def eligible(self, found: Mask, besides: Ints | None = None) -> Ints:
         """Newest first."""
@@ -32,18 +33,21 @@ class JobCatalogue:
         rows = rows[query.allows(rows)]
         return rows.take(first_of_each(adverts.take(rows)))
 
-    def _centroid_of(self, seeds: Ints, weights: Floats) -> QueryVector:
-        """A search has one set of seeds."""
-        if self._centroid is None:
-            self._centroid = self._index.terms.centroid(seeds, weights)
-        return self._centroid
+    def _feedback_of(self, seeds: Ints, weights: Floats) -> tuple[QueryVector, Floats]:
+        """The centroid of a search's one set of seeds. A field counts only as far as they have it."""
+        if self._feedback is None:
+            terms = self._index.terms.of(seeds)
+            squares = terms.values**2 * weights.take(terms.owners)
+            shares = sum_by_group(terms.columns >> HASH_BITS, squares, len(_FEEDBACK_FIELDS))
+            self._feedback = QueryVector.centroid(terms, weights), _FEEDBACK_FIELDS * shares
+        return self._feedback
 
     def similarity(self, seeds: Ints, weights: Floats, rows: Ints) -> Floats:
-        cosines = CandidateVectors(self._index.terms, rows).cosines([self._centroid_of(seeds, weights)])
-        return _FEEDBACK_FIELDS @ cosines[0]
+        centroid, by_field = self._feedback_of(seeds, weights)
+        return by_field @ CandidateVectors(self._index.terms, rows).cosines([centroid])[0]
 
     def neighbours(self, seeds: Ints, weights: Floats) -> Ints:
-        rows, scores = self._index.terms.search(self._centroid_of(seeds, weights), _FEEDBACK_FIELDS, _POSTINGS)
+        rows, scores = self._index.terms.search(*self._feedback_of(seeds, weights), _POSTINGS)
         return rows.take(top(scores, _NEIGHBOURS))
 
     def prior(self, rows: Ints) -> Floats:

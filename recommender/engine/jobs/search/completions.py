@@ -40,7 +40,7 @@ class Completer:
         self.jobs_with = lru_cache(5_000)(self._jobs_with)
 
     def _jobs_with(self, skill_id: int) -> int:
-        return np.count_nonzero(self._is_open.take(self._skills.postings(np.array([skill_id]))))
+        return int(self._is_open.take(self._skills.postings(np.array([skill_id]))).sum())
 
     def _complete(self, typed: str, limit: int) -> list[Completion]:
         found = (completion for kind in self._sources for completion in self._of_kind(kind, typed, limit))
@@ -53,7 +53,7 @@ class Completer:
         anywhere = names.keys.containing([key if is_unspaced(key) else f" {key}"])
         codes = (anywhere & (np.diff(names.spellings.starts) <= _MAX_LENGTH)).nonzero()[0]
         counts = self._counts[kind].take(codes)
-        best = top(counts, min(5 * limit, np.count_nonzero(counts)))
+        best = top(counts, min(5 * limit, int(np.count_nonzero(counts))))
         for code, count in zip(codes[best].tolist(), counts[best].tolist(), strict=True):
             share = 1.0 if names.keys.text(code).startswith(f" {key}") else _LATER_WORD
             yield Completion(names.spellings.text(code), kind, count * share * _KIND_WEIGHTS[kind])

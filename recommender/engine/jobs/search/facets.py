@@ -145,7 +145,9 @@ class Facets:
 
     def _named(self, counts: Floats, prefix: str) -> list[tuple[str, int]]:
         keys, names, _ = self.kinds
-        found = (number for number in top(counts, np.count_nonzero(counts)).tolist() if keys[number].startswith(prefix))
+        found = (
+            number for number in top(counts, int(np.count_nonzero(counts))).tolist() if keys[number].startswith(prefix)
+        )
         return [(names[number], int(counts[number])) for number in islice(found, MAX_KINDS)]
 
 
