@@ -34,6 +34,7 @@ COMPLETIONS = 8
 _SORT_NAMES = {"relevance": _("Best match"), "date": _("Newest"), "salary": _("Highest pay"), "distance": _("Nearest")}
 _KIND_NAMES = {"title": _("Job title"), "skill": _("Skill"), "company": _("Company"), "place": _("Place")}
 _PLACES = {"near", "location"}
+_REWORDED = "reworded"  # in an address whose query is the last one, less the words that became filters
 _query_rule = fields.line(fields.MAX_QUERY)
 
 
@@ -97,7 +98,7 @@ def _comes_from_results(request: HttpRequest, query: str) -> bool:
     except ValueError:
         return False
     earlier = parse_qs(referrer.query).get("q", [""])[-1]
-    return referrer.path == request.path and earlier.split() == query.split()
+    return referrer.path == request.path and (_REWORDED in request.GET or earlier.split() == query.split())
 
 
 def _results(request: HttpRequest, service: JobSearchService, page: SearchPage, list_id: UUID | None) -> dict[str, Any]:
@@ -107,6 +108,7 @@ def _results(request: HttpRequest, service: JobSearchService, page: SearchPage, 
         cards = Highlighter(service.reading.parsed, service.vocab).cards(cards, exact)
     return {
         "cards": cards,
+        "status": None,  # each card asks for it, and a name that is missing takes far longer to look up
         "first_related": next((card.key for card in cards if card.job.pk not in exact), ""),
         "total": service.total,
         "is_complete": service.is_complete,
@@ -130,9 +132,11 @@ def _cards(service: JobSearchService, page: SearchPage, list_id: UUID | None) ->
 def _controls(form: SearchForm, chosen: Chosen, service: JobSearchService) -> dict[str, Any]:
     """Links and the filter form spell out the filters that the query's words gave, so that each can be taken off."""
     reading, sort, counts = service.reading, form.cleaned_data["sort"], service.facets()
-    kept = {"q": reading.words if reading.filters else service.text, "sort": sort}
+    kept = {"q": service.text, "sort": sort}
+    typed = FilterPanel(form, chosen, kept, counts)
+    if reading.filters:
+        kept = kept | {"q": reading.words, _REWORDED: "1"}
     panel = FilterPanel(form, chosen | reading.filters, kept, counts)
-    typed = FilterPanel(form, chosen, {"q": service.text, "sort": sort}, counts)
     sorts = [(Link(str(_SORT_NAMES[name]), typed.address(sort=name)), name == service.sort) for name in service.sorts]
     context = {"q": service.text, "panel": panel, "carried": typed.chosen_pairs, "sorts": sorts}
     if reading.corrected:

@@ -106,7 +106,11 @@ def _posted(when: str) -> str:
 @register.filter
 def address(ref: str, route: str) -> str:
     """What `{% url route ref %}` gives, for a route that ends in a job's id. A page of cards has sixty of them."""
-    return f"{_stem(route, get_script_prefix())}{quote(ref, safe=RFC3986_SUBDELIMS + '/~:@')}/"
+    return f"{_stem(route, get_script_prefix())}{quoted_ref(ref)}/"
+
+
+def quoted_ref(ref: str) -> str:
+    return quote(ref, safe=RFC3986_SUBDELIMS + "/~:@")
 
 
 @cache

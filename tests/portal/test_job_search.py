@@ -252,3 +252,29 @@ def test_more_matches_keep_the_filters(api, ada, client):
     first = client.get("/matches/", {"location": "York"})
     found = listed(first) + listed(client.get(link(first, "More jobs")))
     assert (len(set(found)), {ref[-1] for ref in found}) == (16, set("1357"))
+
+
+def actions(reply):
+    forms = re.findall(r'<form id="actions-.*?</form>', reply.text, re.DOTALL)
+    return [re.sub(r'name="(csrfmiddlewaretoken|list)" value="[^"]*"', "", form) for form in forms]
+
+
+def test_each_card_has_its_own_buttons_with_or_without_a_sites_own_template(api, ada, client, settings):
+    api.post("jobs/", {"id": "o'brien & <co>?", "title": "Chef"})
+    for address in ("/job/save/chef/1/", "/job/dismiss/chef/2/", "/job/apply/chef/3/"):
+        client.post(address)
+    shared = actions(client.get("/jobs/?q=chef"))
+    own = settings.KINDRED_HOME / "templates" / "portal" / "jobs" / "_actions.html"
+    own.parent.mkdir(parents=True, exist_ok=True)
+    own.write_text('{% include "portal/jobs/_copy.html" %}<i>{{ card.job.title }}</i>')
+    copy = own.with_name("_copy.html")
+    copy.write_text((settings.BASE_DIR / "templates" / "portal" / "jobs" / "_actions.html").read_text())
+    settings.TEMPLATES = [*settings.TEMPLATES]  # empties the cache of templates
+    try:
+        reply = client.get("/jobs/?q=chef")
+    finally:
+        own.unlink()
+        copy.unlink()
+    assert actions(reply) == shared
+    assert len(set(shared)) == len(listed(reply)) >= 5
+    assert "<i>Chef 0</i>" in reply.text

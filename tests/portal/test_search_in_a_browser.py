@@ -78,6 +78,7 @@ def test_filters_and_pages_on_a_phone_without_javascript(api, browser, live_serv
         expect(page.locator(".job")).to_have_count(4)
         page.get_by_role("link", name="Remove York").click()
         expect(page.get_by_role("heading", name="48 jobs")).to_be_visible()
+    assert [page.query for page in Impression.objects.filter(starts_search=True)] == ["part time house in York"]
 
 
 def test_back_returns_to_the_same_place_and_is_no_new_search(api, page, ada):
