@@ -69,7 +69,7 @@ def _encoder() -> Iterator[Alert]:
         return
     sites = Recommender.objects.filter(name__in=enabled_recommenders(), live__summary__has_key="encoder")
     builds = list(sites.values_list("live__summary", "live__finished_at"))
-    successes = [finished_at for summary, finished_at in builds if summary["encoder"]]
+    successes = [finished_at for summary, finished_at in builds if summary["encoder"] and finished_at]
     failure = incidents.recent().filter(kind=Incident.Kind.ENCODER).order_by("pk").last()
     if failure and not any(failure.at < finished_at for finished_at in successes):
         facts = {"ago": timesince(failure.at), "host": failure.host}

@@ -102,8 +102,8 @@ class FilterPanel:
 
     @property
     def unknown_places(self) -> list[str]:
-        unknown = [place for place in self.chosen.get("near", ()) if not resolve(place)]
-        return unknown + [place for place in self.chosen.get("location", ()) if not is_known(place)]
+        places = dict.fromkeys([*self.chosen.get("near", ()), *self.chosen.get("location", ())])
+        return [place for place in places if not is_known(place)]
 
     @property
     def typed(self) -> dict[str, str]:

@@ -123,6 +123,12 @@ def test_an_unknown_place_is_pointed_out(board, client, name):
     assert exact(reply) == ["chef/1", "chef/3"]
 
 
+def test_a_place_that_only_jobs_name_is_known(api, client):
+    api.post("jobs/", {"id": "j", "title": "Porter", "location": "Qwxz Quarter"})
+    reply = client.get("/jobs/", {"near": "Qwxz"})
+    assert (listed(reply), "no place that we know" in reply.text) == (["j"], False)
+
+
 def test_a_correction_is_announced_and_can_be_declined(board, client):
     reply = client.get("/jobs/", {"q": "nurse phlebotmy", "location": "York"})
     assert "Showing results for nurse phlebotomy ." in words(reply)

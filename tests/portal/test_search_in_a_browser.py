@@ -111,3 +111,12 @@ def test_related_jobs_have_one_heading_however_many_pages_they_fill(api, page):
     page.get_by_role("link", name="More jobs").click()
     expect(page.locator(".job")).to_have_count(26)
     expect(page.get_by_role("heading", name="Related jobs")).to_have_count(1)
+
+
+def test_the_home_page_leads_to_the_filters_of_its_list(page, ada):
+    sign_in(page)
+    page.get_by_role("link", name="Filter these").click()
+    page.get_by_role("checkbox", name="Chef work").check()
+    page.get_by_role("checkbox", name="York").check()
+    page.get_by_role("button", name="Apply filters").click()
+    expect(page.locator(".job h3")).to_have_text([re.compile("Chef [13]")] * 2)
