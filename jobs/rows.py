@@ -4,7 +4,7 @@ Times are seconds since the epoch, which are far quicker to read than datetimes.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -50,11 +50,15 @@ class JobSummary(NamedTuple):
     def is_open(self) -> bool:
         return satisfies(self, open_at())
 
-    def split_skills(self, user_skills: Container[int | None], vocab: Vocabulary) -> tuple[list[str], list[str]]:
-        """The names of the matched skills and of the missing ones. Hidden skills stay out."""
+    def split_skills(self, user_skills: Iterable[int | None], vocab: Vocabulary) -> tuple[list[str], list[str]]:
+        """The names of the matched skills and of the missing ones, each once. Hidden skills stay out."""
         skills = [entry for entry in map(vocab.entries.get, self.skills) if entry]
-        matched = [skill.name for skill in skills if skill.id in user_skills]
-        missing = [skill.name for skill in skills if skill.id not in user_skills]
+        own = {vocab.canonical(pk) for pk in user_skills if pk}
+        names: dict[int, str] = {}
+        for skill in skills:
+            names.setdefault(vocab.canonical(skill.id), skill.name)
+        matched = [name for pk, name in names.items() if pk in own]
+        missing = [name for pk, name in names.items() if pk not in own]
         return matched, missing
 
 

@@ -68,9 +68,10 @@ def _same_spelling(words: Mapping[int, list[str]]) -> Iterator[tuple[int, int]]:
 
 def _spelling_key(name: list[str]) -> str:
     # On its own a plural may be another thing: IP and IPS, Security and Securities.
-    is_fixed = len(name) == 1 and (name[0].isupper() or name[0].endswith("ies"))
-    is_fixed |= len(name) == 1 and name[0].lower() in lexicon.EVERYDAY_WORDS
-    return "".join(map(spelling if is_fixed else stem, name))
+    word = name[0] if len(name) == 1 else ""
+    if word.isupper() or word.endswith("ies") or word.lower() in lexicon.EVERYDAY_WORDS:
+        return spelling(word)
+    return "".join(map(stem, name)).removesuffix("s")
 
 
 def _same_meaning(

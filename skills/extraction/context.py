@@ -24,6 +24,10 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 
+# It turns a denial into a demand: "those without experience in sales need not apply".
+_REFUSAL = re.compile(r"(?:not|n't) (?:apply|be (?:considered|shortlisted|accepted))|rejected", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[.;!?\n]")
+
 
 class Mention(NamedTuple):
     """Tokens `first` to `last` of a split text, which spell `term`."""
@@ -90,7 +94,11 @@ class Disambiguator:
             return False  # nearly always, and much the quicker
         before = "".join(self.tokens[start : mention.first])
         has_noun = self._after(mention.last).lower() in lexicon.EXPERIENCE
-        return bool(_DENIAL.search(before) or (has_noun and _BARE_DENIAL.search(before)))
+        if not (_DENIAL.search(before) or (has_noun and _BARE_DENIAL.search(before))):
+            return False
+        clause_start = _CLAUSE_END.split("".join(self.tokens[max(start - _MAX_DENIAL, 0) : mention.first]))[-1]
+        clause_end = _CLAUSE_END.split("".join(self.tokens[mention.first : mention.last + 2 * _MAX_DENIAL]))[0]
+        return not _REFUSAL.search(clause_start + clause_end)
 
     def _continues_denial(self, denied: Mention, mention: Mention) -> bool:
         """The list in "no experience in sales or retail", but not "..., Excel is a must"."""

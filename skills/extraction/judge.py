@@ -46,7 +46,7 @@ class Judge:
     @cached_property
     def _topics(self) -> Classifier:
         """Requirements and duties, against perks, the company's blurb and small print."""
-        return Classifier(self._encoder, examples("work"), examples("other"))
+        return Classifier(self._encoder, examples("work"), examples("other"), opening=0.1)
 
     @cached_property
     def _senses(self) -> Classifier:

@@ -123,6 +123,42 @@ def test_a_lookalike_is_not_found(name, text):
     assert read(text, [name]) == {}
 
 
+@pytest.mark.parametrize(
+    ("text", "skills"),
+    [
+        ("Python3 and Java8", ["Python", "Java"]),
+        ("python3.12, JAVA17+", ["Python", "Java"]),
+        ("HTML5", ["HTML5"]),
+        ("room C3, order Java20417", []),
+    ],
+)
+def test_a_version_may_be_joined_to_a_name(text, skills):
+    assert list(read(text, ["Python", "Java", "C", "HTML", "HTML5"])) == skills
+
+
+@pytest.mark.parametrize(
+    ("text", "skills"),
+    [
+        ("No experience in sales", []),
+        ("No prior sales experience needed, but some SQL is", ["SQL"]),
+        ("I don't have any experience with Python or Java.", []),
+        ("I am not familiar with Python, Java or SQL. I like sales.", ["Sales"]),
+        ("I have never used SQL, and have yet to learn Java", []),
+        ("No experience in sales, SQL is a must", ["SQL"]),
+        ("No experience in sales, strong Python", ["Python"]),
+        ("No experience in sales\nPython\nJava", ["Python", "Java"]),
+        ("Sem experiência em Java", []),
+        ("Not only Python but also Java", ["Python", "Java"]),
+        ("No sales targets; you must know SQL", ["Sales", "SQL"]),
+        ("Candidates without experience in Java will not be considered", ["Java"]),
+        ("Do not apply if you have no Python experience", ["Python"]),
+        ("Ask for Mrs Swift at 12 Java Road", []),
+    ],
+)
+def test_what_is_denied_or_names_a_person_or_street_is_no_skill(text, skills):
+    assert list(read(text, ["Sales", "Python", "Java", "SQL", "Swift"])) == skills
+
+
 def test_the_longest_name_wins():
     names = ["SQL", "SQL Server", "Microsoft SQL Server"]
     assert read("Microsoft SQL Server, then SQL", names) == {"Microsoft SQL Server": 1, "SQL": 1}
