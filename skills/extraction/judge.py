@@ -14,6 +14,7 @@ from skills.extraction.terms import Ambiguity
 from text.encoder import Encoder
 
 CLEAR = 0.3  # A score from which a requirement, or a word's sense, is beyond doubt.
+OTHER_MATTER = -0.05  # A sentence under this is not about the work. In doubt, the rules stand.
 ORDINARY = -0.2  # Under this, even a capital does not save a name.
 NEIGHBOURS = 0.3  # Duties come in runs, so the sentences round one may speak for it.
 WINDOW = 2  # Words on each side that show a word's sense. More let the topic drown it.
@@ -86,7 +87,7 @@ class _Reading:
         return [
             self._window(mention, sentence)
             for mention, sentence in judged
-            if sentence and self._topics[sentence] >= 0 and self._needs_sense(mention)
+            if sentence and self._topics[sentence] >= OTHER_MATTER and self._needs_sense(mention)
         ]
 
     def meant(self, senses: Mapping[str, float]) -> list[Mention]:
@@ -98,7 +99,7 @@ class _Reading:
         if sentence is None:
             return is_sure
         topic = self._topics[sentence]
-        if topic < 0:
+        if topic < OTHER_MATTER:
             is_name = topic > ORDINARY and not (mention.word.islower() or mention.ambiguity == Ambiguity.WORD)
             return is_sure and (is_name or self._rules.is_asked_for(mention))
         if self._needs_sense(mention):

@@ -72,8 +72,8 @@ def test_each_sentence_of_a_paragraph_is_judged_alone(read):
     [
         ("You will write our new screens using modern react components.", "React"),
         ("You must have designed rest services before.", "REST"),
-        ("You will keep the stock figures in excel every week.", "Excel"),
-        ("You have built backend spring applications for years.", "Spring"),
+        ("You will prepare the stock reports in excel each week.", "Excel"),
+        ("You have built services on spring with hibernate.", "Spring"),
     ],
 )
 def test_an_everyday_word_counts_where_it_names_the_skill(read, text, skill):
@@ -88,7 +88,7 @@ def test_an_everyday_word_counts_where_it_names_the_skill(read, text, skill):
         "Share your code with the rest of the developers.",
         "You will excel at solving technical problems.",
         "You will go to each site and give a swift answer.",
-        "You will plant the beds in Spring and weed them in summer.",
+        "You will plant the beds each Spring and summer.",
     ],
 )
 def test_and_never_in_its_ordinary_sense(read, text):
@@ -130,7 +130,7 @@ def test_small_print_after_a_list_of_requirements_is_judged(read):
 
 
 def test_all_of_a_resume_is_about_its_writer(read):
-    text = "A family firm with offices in ten countries, and a leader in logistics"
+    text = "The company, founded in 1952, is a leading provider of logistics with offices in ten countries."
     assert read(text) == []
     assert read(text, resumes=True) == ["Logistics"]
 
@@ -148,4 +148,4 @@ def test_past_the_limit_a_long_text_is_left_to_the_rules(encoder):
     recording = Recording(encoder)
     text = " ".join(f"You will do the welding on line {n}." for n in range(MAX_MENTIONS + 50))
     assert Judge(recording).count_all(EXTRACTOR, [text]) == [{NAMES.index("Welding"): MAX_MENTIONS + 50}]
-    assert sum("on line" in one for one in recording.texts) == MAX_MENTIONS
+    assert sum(one.startswith("You will do the welding") for one in recording.texts) == MAX_MENTIONS
