@@ -12,6 +12,7 @@ MAX_ACRONYM_LENGTH = 5
 
 _QUALIFIED = re.compile(r"([^()]+?) ?\(([^()]+)\)")
 _CAMEL_CASE = re.compile("([A-Z][a-z]{2,})([A-Z][A-Za-z]+)")
+_JS_LIBRARY = re.compile(r"([A-Z][a-z]{2,})(?:[. ]?JS|[. ]js)")
 _VOWEL = re.compile("[aeiouy]")
 
 
@@ -54,6 +55,9 @@ def content_words(tokens: list[str]) -> int:
 
 def derived_terms(name: str, term: Term) -> Iterator[Term]:
     """Forms that nobody should have to list as aliases."""
+    if library := _JS_LIBRARY.fullmatch(name):
+        # Its bare name may be any word: "Backbone", "Three".
+        yield Term(term.skill, [library[1]], Ambiguity.WORD)
     if qualified := "(" in name and _QUALIFIED.fullmatch(name):
         yield from (make_term(term.skill, form) for form in _unqualified(*qualified.groups()))
     elif len(term.tokens) > 1 and term.tokens[0].lower() in lexicon.VENDORS:
