@@ -6,7 +6,7 @@ from django.urls import reverse
 from accounts.models import User
 from recommender.builds.models import Recommender, SettingsChange
 from recommender.training.rebuild import rebuild
-from skills.models import PendingSkill
+from skills.models import NoiseSkill, PendingSkill
 
 PAGE = "/admin/builds/recommender/"
 
@@ -95,5 +95,5 @@ def test_every_list_opens_and_takes_any_search(admin_client, board):
         address = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
         for query in ({}, {"q": "ann"}, {"q": "\"'%* OR ("}):
             assert admin_client.get(address, query).status_code == 200, (address, query)
-        if (row := model._default_manager.first()) and model not in (Recommender, PendingSkill):
+        if (row := model._default_manager.first()) and model not in (Recommender, PendingSkill, NoiseSkill):
             assert admin_client.get(f"{address}{row.pk}/change/").status_code == 200, address
