@@ -29,6 +29,7 @@ class SkillIndex:
     entries: dict[int, Entry]  # what each visible skill of the build is shown as
     visible: Mask  # (skills,) those that have an entry
     merged: dict[int, list[int]]  # the build's skills since merged into each skill
+    synonyms: dict[int, list[int]]  # for a skill with several names, the build's columns of the others
 
     @classmethod
     def of(cls, build: SkillBuild, vocab: Vocabulary) -> "SkillIndex":
@@ -41,10 +42,28 @@ class SkillIndex:
                 entries[skill] = entry
                 if entry.id != skill:
                     merged.setdefault(entry.id, []).append(skill)
-        return cls(build, entries, np.isin(build.ids, list(entries)), merged)
+        return cls(build, entries, np.isin(build.ids, list(entries)), merged, _synonym_columns(build, vocab))
+
+    def visible_beside(self, skills: Iterable[int]) -> Mask:
+        """`visible`, without the other names of these skills."""
+        visible = self.visible.copy()
+        visible[[column for skill in skills for column in self.synonyms.get(skill, ())]] = False
+        return visible
 
     def with_merged(self, skills: Iterable[int]) -> list[int]:
         return [one for skill in skills for one in (skill, *self.merged.get(skill, ()))]
+
+
+def _synonym_columns(build: SkillBuild, vocab: Vocabulary) -> dict[int, list[int]]:
+    columns = {skill: column for column, skill in enumerate(build.ids.tolist())}
+    groups: dict[int, list[int]] = {}
+    for skill, head in vocab.synonyms.items():
+        groups.setdefault(head, [head]).append(skill)
+    return {
+        skill: [columns[other] for other in group if other != skill and other in columns]
+        for group in groups.values()
+        for skill in group
+    }
 
 
 _built: ProcessCache[SkillIndex | None] = ProcessCache()

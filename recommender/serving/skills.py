@@ -61,8 +61,8 @@ class SkillService:
             unknown=[*unknown, *vocabulary.names_by_id(unbuilt).values()],
             title=title,
             # Synonyms, and skills that were merged since the build, take one place between them.
-            limit=limit + min(limit + len(picked) + len(skipped), len(index.merged) + len(self.vocab.synonyms)),
-            visible=index.visible,
+            limit=limit + min(limit, len(index.merged) + len(self.vocab.synonyms)),
+            visible=index.visible_beside([*picked, *skipped]),
             synonyms=title_synonyms(self._revs) if title else None,
         )
         return list(islice(self._distinct(ranked, {*picked, *skipped}), limit))
@@ -77,7 +77,8 @@ class SkillService:
                 yield Suggestion(entry.name, scored.score, self._reason(scored))
         if self.model == DEFAULT_MODEL:
             for entry in self.vocab.entries.values():
-                if entry.id not in taken and entry.id not in self.vocab.synonyms:
+                if canonical(entry.id) not in taken:
+                    taken.add(canonical(entry.id))
                     yield Suggestion(entry.name, 0.0, str(_PLAIN[SkillReason.OTHER]))
 
     def _reason(self, scored: ScoredSkill) -> str:
