@@ -51,13 +51,13 @@ class JobSummary(NamedTuple):
         return satisfies(self, open_at())
 
     def split_skills(self, user_skills: Iterable[int | None], vocab: Vocabulary) -> tuple[list[str], list[str]]:
-        """The names of the matched skills and of the missing ones, each once. Hidden skills stay out."""
+        """The matched skills, as the user names them, and the missing ones. Hidden skills stay out."""
         skills = [entry for entry in map(vocab.entries.get, self.skills) if entry]
-        own = {vocab.canonical(pk) for pk in user_skills if pk}
+        own = {vocab.canonical(pk): pk for pk in user_skills if pk}
         names: dict[int, str] = {}
         for skill in skills:
             names.setdefault(vocab.canonical(skill.id), skill.name)
-        matched = [name for pk, name in names.items() if pk in own]
+        matched = [vocab.entries[own[pk]].name for pk in names if pk in own]
         missing = [name for pk, name in names.items() if pk not in own]
         return matched, missing
 

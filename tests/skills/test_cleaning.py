@@ -84,7 +84,7 @@ def test_neither_noise_nor_another_name_for_ones_own_skill_is_shown_as_missing(a
     rebuild("jobs")
     results = api.get("recommendations/jobs/", user="ann")["results"]
     assert results
-    assert all(job["missing_skills"] == [] for job in results)
+    assert all(job["missing_skills"] == [] and LICENCES[1] in job["matched_skills"] for job in results)
 
 
 def test_two_names_for_one_skill_are_found_and_counted_once(api, cleaned):
