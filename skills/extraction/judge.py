@@ -100,7 +100,7 @@ class _Reading:
             return is_sure
         topic = self._topics[sentence]
         if topic < OTHER_MATTER:
-            is_name = topic > ORDINARY and not (mention.word.islower() or mention.ambiguity == Ambiguity.WORD)
+            is_name = topic > ORDINARY and not (mention.word.islower() or self._rules.rests_on_capital(mention))
             return is_sure and (is_name or self._rules.is_asked_for(mention))
         if self._needs_sense(mention):
             return senses[self._window(mention, sentence)] > (ORDINARY if is_sure else CLEAR)

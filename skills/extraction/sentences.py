@@ -15,8 +15,8 @@ MAX_WORDS = 50  # A longer sentence is judged in parts, as the encoder reads onl
 MIN_WORDS = 5  # With fewer, names aside, a sentence is taken to be in its text's language.
 ENGLISH_SHARE = 0.35  # English is above this share of known words, and its relatives below.
 
-_END = re.compile(r"[\n•·]|[.!?]\W*\s")
-_BULLET = re.compile(r"\n\s*[-–*•·●▪◦✓✔➢]")
+_END = re.compile(r"[\n•·]|[.!?]\W{0,2}\s")
+_BULLET = re.compile(r"\n[ \t]*+[-–*•·●▪◦✓✔➢]")
 
 
 class Sentence(NamedTuple):
