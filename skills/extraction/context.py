@@ -82,7 +82,7 @@ class Disambiguator:
 
     def rests_on_capital(self, mention: Mention) -> bool:
         """An everyday word inside a phrase, where only its capital says that it is a name."""
-        if mention.ambiguity != Ambiguity.WORD or self.is_asked_for(mention):
+        if mention.ambiguity != Ambiguity.WORD or self._follows_cue(mention.first) or self.is_asked_for(mention):
             return False
         before, after = self._before(mention.first), self._after(mention.last)
         return any(word and word.lower() not in lexicon.CONJUNCTIONS for word in (before, after))

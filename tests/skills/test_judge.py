@@ -55,6 +55,7 @@ def test_perks_blurb_and_small_print_state_no_skill(read, text):
         ("Assess insurance claims and write reports on them.", "Insurance"),
         ("At least two years in logistics are required.", "Logistics"),
         ("Run the monthly payroll for 200 staff.", "Payroll"),
+        ("You know Spring well.", "Spring"),
         ("Our family firm, founded in 1952, wants a Python developer.", "Python"),
     ],
 )
