@@ -26,7 +26,7 @@ _TITLE_LEAD, _RESCORED_LEAD = 200.0, 100.0
 _TEMPERATURE = 0.1  # a result that scores so much less than the best counts 1/e in feedback
 # A word that so many titles have, in such a share of its uses, says what a thing is, and matches only in a title.
 _MIN_TITLES, _TITLE_SHARE, _HEAD_SHARE = 5, 0.03, 0.15
-_MENTION_MARGIN = 0.15
+_MENTION_MARGIN = 0.1
 # What a related result must reach, by one measure or another. Strange words must reach more.
 _MIN_NGRAMS, _MIN_FEEDBACK, _STRANGE_MARGIN = 0.35, 0.2, 0.06
 _LAST_LATIN = "\u024f"
@@ -38,14 +38,14 @@ def _weight(default: float, meaning: str) -> float:
 
 @dataclass(frozen=True)
 class SearchConfig:
-    ngrams: float = _weight(0.25, "What a title's spelling counts in a search, beside 1 for its meaning.")
-    bm25: float = _weight(0.3, "What the query's words count, wherever they stand.")
-    title_words: float = _weight(0.1, "What they count for standing in the title.")
+    ngrams: float = _weight(0.2, "What a title's spelling counts in a search, beside 1 for its meaning.")
+    bm25: float = _weight(0.4, "What the query's words count, wherever they stand.")
+    title_words: float = _weight(0.2, "What they count for standing in the title.")
     title_feedback: float = _weight(0.3, "What it counts that a title means much the same as the best results'.")
     content_feedback: float = _weight(1.2, "What it counts that the content is like the best results'.")
     feedback_results: int = setting(12, "How many of the best results are fed back.", low=1, high=100, refit=False)
     min_cosine: float = setting(
-        0.5, "How near in meaning a related title must be. Less finds more, and worse.", low=0, high=1, refit=False
+        0.48, "How near in meaning a related title must be. Less finds more, and worse.", low=0, high=1, refit=False
     )
     personal: float = _weight(0.25, "What a user's own ranking counts. More lets it pass better matches.")
 
@@ -99,11 +99,13 @@ class Matches:
         exact = self.has_every_word.copy()
         for impacts in self._title_impacts():
             exact &= impacts >= IN_TITLE
-        in_headline = self._in_all(IN_LABELS)
-        if (in_headline > exact).any():  # the query may be a label, such as a company's name
-            exact |= self.index.impacts([self.query.phrase]) & IN_LABELS > 0
-        if np.count_nonzero(exact) < _ENOUGH_EXACT:
-            exact[self._outdone((exact > in_headline).nonzero()[0], exact)] = False
+        in_headline, is_sure = self._in_all(IN_LABELS), self.in_title
+        if (in_headline > is_sure).any():  # the query may be a label, such as a company's name
+            is_label = in_headline & (self.index.impacts([self.query.phrase]) & IN_LABELS > 0)
+            exact |= is_label
+            is_sure = in_headline if all(clause.is_name for clause in self._clauses) else is_sure | is_label
+        if np.count_nonzero(self.in_title) < _ENOUGH_EXACT:
+            exact[self._outdone((exact > is_sure).nonzero()[0], exact)] = False
         return exact
 
     def _title_impacts(self) -> list[Impacts]:
@@ -121,8 +123,9 @@ class Matches:
         """Those that only mention the words, where a row that lacks them is far nearer to what is meant."""
         if not len(rows):
             return rows
-        others = self.close.scores[~exact.take(self.close.rows)]
-        return rows[self.scores(rows) < others.max(initial=0) - _MENTION_MARGIN]
+        close, scores = self.close
+        best_other = scores[~exact.take(close)].max(initial=0)
+        return rows[scores.take(close.searchsorted(rows)) < best_other - _MENTION_MARGIN]
 
     @cached_property
     def _word_scores(self) -> Floats:
