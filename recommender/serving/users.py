@@ -9,8 +9,10 @@ from typing import Any, Self
 import numpy as np
 
 from accounts.models import User
+from core.work import Level
 from jobs.events import ids_by_ref
 from jobs.filters import JobFilters, company_key
+from jobs.levels import level_of_title
 from jobs.rows import EventRow, state_events
 from recommender.datasets.jobs import KIND_CODES, company_code, engine_filters
 from recommender.engine.jobs.data import EventKind, Events, Searches
@@ -82,7 +84,7 @@ class Requester:
         profile = UserContext(
             skills=self.given_skills,
             preferences=engine_filters(wanted),
-            titles=stated.titles,
+            titles=[_without_rank(title, stated.level) for title in stated.titles],
             hidden_companies=[company_code(company_key(name)) for name in stated.hidden_companies],
         )
         if not self.personalise:
@@ -114,6 +116,13 @@ def pending_skills(requesters: Iterable[Requester], vocab: Vocabulary) -> dict[i
     """Names by id. The vocabulary lacks a pending skill, but it counts for those who have it."""
     skill_ids = {pk for user in requesters if user.personalise for pk in user.skill_ids}
     return names_by_id([pk for pk in skill_ids if pk not in vocab.entries])
+
+
+def _without_rank(title: str, level: str) -> str:
+    """For someone who asks for the senior level, "Senior" in a title would only make all senior jobs alike."""
+    first, _, rest = title.partition(" ")
+    is_rank = level in (Level.ENTRY, Level.MID, Level.SENIOR) and level_of_title(first) == level
+    return rest if rest and is_rank else title
 
 
 def _events(rows: Sequence[tuple[int, int, float]], now: float) -> Events:

@@ -11,14 +11,16 @@ from recommender.engine.ragged import distinct, sum_by_group
 
 _TITLES = 5
 _TITLE_WORDS = 4
-_AFTER_THE_NAME = re.compile(r"[(\[|,]|\s[-–/]|[-–/]\s")
-_WORD = re.compile(r"[\w&.+#/-]+")
+_BRACKET = re.compile(r"[(\[|]")
+_WORD = re.compile(r"\w[\w&.+#/-]*|&")
 _KEY_SKILLS = 40
+_MIN_LOG_LIFT = 0.3  # on a site of one line of work, no skill stands out
+_MIN_SCORE = 0.2  # of the most telling skill's
 _MIN_SHARE = 0.15  # of the line's jobs that ask for a key skill
 
 
 def key_skills(evidence: Evidence) -> list[int]:
-    """The ids of the skills that many of those jobs ask for, the most telling first."""
+    """The ids of the skills that many of those jobs ask for, and more than others do, the most telling first."""
     rows, weights = _jobs(evidence)
     if not len(rows):
         return []
@@ -26,8 +28,12 @@ def key_skills(evidence: Evidence) -> list[int]:
     skills, groups = distinct(asked.columns)
     shares = sum_by_group(groups, weights.take(asked.owners)) / weights.sum()
     common = (shares >= _MIN_SHARE).nonzero()[0]
-    scores = shares[common] * evidence.query.index.skill_idf(skills[common])
-    return skills[common[top(scores, _KEY_SKILLS)]].tolist()
+    skills, shares = skills[common], shares[common]
+    # Each skill's part of the KL divergence from the whole site. IDF is 1 more than the log of its rarity.
+    log_lifts = np.log(shares) + evidence.query.index.skill_idf(skills) - 1
+    scores = shares * np.maximum(log_lifts, _MIN_LOG_LIFT)
+    best = top(scores, _KEY_SKILLS)
+    return skills[best[scores[best] >= _MIN_SCORE * scores.max(initial=0)]].tolist()
 
 
 def usual_titles(evidence: Evidence) -> list[int]:
@@ -43,8 +49,8 @@ def usual_titles(evidence: Evidence) -> list[int]:
 
 
 def plain_title(title: str) -> str:
-    """Without what follows a bracket or a dash, such as the place and the hours. Nothing if that is no short name."""
-    words = _AFTER_THE_NAME.split(title)[0].split()
+    """Without what follows a bracket, such as the place and the hours. Nothing if that is no short name."""
+    words = _BRACKET.split(title)[0].split()
     is_plain = len(words) <= _TITLE_WORDS and all(map(_WORD.fullmatch, words))
     return " ".join(words) if is_plain else ""
 

@@ -160,6 +160,12 @@ class Matches:
         scores = self.lexical_scores(rows)
         return scores if self._vector is None else scores + self.index.title_vectors(rows) @ self._vector
 
+    def title_coverage(self, rows: Ints) -> Floats:
+        """The share of the query's words that each row's title has, weighted by IDF."""
+        idf = np.log1p(self.index.size / (self._frequencies + 0.5))
+        has_word = np.array([impacts.take(rows) >= IN_TITLE for impacts in self._impacts])
+        return idf @ has_word.reshape(len(idf), len(rows)) / idf.sum(initial=1e-9)
+
     def title_similarity(self) -> Floats:
         """Of each row's title to the query, from 0 to about 1. It is 0 unless the title is near enough."""
         ngrams = self.config.ngrams if self.index.encoder else 1.0

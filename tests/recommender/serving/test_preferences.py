@@ -129,6 +129,19 @@ def test_a_visitor_gives_titles_and_learns_which_skills_are_unknown(market):
     assert market.call("GET", "recommendations/jobs/", title=list("abcdefghijk")).status_code == 400
 
 
+def test_a_word_of_rank_does_not_make_two_jobs_alike(api):
+    titles = {"other": "Senior Engineer", "plain": "Data Engineer", "senior": "Senior Data Engineer"}
+    api.post("jobs/", [{"id": ref, "title": title} for ref, title in titles.items()])
+
+    results = list_for(api, titles=["Senior Data Engineer"], level="senior")
+
+    assert [(job["id"], job["misses"]) for job in results] == [
+        ("senior", []),
+        ("plain", ["level"]),
+        ("other", ["titles"]),
+    ]
+
+
 def test_a_title_is_understood_by_its_meaning(encoder, learned):
     assert lines(list_for(learned, titles=["personnel assistant"], skills=RETAIL)) == ["hr"] * 10
 

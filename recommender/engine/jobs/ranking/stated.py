@@ -30,8 +30,8 @@ def _by_title(features: Features) -> Floats:
     words = np.max([title.lexical_scores(rows) for title in titles.wanted], axis=0)
     content = _CONTENT_FIELDS @ features.vectors.cosines([index.terms.centroid(best, weights)])[0]
     levels = index.columns.levels
-    same_level = (levels.take(rows)[:, None] == levels.take(best)) @ weights / weights.sum()
-    feedback = _CONTENT * content + _MEANING * _by_meaning(evidence, rows) + _LEVEL * same_level
+    levels_apart = np.abs(levels.take(rows)[:, None] - levels.take(best)) @ weights / weights.sum()
+    feedback = _CONTENT * content + _MEANING * _by_meaning(evidence, rows) - _LEVEL * levels_apart
     return titles.scores.take(rows) + _WORDS * words + feedback
 
 

@@ -23,7 +23,7 @@ _MAX_SKILLS = 400
 _BACKGROUND_SHARE, _BACKGROUND_FLOOR = 0.1, 0.002
 _DIRECT_WEIGHT = 0.3  # what a direct hit counts beside a sampled job
 # A manager has the skills of those whom they manage, so a few of management outweigh many others.
-_MANAGERS_SHARE, _SHRINKAGE, _MANAGING_SKILLS, _MANAGER_BOOST = 0.63, 1.5, 2, 2.0
+_MANAGERS_SHARE, _SHRINKAGE, _MANAGING_SKILLS, _MANAGER_BOOST = 0.63, 1.5, 2, 1.5
 _SHARPNESS = 4  # how much the best of those outweigh the rest
 
 

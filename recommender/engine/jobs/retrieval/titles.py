@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.arrays import Ints, Mask
+from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.config import setting
 from recommender.engine.jobs.index.vectors import EMPTY, Hits
 from recommender.engine.jobs.query import Query
@@ -15,7 +15,8 @@ from recommender.engine.search.ranking import Matches
 # Where no title is even this similar, the site's best is not taken for the job that is wanted.
 _FAIR_MATCH = 0.75
 _SKILLS_WEIGHT = 0.3
-_EVERY_WORD = 0.1  # what a title gains by holding the wanted one
+_ENOUGH_MATCHES = 5
+_COVERAGE_WEIGHT = 0.5  # by meaning alone, "Chef" is nearer to "pastry chef" than "Pastry Cook" is
 
 
 @dataclass(frozen=True)
@@ -44,23 +45,32 @@ class TitleSource:
         self.hits: Hits = EMPTY
         if not wanted:
             return
-        similarities = np.array([title.title_similarity() for title in wanted])
+        similarities = np.array(list(map(_similarity, wanted)))
         self._shares = similarities / similarities.max(axis=1, keepdims=True, initial=_FAIR_MATCH)
         self.matches = self._shares.max(axis=0) >= config.share
-        for shares, title in zip(self._shares, wanted, strict=True):
-            shares[title.in_title] += _EVERY_WORD
+        for title in wanted:
             self.matches[title.in_title] = True
         self.scores = self._shares.max(axis=0)
         rows = (self.scores > 0).nonzero()[0]
         self.hits = rows, self.scores[rows]
 
     def helped_by(self, skill_hits: Hits) -> Hits:
-        (rows, scores), (skilled, cosines) = self.hits, skill_hits
+        """The jobs to feed back: those with a wanted title, and related ones only if they are few."""
+        rows, (skilled, cosines) = self.matches.nonzero()[0], skill_hits
+        if len(rows) < _ENOUGH_MATCHES:
+            rows = self.hits[0]
         by_skills = np.append(share_of_max(cosines), 0)[positions_of(skilled, rows)]
-        return rows, scores + _SKILLS_WEIGHT * by_skills
+        return rows, self.scores.take(rows) + _SKILLS_WEIGHT * by_skills
 
     def is_unrelated(self, rows: Ints) -> Mask:
         return self.scores.take(rows) == 0
 
     def nearest(self, row: int) -> str:
         return self.texts[self._shares[:, row].argmax()]
+
+
+def _similarity(title: Matches) -> Floats:
+    similarity = title.title_similarity()
+    rows = similarity.nonzero()[0]
+    similarity[rows] += _COVERAGE_WEIGHT * title.title_coverage(rows)
+    return similarity
