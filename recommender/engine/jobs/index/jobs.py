@@ -59,7 +59,7 @@ class Segment:
             places=TextColumn.of(jobs.places),
             areas=TextColumn.of(jobs.areas),
             points=jobs.points,
-            has_point=jobs.points.any(axis=1),
+            has_point=np.count_nonzero(jobs.points, axis=1) > 0,
             kind_keys=TextColumn.of(jobs.kind_keys),
             companies=jobs.company_codes,
             levels=jobs.levels,
