@@ -13,6 +13,7 @@ from core import revisions
 from core.cache import ProcessCache
 from jobs.models import Job, Place, PlaceAlias
 from jobs.places.fields import coordinates_in
+from jobs.places.gazetteer import region_names
 from jobs.places.geocoding import Match, geocode
 from jobs.places.geometry import Point, point_at, stated_point
 from jobs.places.names import name_key
@@ -180,6 +181,11 @@ def resolve(name: str, revision: int | None = None) -> tuple[Location, ...]:
     if revision is None:
         revision = revisions.current()[revisions.PLACES]
     return _resolve(name, _known.get((revision, settings.KINDRED_COUNTRY), _read_known))
+
+
+def is_home_country(name: str) -> bool:
+    known = _known.get((revisions.current()[revisions.PLACES], settings.KINDRED_COUNTRY), _read_known)
+    return [location.label for location in _resolve(name, known)] == [region_names().get((known.home, ""))]
 
 
 @lru_cache(maxsize=_CACHED_NAMES)

@@ -7,8 +7,9 @@ import numpy as np
 
 from core.work import Workplace
 from jobs.filters import JobFilters
-from jobs.places.locating import resolve
+from jobs.places.locating import is_home_country, resolve
 from recommender.datasets.jobs import engine_filters
+from recommender.engine.arrays import Ints, Mask
 from recommender.engine.jobs.search.searcher import JobSearcher
 from recommender.engine.search.query import QueryParser, Token
 from recommender.engine.search.ranking import Matches, SearchConfig
@@ -99,18 +100,26 @@ class FilterReader:
                 yield Found(start, stop, *place)
 
     def _place(self, words: list[str], *, is_last: bool) -> tuple[str, str] | None:
-        """Many towns are also words, so one with no job here must end the query, after "in" or "near"."""
+        """Many towns are also words, so one that no location spells must end the query, after "in" or "near"."""
         name = _BEFORE_A_PLACE.get(words[0]) if len(words) > 1 else None
         words = words[1:] if name else words
         if words[0] in STOP_WORDS or words[-1] in STOP_WORDS:
             return None
         text = words[0] + "".join(word[1:] if is_unspaced(word) else f" {word}" for word in words[1:])
+        if name and is_last and is_home_country(text):
+            return "", ""
         if spelling := self._searcher.place_named(text, is_announced=bool(name)):
             return name or "location", spelling
         if not (name and is_last):
             return None
         is_word = self._searcher.index.frequency(tuple(map(search_term, words)))[1] > 0
-        return ("near", text.title()) if (name == "near" or not is_word) and resolve(text) else None
+        if not resolve(text):
+            return None
+        has_jobs = self._passes(self._searcher.jobs.newest, "near", text).any()
+        return ("near", text.title()) if name == "near" or has_jobs or not is_word else None
+
+    def _passes(self, rows: Ints, name: str, value: str) -> Mask:
+        return self._searcher.jobs.passes(rows, engine_filters(JobFilters.of({name: value})))
 
     def _is_part_of_a_title(self, tokens: Sequence[Token], span: Found, found: list[Found]) -> bool:
         """As in "contract manager" and "job coach": titles have the words, and mostly fail the filter."""
@@ -128,7 +137,7 @@ class FilterReader:
         rows = Matches(self._searcher.index, self._parser.parse(rest), SearchConfig()).in_title.nonzero()[0]
         if not len(rows):
             return False
-        passes = self._searcher.jobs.passes(rows, engine_filters(JobFilters.of({span.name: span.value})))
+        passes = self._passes(rows, span.name, span.value)
         # Several words, such as "part time", seldom have another sense.
         return bool(np.mean(passes) < 0.5 if len(own) == 1 else not passes.any())
 

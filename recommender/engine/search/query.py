@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from recommender.engine.search.index import Phrase, SearchIndex, Word
@@ -41,7 +41,7 @@ class ParsedQuery(NamedTuple):
 
     @property
     def wording(self) -> str:
-        return " ".join(clause.wording for clause in self.clauses)
+        return " ".join(clause.wording for clause in self.clauses if clause.wording)
 
     @property
     def required(self) -> list[Clause]:
@@ -90,12 +90,13 @@ class QueryParser:
     def parse(self, tokens: Sequence[Token]) -> ParsedQuery:
         """Of corrected tokens."""
         clauses, start = [], 0
-        shared, named = self._synonyms_of_spans(tokens)
+        (shared, named), wordings = self._synonyms_of_spans(tokens), self._wordings_of_pairs(tokens)
         while start < len(tokens):
             stop = start + (2 if self._may_join(tokens[start : start + 2]) else 1)
             clause = self._clause(tokens[start:stop])
             phrases = tuple(dict.fromkeys([*clause.phrases, *shared[start]]))
-            clauses.append(clause._replace(phrases=phrases, is_name=start in named))
+            wording = wordings.get(start, clause.wording)
+            clauses.append(clause._replace(phrases=phrases, wording=wording, is_name=start in named))
             start = stop
         if not any(clause.is_required for clause in clauses):
             clauses = [clause._replace(is_required=True) for clause in clauses]
@@ -117,6 +118,16 @@ class QueryParser:
                 for phrases in shared[start:stop]:
                     phrases += others
         return shared, named
+
+    def _wordings_of_pairs(self, tokens: Sequence[Token]) -> dict[int, str]:
+        """By token, for two that have a synonym together: "biz dev" is not about developers."""
+        wordings = {}
+        for start, pair in enumerate(pairwise(tokens)):
+            text = " ".join(token.text for token in pair)
+            others = {} if any(token.is_quoted for token in pair) else self._synonyms.of(_phrase(text))
+            if others and (wording := self._wording(text, others)) != text:
+                wordings |= {start: wording, start + 1: ""}
+        return wordings
 
     def _count(self, text: str) -> int:
         titles, documents = self._index.frequency(_phrase(text))

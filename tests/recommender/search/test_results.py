@@ -77,6 +77,13 @@ def test_word_that_the_site_lacks_finds_its_other_forms(with_encoder):
     assert with_encoder.ids("bookkeeper")[0] == "books"
 
 
+def test_text_that_most_jobs_share_relates_none(unbuilt):
+    titles = ["Chef", "Nurse", "Welder", "Driver", "Clerk", "Potter", "Tailor", "Pilot", "Miner", "Judge"]
+    unbuilt.add(*(job(title, title, "We offer a pension and a friendly team.") for title in titles))
+
+    assert unbuilt.ids("chef") == ["Chef"]
+
+
 def test_nonsense_and_operators_find_nothing(board):
     board.add(job("w", "Welder"), job("n", "Nurse", NURSING), job("z", "门店销售员"), job("q", "Assistant QS"))
     queries = ["qwertyuiop", "xyzzy plugh", "12345678", "🙂", '"', "* & | ! \\", "'; --", "%s %(x)s", "工程师", "ሰላም"]
@@ -173,6 +180,13 @@ def test_town_after_near_takes_in_the_towns_round_it(unbuilt):
         {"near": ["Leeds"]},
         ["Bradford"],
     )
+
+
+def test_region_is_a_filter_and_the_sites_own_country_is_none(unbuilt, settings):
+    settings.KINDRED_COUNTRY = "GB"
+    unbuilt.add(*(job(town, "Cook", "Best in Wales.", location=town) for town in ("Cardiff", "Leeds", "Our kitchen")))
+
+    assert (unbuilt.ids("cook in wales"), len(unbuilt.ids("cook in uk"))) == (["Cardiff"], 3)
 
 
 def test_result_is_a_whole_card_and_the_reply_names_the_words_to_mark(unbuilt):

@@ -14,6 +14,7 @@ from recommender.engine.tfidf import HASH_BITS
 
 _FEEDBACK_FIELDS = field_weights(ngrams=0.15, skills=0.15, text=0.85)
 _POSTINGS, _NEIGHBOURS = 10_000, 60
+_MIN_FOR_USUAL, _MIN_LEAD = 4, 0.05
 _FRESHNESS, _FRESH_DAYS = 0.02, 30  # enough to order equal matches
 _REPEAT_PENALTY = 0.5  # for each better job with the same company and title, or the same description
 
@@ -48,7 +49,10 @@ class JobCatalogue:
 
     def neighbours(self, seeds: Ints, weights: Floats) -> Ints:
         rows, scores = self._index.terms.search(*self._feedback_of(seeds, weights), _POSTINGS)
-        return rows.take(top(scores, _NEIGHBOURS))
+        best, half = top(scores, _NEIGHBOURS), len(self._index.newest) // 2
+        # What most jobs share, such as the small print of one employer, relates none of them.
+        usual = np.partition(scores, -half)[-half] if len(scores) >= half >= _MIN_FOR_USUAL else 0
+        return rows.take(best[scores.take(best) > usual + _MIN_LEAD])
 
     def prior(self, rows: Ints) -> Floats:
         ages = np.maximum(0, self._today - self._index.columns.posted_at.take(rows)) / DAY
