@@ -18,11 +18,12 @@ def documents(rows: Iterable[Any]) -> list[Document]:
     """`rows` are projects' content from `projects.rows`."""
     found = []
     for pk, name, html, tags, author, stars, views, design, listed, titles, labels, parts, wiring, functions in rows:
-        text = name, plain_text(html), "\n".join(orjson.loads(tags))
+        facts = pk, name, plain_text(html), "\n".join(orjson.loads(tags)), author, stars, views, design
         counts: dict[str, int] = orjson.loads(parts) if parts else {}
         circuit = titles or "", labels or "", counts, bytes(wiring or b""), bytes(functions or b"")
         part_names = tuple(map(_english_name, counts))
-        found.append(Document(pk, *text, author, stars, views, design, *circuit, part_names, bool(listed)))
+        fields = *facts, *circuit, part_names, bool(listed)
+        found.append(Document(*fields))
     return found
 
 
