@@ -90,7 +90,8 @@ class QueryParser:
     def parse(self, tokens: Sequence[Token]) -> ParsedQuery:
         """Of corrected tokens."""
         clauses, start = [], 0
-        (shared, named), wordings = self._synonyms_of_spans(tokens), self._wordings_of_pairs(tokens)
+        wordings = self._wordings_of_pairs(tokens)
+        shared, named = self._synonyms_of_spans(tokens, in_pairs=wordings)
         while start < len(tokens):
             stop = start + (2 if self._may_join(tokens[start : start + 2]) else 1)
             clause = self._clause(tokens[start:stop])
@@ -102,12 +103,14 @@ class QueryParser:
             clauses = [clause._replace(is_required=True) for clause in clauses]
         return ParsedQuery(clauses, _phrase(" ".join(token.text for token in tokens)))
 
-    def _synonyms_of_spans(self, tokens: Sequence[Token]) -> tuple[list[list[Phrase]], set[int]]:
+    def _synonyms_of_spans(
+        self, tokens: Sequence[Token], in_pairs: Container[int]
+    ) -> tuple[list[list[Phrase]], set[int]]:
         """For each token, what stands for a span that holds it; and the tokens that are part of a name."""
         shared: list[list[Phrase]] = [[] for _ in tokens]
         named: set[int] = set()
         for start in range(len(tokens)):
-            for stop in range(start + 1, min(start + MAX_WORDS, len(tokens)) + 1):
+            for stop in range(start + 1 + (start in in_pairs), min(start + MAX_WORDS, len(tokens)) + 1):
                 if tokens[stop - 1].is_quoted:
                     break
                 phrase = _phrase(" ".join(token.text for token in tokens[start:stop]))
