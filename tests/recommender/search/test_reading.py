@@ -114,12 +114,6 @@ def test_admins_synonyms_count_from_the_next_search(unbuilt):
     assert sorted(unbuilt.exact("trucker")) == sorted(unbuilt.exact("lorry drivers")) == ["a", "b"]
 
 
-def test_short_form_of_two_words_means_what_they_do_together(with_encoder):
-    with_encoder.add(job("dev", "Developer"), job("growth", "Business Growth Manager"))
-
-    assert with_encoder.ids("biz dev")[0] == "growth"
-
-
 def test_real_word_that_the_site_lacks_is_no_slip(with_encoder):
     with_encoder.add(job("a", "Purse Maker"))
 

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 
 from recommender.engine.search import segment
 from recommender.engine.search.index import SearchIndex
+from recommender.engine.search.query import QueryParser, tokens_of
 from recommender.engine.search.segment import IN_BODY, IN_LABELS, IN_TITLE, Document, TextSegment
+from recommender.engine.search.synonyms import Synonyms
 from text.search_words import main_part, matching_spans, search_term
 
 words = st.sampled_from(["red", "fox", "den", "ox"])
@@ -53,6 +55,15 @@ def test_forms_of_a_word_share_a_term(forms):
 @pytest.mark.parametrize("pair", [("programmer", "programme"), ("accountant", "account"), ("java", "javo")])
 def test_other_words_do_not(pair):
     assert search_term(pair[0]) != search_term(pair[1])
+
+
+def test_short_form_of_two_words_means_what_they_do_together():
+    parser = QueryParser(SearchIndex(TextSegment.of([Document("Developer")], None), None), Synonyms())
+
+    together, alone = (parser.parse(tokens_of(text)) for text in ("biz dev lead", "dev lead"))
+
+    assert (together.wording, alone.wording) == ("business development lead", "developer lead")
+    assert "developer" not in together.terms
 
 
 def test_spans_are_of_the_text_as_written():
