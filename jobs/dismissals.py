@@ -33,8 +33,8 @@ def hide_employers(dismissals: Sequence[Dismissal]) -> None:
     lock_ids(users, Lock.CHANGE)
     stored = Event.objects.filter(user__in=users, job__in=jobs, kind__in=KINDS).order_by("at", "pk")
     keys, hiding = set(), {}
-    for user, job, kind, reason, key in stored.values_list("user", "job", "kind", "reason", "key"):
-        keys.add(key.hex)
+    for user, job, kind, reason, stored_key in stored.values_list("user", "job", "kind", "reason", "key"):
+        keys.add(stored_key.hex)
         if reason or kind == Event.Kind.UNDISMISS:
             hiding[user, job] = reason == Event.Reason.EMPLOYER
     changes = []

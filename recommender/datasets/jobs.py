@@ -125,7 +125,13 @@ def _user_skills(opted_out: list[int], not_hidden: list[int]) -> UserSkills:
 
 
 def _preferences() -> dict[int, Filters]:
-    unstated = {"locations": [], "employment_types": [], "workplaces": [], "level": "", "salary_min": None}
+    unstated: dict[str, object] = {
+        "locations": [],
+        "employment_types": [],
+        "workplaces": [],
+        "level": "",
+        "salary_min": None,
+    }
     users = User.objects.filter(personalise=True).exclude(**unstated)
     revision = revisions.current()[revisions.PLACES]
 

@@ -93,7 +93,7 @@ class Requester:
             return replace(profile, events=_events(viewed[-latest:], now), state=state)
         skills = {pk: vocab.entries[pk].name for pk in self.skill_ids if pk in vocab.entries}
         skills |= {pk: name for pk, name in pending.items() if pk in self.skill_ids}
-        profile = replace(profile, id=self.id, skills=skills | self.given_skills)
+        profile = replace(profile, id=self.id, skills={**skills, **self.given_skills})
         context = profile.with_activity(_events(stored + viewed, now), _searches(rows, now), latest)
         if not context.state.dismissed:
             return context

@@ -45,7 +45,7 @@ class RerankConfig:
 def rerank(ranked: Iterable[ScoredRow], query: Query, config: RerankConfig) -> Iterator[ScoredRow]:
     """A later rule prevails."""
     ranked = without_near_copies(without_reposts(ranked, query), query)
-    cap = CompanyCap(query, config.company_places)
+    cap = CompanyCap(query, config)
     for _, jobs in groupby(ranked, attrgetter("tier")):
         yield from cap.apply(_spaced(_seen_last(jobs, query), query, config))
 
@@ -130,20 +130,23 @@ def _spaced(ranked: Iterable[ScoredRow], query: Query, config: RerankConfig) -> 
 class CompanyCap:
     """Gives a company at most so many of any WINDOW places, across tiers and pages.
 
-    A relevant job waits only for other relevant jobs.
+    A relevant job waits only for other relevant jobs. Those that move up meanwhile keep a title's spacing.
     """
 
-    def __init__(self, query: Query, places: int) -> None:
-        self._companies, self._places = query.index.columns.companies, places
+    def __init__(self, query: Query, config: RerankConfig) -> None:
+        self._companies, self._titles = query.index.columns.companies, query.index.columns.company_titles
+        self._places = config.company_places
         self._exempt = query.companies_of_interest | {0}
         latest = query.index.known_rows(query.request.shown[1 - WINDOW :])
         self._latest = deque(self._companies[latest].tolist(), WINDOW - 1)
+        self._latest_titles = deque(self._titles[latest].tolist(), min(WINDOW, config.spacing) - 1)
 
     def apply(self, ranked: Iterable[ScoredRow]) -> Iterator[ScoredRow]:
         unread, waiting = iter(ranked), list[ScoredRow]()
         while (position := self._next(waiting, unread)) is not None:
             job = waiting.pop(position)
             self._latest.append(self._companies.item(job.row))
+            self._latest_titles.append(self._titles.item(job.row))
             yield job
 
     def _next(self, waiting: list[ScoredRow], unread: Iterator[ScoredRow]) -> int | None:
@@ -165,7 +168,9 @@ class CompanyCap:
         return (relevant or 0) if waiting else None
 
     def _has_room(self, job: ScoredRow) -> bool:
-        company = self._companies.item(job.row)
+        company, title = self._companies.item(job.row), self._titles.item(job.row)
+        if title and title in self._latest_titles:
+            return False
         return company in self._exempt or self._latest.count(company) < self._places
 
 

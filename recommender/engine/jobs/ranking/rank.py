@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.engine.arrays import Floats, Ints
+from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.jobs.baselines.popular import PopularConfig
 from recommender.engine.jobs.baselines.registry import Baselines
 from recommender.engine.jobs.data import UNWANTED, EventKind, Reason
@@ -39,7 +39,7 @@ def rank(
     """
     scores = scorer.scores(features.matrix) + stated_scores(features)
     relevant = is_relevant(features)
-    keys = [-scores]
+    keys: list[Floats | Mask] = [-scores]
     if fit and fit.asked & ~UNWANTED:
         keys += [fit.shortfalls(features.rows), ~relevant]
     odds = np.exp(scores - scores.max(initial=-np.inf))

@@ -4,31 +4,43 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.jobs.features.blocks import Features
-from recommender.engine.jobs.index.terms import Field, field_weights
+from recommender.engine.jobs.index.terms import Field
 from recommender.engine.jobs.query import Query
 from recommender.engine.ragged import positions_of, sum_by_group
 
-_WORK_FIELDS = field_weights(title=1, ngrams=1, skills=1, text=1)
 # The least cosines of a relevant job. They are absolute, so that every page of a list agrees.
-_MIN_OCCUPATION, _MIN_SKILLS, _MIN_HISTORY, _MIN_SEARCH = 0.15, 0.35, 0.2, 0.3
+_MIN_SKILLS, _MIN_SEARCH = 0.35, 0.5
+# One word such as "assistant" makes two titles fairly alike, so the content must bear out all but a close title.
+_CLOSE_TITLE, _FAIR_TITLE, _FAIR_CONTENT = 0.55, 0.2, 0.25
 _MIN_COVERAGE = 0.5
 
 
 def is_relevant(features: Features) -> Mask:
     """Whether each candidate is in the user's line of work. With nothing known of that, all are."""
     evidence, cosines = features.evidence, features.cosines_with
-    if not evidence.query.has_evidence:
+    query = evidence.query
+    if not query.has_evidence:
         return np.ones(len(features.rows), bool)
-    relevant = features.to_occupation >= _MIN_OCCUPATION
+    relevant = np.zeros(len(features.rows), bool)
     if evidence.titles.texts:
         relevant |= ~evidence.titles.is_unrelated(features.rows)
-    relevant |= cosines["skills"][Field.SKILLS] >= _MIN_SKILLS
-    if len(evidence.query.skills):
-        relevant |= _skill_coverage(evidence.query, features.rows) >= _MIN_COVERAGE
-    relevant |= cosines["search"].max(axis=0) >= _MIN_SEARCH
+    if query.user.skills:
+        relevant |= _is_same_work(cosines["occupation"]) | (cosines["skills"][Field.SKILLS] >= _MIN_SKILLS)
+        relevant |= _skill_coverage(query, features.rows) >= _MIN_COVERAGE
+    if evidence.searches.texts:
+        relevant |= cosines["search"].max(axis=0) >= _MIN_SEARCH
     if len(evidence.history.rows):
-        relevant |= (_WORK_FIELDS @ features.to_job_fields).max(axis=0) >= _MIN_HISTORY
+        # Their centroid, so that one stray view among many makes no line of work.
+        relevant |= _is_same_work(cosines["recent"])
     return relevant
+
+
+def _is_same_work(cosines: Floats) -> Mask:
+    """From (fields, candidates)."""
+    titles = (cosines[Field.TITLE] + cosines[Field.NGRAMS]) / 2
+    skills, content = cosines[Field.SKILLS], np.maximum(cosines[Field.SKILLS], cosines[Field.TEXT])
+    is_borne_out = (titles >= _FAIR_TITLE) & (content >= _FAIR_CONTENT)
+    return (titles >= _CLOSE_TITLE) | (skills >= _MIN_SKILLS) | is_borne_out
 
 
 def _skill_coverage(query: Query, rows: Ints) -> Floats:

@@ -43,10 +43,10 @@ def _by_meaning(evidence: Evidence, rows: Ints) -> Floats:
 
     def centroid(rows: Ints, weights: Floats) -> Floats:
         total = weights.astype(np.float32) @ index.title_vectors(rows)
-        return total / max(1e-9, np.linalg.norm(total))
+        return total / max(1e-9, float(np.linalg.norm(total)))
 
     wanted, skilled = centroid(*evidence.line_of_work), centroid(*evidence.skills.best)
-    return index.title_vectors(rows) @ (wanted + max(0, wanted @ skilled) * skilled)
+    return index.title_vectors(rows) @ (wanted + max(0.0, float(wanted @ skilled)) * skilled)
 
 
 def _by_pay(features: Features) -> Floats:

@@ -82,7 +82,7 @@ class SkillSource:
             sampled, (direct, cosines) = occupations.rows.take(sampled), self.hits
             weights = np.concatenate([share_of_max(odds), _DIRECT_WEIGHT * share_of_max(cosines)])
             rows, scores = sum_by_key(np.concatenate([sampled, direct]), weights)
-            managing = np.count_nonzero(occupations.managing.take(known))
+            managing = int(occupations.managing.take(known).sum())
             self.is_manager = managing >= max(_MANAGING_SKILLS, len(query.skills) / 4)
             if self.is_manager:
                 scores *= np.where(query.index.columns.levels.take(rows) >= Level.MANAGER.value, _MANAGER_BOOST, 1)

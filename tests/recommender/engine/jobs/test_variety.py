@@ -98,6 +98,16 @@ def test_interest_in_a_company_lifts_its_cap(crowded, did, places):
     assert sum(job <= 900 for job in ids(ask(crowded, "ranker", visitor("Welding", did=did)))) == places
 
 
+def test_the_cap_brings_no_two_posts_of_one_title_together():
+    jobs = [Job(job, f"Welder {job}", ("Welding",), "Agency", age=1) for job in range(1, 21)]
+    jobs += [Job(job, "Welder", ("Welding",), "Acme", age=0) for job in (21, 22)]
+    jobs += [Job(job, f"Welder {job}", ("Welding",), f"Yard {job}", age=30) for job in range(23, 40)]
+
+    listed = ids(ask(Board(jobs).recommender(), "ranker", WELDER, limit=20))
+
+    assert abs(listed.index(21) - listed.index(22)) >= 10
+
+
 @pytest.fixture(scope="module")
 def mostly_full_time():
     """Too many jobs to rank them all. The oldest six are part-time welding jobs, and no baker's is full time."""
@@ -118,3 +128,16 @@ def test_no_weights_keep_a_relevant_job_that_fits_from_the_lead(mostly_full_time
 
     assert sorted(listed[:6]) == [1, 2, 3, 4, 5, 6]
     assert max(listed) < 700
+
+
+@pytest.mark.parametrize("user", [visitor("Excel"), visitor(did=[(EventKind.APPLY, 1)])], ids=["skills", "history"])
+def test_a_word_that_two_titles_share_makes_no_job_relevant(user):
+    jobs = [Job(job, "Accounts Assistant", ("Excel",), kinds="|t=full time|") for job in range(1, 12)]
+    jobs += [Job(12, "Bookkeeper", ("Excel",), kinds="|t=part time|")]
+    jobs += [Job(job, "Care Assistant", ("Triage",), kinds="|t=part time|") for job in range(13, 24)]
+    jobs += [Job(job, "Baker", ("Baking",)) for job in range(24, 60)]
+    part_time = replace(user, preferences=Filters(types=("|t=part time|",)))
+
+    listed = ids(ask(Board(jobs).recommender(), "ranker", part_time))
+
+    assert listed[0] == max(listed) == 12
