@@ -34,7 +34,7 @@ class PreferencesForm(VersionedForm, forms.Form):
     other_title = _text(_("Another job title"))
     level = forms.ChoiceField(label=_("Level"), choices=[("", _("Any")), *Level.choices], required=False)
     salary_min = forms.FloatField(required=False, min_value=0, max_value=1e12)
-    salary_period = forms.ChoiceField(label=_("Paid"), choices=Job.Period.choices, required=False)
+    salary_period = forms.ChoiceField(label=_("Pay period"), choices=Job.Period.choices, required=False)
     location = _checkboxes(_("Where?"))
     elsewhere = _text(_("Somewhere else"), list="places")
     radius_km = forms.TypedChoiceField(label=_("Within"), required=False, coerce=float, empty_value=None)
