@@ -1,6 +1,7 @@
 """People get the jobs that they ask for, from a ranker that has learned otherwise."""
 
 import pytest
+from django.core.management import call_command
 
 from recommender.serving import job_overlay
 from tests.support.market import AGENCY_SKILLS, BOOKS, DRIVING, LEADING, RETAIL, SOFT, fill_market, lines_of, teach
@@ -233,3 +234,36 @@ def test_preferences_are_stored_as_sent_and_an_unreadable_one_is_reported(api, s
 
     assert [warning["field"] for warning in reply["warnings"]] == ["level", "radius_km"]
     assert {"level": "", "radius_km": None, "salary_period": "month"}.items() <= api.get("users/bob/").items()
+
+
+@pytest.mark.parametrize("title", ["!!!", "the", '"', "zzqx wvkk", "看護師", "a " * 99])
+def test_a_title_that_no_job_has_leaves_the_list_to_the_skills(api, title):
+    assert api.recommend("jobs", title=title) == []
+    fill_market(api)
+
+    results = list_for(api, titles=[title], skills=BOOKS, salary_min=100)
+
+    assert set(lines(results)) <= {"books", "part"}
+    assert [job["misses"] for job in results] == [["titles"]] * 10
+
+
+def test_preferences_come_from_a_file(api, tmp_path):
+    path = tmp_path / "profiles.csv"
+    path.write_text(
+        "user_id,titles,level,salary_min,salary_period,workplace,location,radius_km,hidden_companies\n"
+        'ann,"Engineer, Process|Chemist",Senior,"45,000",per annum,hybrid|remote,Leeds,15,"Acme, Inc."\n'
+        "bob,,band 5,competitive,,,,,\n"
+    )
+
+    call_command("ingest", "profiles", str(path))
+
+    assert {
+        "titles": ["Engineer, Process", "Chemist"],
+        "level": "senior",
+        "salary_min": 45_000,
+        "salary_period": "year",
+        "workplace": ["hybrid", "remote"],
+        "radius_km": 15,
+        "hidden_companies": ["Acme, Inc."],
+    }.items() <= api.get("users/ann/").items()
+    assert {"level": "", "salary_min": None}.items() <= api.get("users/bob/").items()
