@@ -13,6 +13,7 @@ from recommender.engine.jobs.line_of_work import key_skills
 from recommender.engine.jobs.query import Query, ScoredRow
 from recommender.engine.jobs.ranking.rank import rank
 from recommender.engine.jobs.ranking.scorer import HISTORY_ONLY, Scorer
+from recommender.engine.jobs.ranking.stated import stated_scores
 from recommender.engine.jobs.rerank import first_page, rerank
 from recommender.engine.jobs.retrieval.retriever import Evidence, retrieve, with_other_companies
 from recommender.engine.jobs.retrieval.titles import TitleSource
@@ -95,7 +96,8 @@ class TieredRanking:
         if not len(candidates):
             return iter(())
         features = Features(self.evidence, candidates)
-        return rank(features, scorer, self._build.baselines, self._settings.popular, self._fit)
+        stated = stated_scores(features, self._build.search.text.titles)
+        return rank(features, scorer, stated, self._fit, self._build.baselines, self._settings.popular)
 
     def _like_history(self, among: Query) -> Iterator[ScoredRow]:
         """The jobs that read like the user's own, with nothing learned."""

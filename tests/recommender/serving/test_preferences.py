@@ -4,6 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from recommender.serving import job_overlay
+from recommender.training.rebuild import rebuild
 from tests.support.market import AGENCY_SKILLS, BOOKS, DRIVING, LEADING, RETAIL, SOFT, fill_market, lines_of, teach
 
 
@@ -128,6 +129,19 @@ def test_a_visitor_gives_titles_and_learns_which_skills_are_unknown(market):
     assert reply["unknown"] == ["Zzz"]
     assert {job["fits"] for job in market.get(reply["next"])["results"]} == {False}
     assert market.call("GET", "recommendations/jobs/", title=list("abcdefghijk")).status_code == 400
+
+
+def test_the_encoder_orders_a_first_list_and_a_new_job_is_not_behind_for_lack_of_a_vector(encoder, api):
+    doctor = {"title": "Doctor", "skills": ["Diagnosis", "Prescribing"], "posted_at": "2024-05-17"}
+    jobs = [doctor | {"id": f"doctor/{n}"} for n in range(5)]
+    jobs += [
+        doctor | {"id": f"{title}/0", "title": title, "skills": ["Diagnosis"]} for title in ("Physician", "Mechanic")
+    ]
+    api.post("jobs/", jobs)
+    rebuild("jobs")
+    api.post("jobs/", doctor | {"id": "doctor/new"})
+
+    assert lines(list_for(api, skills=doctor["skills"])) == ["doctor"] * 6 + ["Physician", "Mechanic"]
 
 
 def test_a_word_of_rank_does_not_make_two_jobs_alike(api):

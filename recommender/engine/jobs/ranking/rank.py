@@ -16,7 +16,6 @@ from recommender.engine.jobs.index.terms import Field
 from recommender.engine.jobs.query import MIN_SUPPORT, ScoredRow
 from recommender.engine.jobs.ranking.relevance import is_relevant
 from recommender.engine.jobs.ranking.scorer import Scorer
-from recommender.engine.jobs.ranking.stated import stated_scores
 from recommender.engine.ragged import positions_of
 
 # The least cosine that is worth a claim: with a job, a kind of work and a search.
@@ -31,16 +30,16 @@ _LIKE: dict[int, Reason] = {
 
 
 def rank(
-    features: Features, scorer: Scorer, baselines: Baselines, popular: PopularConfig, fit: Fit | None = None
+    features: Features, scorer: Scorer, stated: Floats, fit: Fit, baselines: Baselines, popular: PopularConfig
 ) -> Iterator[ScoredRow]:
     """The candidates, best first, each with its softmax probability as its score.
 
     For a user with preferences, relevance comes before the score, and then how few of them a job misses.
     """
-    scores = scorer.scores(features.matrix) + stated_scores(features)
+    scores = scorer.scores(features.matrix) + stated
     relevant = is_relevant(features)
     keys: list[Floats | Mask] = [-scores]
-    if fit and fit.asked & ~UNWANTED:
+    if fit.asked & ~UNWANTED:
         keys += [fit.shortfalls(features.rows), ~relevant]
     odds = np.exp(scores - scores.max(initial=-np.inf))
     probabilities = odds / odds.sum()

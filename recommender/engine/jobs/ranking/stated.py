@@ -1,4 +1,4 @@
-"""What wanted titles and the lowest pay add to a score. The weights are fixed, so that no log can undo them."""
+"""What a user's own statements add to a score. The weights are fixed, so that no log can undo them."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from recommender.engine.arrays import Floats, Ints
 from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.index.terms import field_weights
 from recommender.engine.jobs.retrieval.retriever import Evidence
+from recommender.engine.search.segment import Titles
 
 # Beside 1 for a title's own similarity. All but the first compare a job with the best matches (feedback).
 _WORDS, _CONTENT, _MEANING, _LEVEL = 1.0, 1.2, 0.7, 0.3
@@ -13,14 +14,14 @@ _CONTENT_FIELDS = field_weights(skills=0.7, text=0.5)
 # A job that starts far above the lowest pay that a user would take is likely to be beyond them.
 _FAIR_RAISE, _MAX_EXCESS = 1.25, 2.0
 _OVERPAID, _UNSTATED_PAY = 1.4, 0.4
-_PAY_WEIGHT_WITHOUT_TITLES = 3.0
+_PAY_WEIGHT_WITHOUT_TITLES, _COLD_START_WEIGHT = 3.0, 6.0
 
 
-def stated_scores(features: Features) -> Floats:
-    """In log odds, for each candidate."""
+def stated_scores(features: Features, built: Titles) -> Floats:
+    """In log odds, for each candidate. `built` has the titles of the build's jobs."""
     titles = features.evidence.titles
     if not len(titles.hits[0]):
-        return _PAY_WEIGHT_WITHOUT_TITLES * _by_pay(features)
+        return _PAY_WEIGHT_WITHOUT_TITLES * _by_pay(features) + _COLD_START_WEIGHT * _by_skills(features, built)
     return titles.weight * (_by_title(features) + _by_pay(features))
 
 
@@ -42,11 +43,30 @@ def _by_meaning(evidence: Evidence, rows: Ints) -> Floats:
         return np.zeros(len(rows))
 
     def centroid(rows: Ints, weights: Floats) -> Floats:
-        total = weights.astype(np.float32) @ index.title_vectors(rows)
-        return total / max(1e-9, float(np.linalg.norm(total)))
+        return _unit(weights.astype(np.float32) @ index.title_vectors(rows))
 
     wanted, skilled = centroid(*evidence.line_of_work), centroid(*evidence.skills.best)
     return index.title_vectors(rows) @ (wanted + max(0.0, float(wanted @ skilled)) * skilled)
+
+
+def _by_skills(features: Features, built: Titles) -> Floats:
+    """For a user with no history: encoder cosines with the titles of the jobs that best match their skills."""
+    evidence, rows, (best, weights) = features.evidence, features.rows, features.evidence.skills.best
+    is_built, cosines = rows < len(built.codes), np.zeros(len(rows))
+    if len(evidence.history.rows) or not (len(best) and built.vectors.size and is_built.any()):
+        return cosines
+    # A job that was not open at the build has no vector.
+    has_vector = (best < len(built.codes)) & (evidence.query.index.columns.ends_at.take(best) > evidence.query.now)
+    centroid = _unit(weights[has_vector].astype(np.float32) @ built.vectors[built.codes[best[has_vector]]])
+    cosines[is_built] = built.vectors[built.codes[rows[is_built]]] @ centroid
+    # A list does not wait for a new job's title to be encoded. It gets the cosine of its rank by words.
+    by_words = features.to_occupation
+    cosines[~is_built] = np.interp(by_words[~is_built], np.sort(by_words[is_built]), np.sort(cosines[is_built]))
+    return cosines
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector / max(1e-9, float(np.linalg.norm(vector)))
 
 
 def _by_pay(features: Features) -> Floats:
