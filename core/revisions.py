@@ -14,6 +14,7 @@ PLACES = "places"
 PROJECTS = "projects"
 SYNONYMS = "synonyms"
 BUILDS = "builds"  # a live pointer, a model setting or an experiment
+LINKED_JOBS = "linked jobs"  # the value of JOBS up to which copies of adverts have been linked
 
 
 def advance(name: str) -> int:
@@ -27,6 +28,11 @@ def lock(name: str) -> None:
     _add(name, 0)
 
 
+def catch_up(name: str, value: int) -> None:
+    """For a counter that follows another, and never goes back. Call it inside a transaction."""
+    _add(name, max(0, value - _add(name, 0)))
+
+
 def _add(name: str, step: int) -> int:
     query = (
         "INSERT INTO accounts_revision (name, value) VALUES (%s, %s) "
@@ -37,5 +43,5 @@ def _add(name: str, step: int) -> int:
 
 def current() -> dict[str, int]:
     """Every counter, in one query."""
-    zeros = dict.fromkeys((VOCABULARY, JOBS, PLACES, PROJECTS, SYNONYMS, BUILDS), 0)
+    zeros = dict.fromkeys((VOCABULARY, JOBS, PLACES, PROJECTS, SYNONYMS, BUILDS, LINKED_JOBS), 0)
     return zeros | dict(sql.rows("SELECT name, value FROM accounts_revision"))

@@ -20,7 +20,7 @@ from core.records import fields
 from core.records.batch import BATCH_SIZE, Feed, Positioned, Record, RecordError, RecordValidator, SaveCounts
 from ingest.decimal_ids import check_decimal_ids, check_respelt_ids
 from ingest.errors import ErrorReport, IngestError
-from ingest.files import BadRow
+from ingest.files import BadRow, paging
 from ingest.files.source import open_source, scratch_file
 from ingest.importers import IMPORTERS, Importer, enabled_kinds
 from ingest.options import Options
@@ -68,7 +68,7 @@ def load(kind: str, files: Sequence[File], options: Options, progress: Progress,
     summary.changes = dict(jobs.changes)
     if jobs.overruled:
         summary.notes.append(f"Jobs that keep an admin's edits: {len(jobs.overruled):,}.")
-    if kind == "jobs" and summary.changed:
+    if kind == "jobs" and not options.dry_run:
         link_duplicates()
     return summary
 
@@ -125,6 +125,8 @@ class _Loader:
         self.skipped_ids: set[str] = set()  # a full feed does not lack these
         self.advice: list[str] = []
         self.incomplete_reasons: list[str] = []  # why the files may not be the whole feed
+        self.stated_total = 0  # the most records that a file says its feed has
+        self.has_last_page = False  # whether any file leaves unsaid that more follow
         self.latest_only = False  # whether a file holds only its latest records
         self.lifetime: timedelta | None = None  # of the present file's records
 
@@ -139,6 +141,8 @@ class _Loader:
             raise IngestError(f"{name}: {error}") from None
         except OSError as error:
             raise IngestError(f"{name}: {error.strerror or error}.") from None
+        self.stated_total = max(self.stated_total, paging.stated_total(reader.file.envelope))
+        self.has_last_page |= not paging.says_more(reader.file.envelope)
         self.summary.ignored_columns |= dict.fromkeys(reader.ignored)
         if source.encoding == "cp1252" and not encoding:  # nearly any bytes decode so
             self.summary.notes.append(f"{name} was read as Windows-1252. For another encoding, use --encoding.")
@@ -226,7 +230,11 @@ class _Loader:
             verdict = f"Invalid: {count}. Mend them, or store the others with --skip-invalid."
             raise IngestError("\n".join([*self.advice, verdict]))
         summary.notes += self.advice
+        if lack := self._missing_pages():
+            self.incomplete_reasons.append(lack)
         missing = self._missing_from(feed) if feed and self.options.full and not self.latest_only else []
+        if lack and self.options.full and not summary.spared:
+            summary.notes.append(lack)
         if self.options.dry_run:
             summary.withdrawn = len(missing)
             return summary
@@ -239,6 +247,13 @@ class _Loader:
             for name in self.importer.recommenders:
                 request_rebuild(name)
         return summary
+
+    def _missing_pages(self) -> str:
+        """How the feed says that it has pages that were not read, if it does."""
+        count, total = self.summary.valid + self.summary.invalid, self.stated_total
+        if total > count:
+            return f"The feed says that it has {total:,} {self.kind.name}, and only {count:,} were read."
+        return "" if self.has_last_page or total else "The feed says that it has more pages than were read."
 
     def _missing_from(self, feed: Feed) -> list[str]:
         """The listed ids that the files lack. Raises if the feed seems incomplete."""

@@ -25,6 +25,7 @@ from ingest.parsers.numbers import NumberParser, coordinate
 from ingest.paths import ABSENT, as_list, leaves, name_key, root_key, value_at
 from ingest.proposals import propose
 from ingest.publishers import Lookup
+from ingest.shared_ids import SharedIds
 from jobs.events import is_new_each_time
 
 Parser = Callable[[Any], Any]
@@ -56,6 +57,8 @@ class RecordReader:
         self._parsers: dict[str, Parser] = {}
         self._last_row: Row | BadRow | None = None
         self._job_ids = JobIds()
+        self._shared_ids = SharedIds()
+        self._amounts: Record = {}  # those of --set as they were typed, since a sign gives the currency
         self._nested: dict[str, str] = {}  # by field: a path into the object that its column holds
 
     @property
@@ -125,8 +128,10 @@ class RecordReader:
         if not record.get("id") and self.derives_ids:
             details = {name: cell for name, cell in zip(columns, cells, strict=False) if name in self._unread_fields}
             record["id"] = self._job_ids.make(self._parsed(record.copy()), published | details)
-        record |= published
+        record |= published | self._amounts
         self._interpret(record)
+        if self.file.format and self.file.header is None:
+            self._shared_ids.check(record)
         if self._kind.name == "events" and not (record.get("id") or record.get("at")) and is_new_each_time(record):
             # Each load would otherwise store it again.
             record["id"] = f"{self.source.digest}:{position}:{event_hash(record, self._kind)}"
@@ -266,6 +271,9 @@ class RecordReader:
                 self._kind.fields[field].rule(value)
         except Invalid as cause:
             raise IngestError(f"--set {field} {cause}.") from None
+        if parser and self._kind.fields[field].shape == "number":
+            self._amounts[field] = text
+            self._parsers = self._parsers | {field: parser}
         return value
 
     def _cells(self, fields: Collection[str]) -> Iterator[Any]:

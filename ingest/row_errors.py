@@ -15,16 +15,20 @@ _MAX_TITLE = 60
 def row_errors(
     name: str, reader: RecordReader, batch: Sequence[Positioned | BadRow], errors: Iterable[tuple[int, str, str]]
 ) -> Iterator[RowError]:
-    counts = Counter(row[0] for row in batch)
-    rows = {row[0]: row for row in batch}
+    counts = Counter(_key(row[0]) for row in batch)
+    rows = {_key(row[0]): row for row in batch}
     for position, field, cause in errors:
-        row = rows[position]
+        row = rows[_key(position)]
         if not isinstance(row, BadRow):
             reader.note_objects(row[1], [field])
         is_table = reader.file.header is not None
         number = position.row if isinstance(position, Line) else position * is_table
-        title = _short(_title(reader, row)) if counts[position] == 1 else ""
+        title = _short(_title(reader, row)) if counts[_key(position)] == 1 else ""
         yield RowError(name, f"{reader.file.unit} {position}", field, cause, number, title)
+
+
+def _key(position: int) -> tuple[int, int]:
+    return position, id(position) if isinstance(position, Line) else 0
 
 
 def _title(reader: RecordReader, row: Positioned | BadRow) -> Any:

@@ -10,6 +10,7 @@ from itertools import combinations
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
+from core import revisions
 from core.db import sql
 from core.db.retries import atomically
 from core.db.throttle import throttled_transaction
@@ -46,10 +47,41 @@ class _Member(NamedTuple):
 
 
 def link_duplicates() -> None:
-    """Gives the copies of an advert a `shared_advert`, and takes it from jobs that are copies no longer."""
+    """Gives the copies of an advert a `shared_advert`, and takes it from jobs that are copies no longer.
+
+    Copies share a title, so only the titles of jobs that have changed since the last call are looked at.
+    """
+    counters = revisions.current()
+    linked, latest = counters[revisions.LINKED_JOBS], counters[revisions.JOBS]
+    if linked < latest and _has_several_sources():
+        _link(_with_changed_titles(linked))
+        atomically(partial(revisions.catch_up, revisions.LINKED_JOBS, latest))
+
+
+def _has_several_sources() -> bool:
+    live = Job.objects.not_ended()
+    named = live.exclude(source="").values_list("source", flat=True)[:1]
+    is_mixed = bool(named) and live.exclude(source=named[0]).exists()
+    return is_mixed or live.exclude(shared_advert=None).exists()
+
+
+def _with_changed_titles(since: int) -> list[int]:
+    """The live jobs' keys, oldest first."""
+    changed = Job.objects.filter(revision__gt=since).order_by().values_list("title", flat=True).distinct()
+    titles = set(map(fold, changed))
+    rows = Job.objects.not_ended().order_by("pk").values_list("pk", "title")
+    pks: list[int] = []
+    last = 0
+    while batch := list(rows.filter(pk__gt=last)[:5_000]):
+        pks += [pk for pk, title in batch if fold(title) in titles]
+        last = batch[-1][0]
+    return pks
+
+
+def _link(pks: list[int]) -> None:
     pairs: list[tuple[float, int, int]] = []
     members: dict[int, set[_Member]] = defaultdict(set)  # by fingerprint
-    for copies in _read(_candidate_groups()):
+    for copies in _read(_candidate_groups(pks)):
         for advert, job, _ in copies:
             is_plain = job.advert == advert and job.shared_advert is None
             members[advert].add(_Member(job.pk, job.ref, job.source, is_plain))
@@ -60,7 +92,7 @@ def link_duplicates() -> None:
     wanted: dict[str, int] = {}
     for own, shared in _merged(pairs, members).items():
         wanted |= {job.ref: shared for job in members[own] if shared != own or not job.is_plain}
-    _store(wanted)
+    _store(wanted, pks)
 
 
 def _merged(pairs: list[tuple[float, int, int]], members: dict[int, set[_Member]]) -> dict[int, int]:
@@ -85,32 +117,26 @@ def _merged(pairs: list[tuple[float, int, int]], members: dict[int, set[_Member]
     return {advert: root(advert) for advert in members}
 
 
-def _store(wanted: dict[str, int]) -> None:
-    linked = Job.objects.not_ended().exclude(shared_advert=None)
-    stored = dict(linked.values_list("ref", "shared_advert"))
+def _store(wanted: dict[str, int], pks: list[int]) -> None:
+    linked = Job.objects.exclude(shared_advert=None).values_list("ref", "shared_advert")
+    stored = {ref: advert for batch in sql.chunks(pks, 5_000) for ref, advert in linked.filter(pk__in=batch)}
     changed = [ref for ref in stored.keys() | wanted.keys() if stored.get(ref) != wanted.get(ref)]
     for refs in sql.chunks(changed, 250):
         records = [{"id": ref, "shared_advert": wanted.get(ref)} for ref in refs]
         atomically(partial(save_jobs, records, create=False), throttled_transaction)
 
 
-def _candidate_groups() -> set[tuple[int, ...]]:
+def _candidate_groups(pks: list[int]) -> set[tuple[int, ...]]:
     """Jobs of several sources that share a title, and an address or else an employer and a town. Oldest first."""
-    live = Job.objects.not_ended()
-    named = live.exclude(source="").values_list("source", flat=True)[:1]
-    if not named or not live.exclude(source=named[0]).exists():
-        return set()
     groups: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    rows = live.order_by("pk").values_list("pk", "source", "title", "company", "location", "url")
-    last = 0
-    while batch := list(rows.filter(pk__gt=last)[:5_000]):
-        for pk, source, title, company, location, url in batch:
+    rows = Job.objects.order_by("pk").values_list("pk", "source", "title", "company", "location", "url")
+    for batch in sql.chunks(pks, 5_000):
+        for pk, source, title, company, location, url in rows.filter(pk__in=batch):
             member, folded = (pk, hash(source)), fold(title)
             if url:
                 groups[hash((folded, _plain_url(url)))].append(member)
             if company:
                 groups[hash((folded, _employer(company), _town(location)))].append(member)
-        last = batch[-1][0]
     mixed = (members for members in groups.values() if len({source for _, source in members}) > 1)
     return {tuple(pk for pk, _ in members) for members in mixed if len(members) <= MAX_GROUP}
 

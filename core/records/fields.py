@@ -173,7 +173,7 @@ def moment(value: Any) -> datetime:
     if at.tzinfo is None:
         at = at.replace(tzinfo=UTC)
     if at < EARLIEST:
-        raise Invalid(f"must not be before 1970, as {quoted(value)} is")
+        raise Invalid(f"must not be before 1970, as {quoted(at.date().isoformat())} is")
     # 9999-12-31 is a common way to write "never", and overflows when a zone is applied.
     if at >= LATEST:
         return LATEST

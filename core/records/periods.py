@@ -25,9 +25,11 @@ _ADVERBS = {
 }
 _PER = r"(?:/ ?|\b(?:per|an?|each|every|por|par|pro|al|ao|im) )"
 _NOT_A_LETTER = r"(?![^\W\d])"
+# A period may follow its amount with no "per", but not in "£26,000 day shifts".
+_BARE = r"^ ?(?=hour|hr|day|week|month|year|yr|annum)(?!\w+[ -](?:shift|time|night|cent|care|nurser|round|end|off))"
 _AFTER_AMOUNT = re.compile(
     "|".join(
-        rf"(?P<{name}>(?:^ ?(?=hour|hr|day|week|month|year|yr|annum)|{_PER})(?:{_NOUNS[name]}){_NOT_A_LETTER}"
+        rf"(?P<{name}>(?:{_BARE}|{_PER})(?:{_NOUNS[name]}){_NOT_A_LETTER}"
         rf"|(?<![^\W\d])(?<!paid )(?:{_ADVERBS[name]}){_NOT_A_LETTER})"
         for name in PERIODS_IN_A_YEAR
     ),

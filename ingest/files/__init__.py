@@ -1,6 +1,6 @@
 """Files as people save them, read as rows of named cells."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 # A position, the columns' names, and the cells. A plain tuple is the quickest to make.
@@ -8,9 +8,9 @@ Row = tuple[int, tuple[str, ...], Sequence[Any]]
 
 
 class Line(int):
-    """The line on which a CSV record starts, where line breaks in cells make that differ from its row."""
+    """The line on which a record starts. Each has its own object, since all of an XML feed may be on one line."""
 
-    row: int
+    row: int = 0  # of a CSV record, where line breaks in cells make that differ from its line
 
 
 class BadRow(NamedTuple):
@@ -34,3 +34,4 @@ class ParsedFile(NamedTuple):
     format: str = ""  # a publisher's, by name
     latest_only: bool = False  # it drops its older records, so one that it lacks may still be open
     next_page: Callable[[str], str] = lambda address: ""  # from this page's address; it may be relative
+    envelope: Mapping[str, Any] = {}  # what a JSON reply holds beside its records, once they have all been read

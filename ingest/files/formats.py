@@ -4,6 +4,7 @@ import re
 from contextlib import closing
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from ingest.columns import ColumnMapper
 from ingest.errors import IngestError
@@ -60,7 +61,9 @@ def _parse(source: Source, mapper: ColumnMapper) -> ParsedFile:
         return ParsedFile(partial(json_lines_rows, source, mapper), "line")
     if source.suffix in (".json", ".cv") or opening in ('{"', "[{", "[]"):
         following = partial(json_next_page, source, mapper)
-        return ParsedFile(partial(json_rows, source, mapper), "index", next_page=following)
+        envelope: dict[str, Any] = {}
+        rows = partial(json_rows, source, mapper, envelope)
+        return ParsedFile(rows, "index", next_page=following, envelope=envelope)
     return read_delimited(source, mapper)
 
 

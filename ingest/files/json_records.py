@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import chain
 from typing import IO, Any
 
 from core.records.fields import quoted
@@ -12,7 +11,6 @@ from ingest.errors import IngestError
 from ingest.files import BadRow, Row, Rows, linked_data, paging
 from ingest.files.json_stream import JsonStream
 from ingest.files.source import Source
-from ingest.paths import value_at
 from ingest.publishers.formats import GREENHOUSE, LEVER
 
 # Python and pandas write NaN for a missing value.
@@ -20,30 +18,31 @@ _DECODER = json.JSONDecoder(parse_constant=lambda word: None if word == "NaN" el
 _WRAPPERS = ("data", "results", "records", "items")
 
 
-def json_rows(source: Source, mapper: ColumnMapper) -> Rows:
+def json_rows(source: Source, mapper: ColumnMapper, envelope: dict[str, Any]) -> Rows:
+    """Fills `envelope`."""
     with source.text() as text:
         stream, count = _stream(text, mapper), 0
-        for item in chain.from_iterable(_unwrap(value, mapper) for value in stream):
-            yield _row(count, item, mapper.kind_name, source)
-            count += 1
-    total = value_at(stream.envelope, "meta.total")
+        for value in stream:
+            items = _unwrap(value, mapper)
+            for item in items:
+                yield _row(count, item, mapper.kind_name, source)
+                count += 1
+            if isinstance(value, dict) and items != [value]:
+                envelope.clear()
+                envelope.update(value)
+    envelope.update(stream.envelope)
+    total = paging.stated_total(envelope)
     # Greenhouse has no pages.
-    if mapper.options.full and mapper.format is GREENHOUSE and isinstance(total, int) and total > count:
+    if mapper.options.full and mapper.format is GREENHOUSE and total > count:
         raise IngestError(f"It holds {count:,} jobs, and says that there are {total:,}.")
 
 
 def json_next_page(source: Source, mapper: ColumnMapper, address: str) -> str:
-    count, envelope = 0, {}
-    with source.text() as text:
-        stream = _stream(text, mapper)
-        for value in stream:
-            items = _unwrap(value, mapper)
-            count += len(items)
-            if isinstance(value, dict) and items != [value]:
-                envelope = value
+    envelope: dict[str, Any] = {}
+    count = sum(1 for _ in json_rows(source, mapper, envelope))
     if mapper.format is LEVER:
         return paging.after_skipping(address, count)
-    return paging.named_in(stream.envelope or envelope)
+    return paging.named_in(envelope)
 
 
 def _stream(text: IO[str], mapper: ColumnMapper) -> JsonStream:

@@ -1,11 +1,28 @@
-"""Where the next page of a JSON reply is."""
+"""Where the next page of a JSON reply is, and whether it has one."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ingest.paths import value_at
 
 _NEXT = "next", "links.next", "links.next.href", "_links.next.href", "next_page_url", "paging.next", "meta.next"
+_SECTIONS = "", "meta.", "paging.", "pagination.", "meta.pagination."
+_TOTALS = "total", "total_count", "total_results", "total_jobs", "total_found", "count"
+_MORE = "has_more", "has_next", "has_next_page", "next", "next_page", "next_cursor", "next_page_token"
+
+
+def _values(envelope: Mapping[str, Any], names: tuple[str, ...]) -> Iterator[Any]:
+    return (value_at(dict(envelope), section + name) for section in _SECTIONS for name in names)
+
+
+def stated_total(envelope: Mapping[str, Any]) -> int:
+    """How many records it says that all its pages hold, or 0."""
+    return max((total for total in _values(envelope, _TOTALS) if type(total) is int), default=0)
+
+
+def says_more(envelope: Mapping[str, Any]) -> bool:
+    return any(value and isinstance(value, int | str) for value in _values(envelope, _MORE))
 
 
 def named_in(envelope: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 from core.records.markup import BLOCKS, FORMATTING
 from ingest import limits
 from ingest.errors import IngestError
-from ingest.files import ParsedFile, Rows
+from ingest.files import Line, ParsedFile, Rows
 from ingest.files.source import Source
 from ingest.files.xml_stream import XML_BASE, XmlStream, absolute, local_name
 from ingest.publishers.formats import ATOM, INDEED, RSS
@@ -91,7 +91,7 @@ def _rows(source: Source, record: str) -> Rows:
             _resolve_links(element, base)
             members = _members(element)
             limits.check_width(len(members))
-            yield line, tuple(members), list(members.values())
+            yield Line(line), tuple(members), list(members.values())
 
 
 def _next_link(source: Source, address: str) -> str:

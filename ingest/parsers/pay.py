@@ -12,7 +12,7 @@ from core.records.periods import period
 from ingest.parsers.numbers import is_missing, is_number
 from jobs.models import MAX_LINE
 from jobs.pay import currencies
-from jobs.pay.records import evident_period
+from jobs.pay.records import evident_period, salary_text, with_pay
 from jobs.pay.text import Pay, read_pay, says_unstated
 
 _CURRENCY = re.compile(currencies.PATTERN, re.IGNORECASE)
@@ -102,3 +102,19 @@ def settle_period(record: Record) -> None:
         with suppress(Invalid):
             if evident := evident_period(amount(top), currencies.currency(record.get("currency"))):
                 record["salary_period"] = evident
+    if not record.get("salary_period"):
+        _drop_if_foreign(record)
+
+
+def _drop_if_foreign(record: Record) -> None:
+    """The site's default period says nothing of pay in another currency."""
+    with suppress(Invalid):
+        pay = record | {"currency": currencies.currency(record["currency"]) if record.get("currency") else ""}
+        pay |= {end: amount(record[end]) for end in _ENDS if record.get(end)}
+        pay = with_pay(pay | {"salary": salary_text(record["salary"])}) if record.get("salary") else pay
+        has_figure = any(pay.get(end) for end in _ENDS)
+        if has_figure and not pay.get("salary_period") and pay["currency"] not in ("", settings.KINDRED_CURRENCY):
+            record.update(dict.fromkeys(_ENDS))
+            record["salary"] = Invalid(
+                f"is in {pay['currency']} and names no period. Give one with --set salary_period=…"
+            )

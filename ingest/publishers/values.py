@@ -4,10 +4,13 @@ import hashlib
 import html
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
+from core.records.fields import Invalid
 from core.records.markup import is_html, plain_text
-from ingest.parsers.numbers import is_number
+from core.records.periods import period_in
+from ingest.parsers.numbers import is_missing, is_number
 from ingest.paths import as_list, name_key, value_at
 
 _MAX_ID = 150  # leaves room for a source's name
@@ -24,6 +27,7 @@ _LEVELS = {
     "executive": "director executive",
 }
 _ADDRESS_PARTS = "addressLocality", "addressRegion", "addressCountry"
+_ALTERNATE = "alternate", "http://www.iana.org/assignments/relation/alternate"  # the same, by RFC 4287
 _MAX_PLACES = 10
 _MAX_SKILL_WORDS = 5
 
@@ -115,6 +119,21 @@ def from_cents(cents: Any) -> Any:
     return cents / 100 if isinstance(cents, int | float) else cents
 
 
+def named_period(label: Any) -> str | None:
+    """From a label such as "Hourly Pay Range"."""
+    with suppress(Invalid):
+        return period_in(f": {_text(label)[:200]}")
+    return _text(label)  # a period that Kindred lacks, which is reported
+
+
+def departments(names: Any) -> list[str]:
+    return [name for name in _texts(names) if name != "No Department"]
+
+
+def mailbox(address: Any) -> str:
+    return _text(address).removeprefix("mailto:")
+
+
 def unescaped(content: Any) -> Any:
     is_escaped = isinstance(content, str) and "<" not in content
     return html.unescape(content) if is_escaped else content
@@ -128,7 +147,7 @@ def rss_link(link: Any, guid: Any, is_permalink: Any) -> str:
 
 def atom_link(links: Any) -> str:
     objects = [link for link in as_list(links) if isinstance(link, dict)]
-    pages = [link for link in objects if link.get("rel", "alternate") == "alternate"]
+    pages = [link for link in objects if link.get("rel", "alternate") in _ALTERNATE]
     pages.sort(key=lambda link: "html" not in str(link.get("type", "html")))
     return _text(*(link.get("href") for link in pages))
 
@@ -139,7 +158,9 @@ def atom_title(title: Any, kind: Any) -> str:
 
 
 def atom_content(content: Any, kind: Any, summary: Any, summary_kind: Any) -> str:
-    if not _text(content):
+    # By RFC 4287, content of a media type that is neither text nor XML is in Base64.
+    is_binary = isinstance(kind, str) and "/" in kind and not (kind.startswith("text/") or kind.endswith("xml"))
+    if is_binary or not _text(content):
         content, kind = summary, summary_kind
     text = _text(content)
     if kind == "text" and is_html(text):  # it only speaks of tags
@@ -163,8 +184,14 @@ def _posting_place(location: Any) -> str:
     address = next(iter(as_list(address)), None)
     if not isinstance(address, dict):
         return _text(address, location)
-    city, region, country = map(address.get, _ADDRESS_PARTS)
+    parts = (_text(address.get(name)) for name in _ADDRESS_PARTS)
+    city, region, country = (None if _is_placeholder(part) else part for part in parts)
     return ", ".join(_texts(city, region)) or _text(location, country)
+
+
+def _is_placeholder(part: str) -> bool:
+    """Search engines want a whole address, so sites fill its gaps. NA is Namibia, or Naples."""
+    return part != "NA" and (is_missing(part) or part.lower() == "unavailable")
 
 
 def posting_skills(skills: Any) -> list[str]:

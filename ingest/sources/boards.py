@@ -10,7 +10,7 @@ from jobs.models import MAX_SOURCE_NAME
 _NAME = r"(?P<name>[\w.-]+)"
 _GREENHOUSE = "https://boards-api.greenhouse.io/v1/boards/{name}/jobs"
 _LEVER = "https://api{region}.lever.co/v0/postings/{name}"
-_GREENHOUSE_QUERY = {"content": "true"}  # without it, jobs have no description
+_GREENHOUSE_QUERY = {"content": "true", "pay_transparency": "true"}  # for descriptions, and for pay
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 
 

@@ -64,6 +64,12 @@ class Reply(NamedTuple):
     status: int
     headers: HTTPHeaderDict
 
+    @property
+    def is_framed(self) -> bool:
+        """Otherwise it ends when the connection does, and a broken connection looks the same."""
+        is_chunked = "chunked" in self.headers.get("Transfer-Encoding", "").lower()
+        return is_chunked or "Content-Length" in self.headers
+
 
 class Downloader:
     """For one fetch of a source. Its credentials are sent only to the origin of its address."""

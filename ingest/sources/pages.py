@@ -37,6 +37,7 @@ class _Page(NamedTuple):
     is_empty: bool
     next: str
     digest: str
+    has_marked_end: bool  # as XML and JSON have, and lines have not
 
 
 def fetch_pages(source: JobSource, options: Options, folder: Path, conditions: Mapping[str, str]) -> Fetched:
@@ -50,7 +51,7 @@ def fetch_pages(source: JobSource, options: Options, folder: Path, conditions: M
     validators = _validators(reply)
     if link := _feed_behind(path, reply):
         reply, validators = downloader.get(link, path, {}), {}
-    pages = [_read_page(path, reply, options, "The feed")]
+    pages = [_whole_page(downloader, path, reply, options, "The feed")]
     while pages[-1].next:
         page = _next_page(pages, downloader, folder, options)
         validators = {}  # the first page's say nothing of the others
@@ -70,10 +71,23 @@ def _next_page(pages: list[_Page], downloader: Downloader, folder: Path, options
     except IngestError as error:
         error.args = (f"{name}: {error}",)
         raise
-    page = _read_page(path, reply, options, name)
+    page = _whole_page(downloader, path, reply, options, name)
     if any(page.digest == earlier.digest for earlier in pages):
         raise IngestError(f"{name} repeats an earlier page, so the end of the feed cannot be found.")
     return page
+
+
+def _whole_page(downloader: Downloader, path: Path, reply: Reply, options: Options, name: str) -> _Page:
+    """Where nothing would show a cut at a line break, it is fetched twice, and the longer copy is kept."""
+    page = _read_page(path, reply, options, name)
+    if reply.is_framed or page.has_marked_end:
+        return page
+    second = path.with_suffix(".again")
+    reply = downloader.get(reply.address, second, {})
+    if second.stat().st_size <= path.stat().st_size:
+        return page
+    second.replace(path)
+    return _read_page(path, reply, options, name)
 
 
 def _read_page(path: Path, reply: Reply, options: Options, name: str) -> _Page:
@@ -88,7 +102,7 @@ def _read_page(path: Path, reply: Reply, options: Options, name: str) -> _Page:
     except IngestError as error:
         raise IngestError(f"{name}: {error}") from None
     following = resolved_link(reply.address, link) if link else ""
-    return _Page(file, parsed.format, is_empty, following, digest)
+    return _Page(file, parsed.format, is_empty, following, digest, parsed.has_end_tag or parsed.unit != "line")
 
 
 def _feed_behind(path: Path, reply: Reply) -> str:

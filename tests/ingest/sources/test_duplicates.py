@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 import pytest
 
+from jobs import duplicates
 from jobs.models import Job
 
 TEXT = (
@@ -129,3 +130,25 @@ def test_three_sources_and_a_repost_are_one_advert_and_loading_again_changes_not
     before = list(Job.objects.order_by("pk").values_list("revision"))
     load("other", NURSE | {"title": "Porter"})
     assert list(Job.objects.order_by("pk").values_list("revision"))[:4] == before
+
+
+def test_only_the_titles_that_changed_are_compared_again(load, monkeypatch):
+    cook = NURSE | {"id": "2", "title": "Cook"}
+    load("elm", NURSE, cook)
+    for _ in range(2):
+        load("board", NURSE | {"company": "Elm Care Ltd"})
+    read, copy = set(), duplicates._copy
+    monkeypatch.setattr(duplicates, "_copy", lambda job, tags: read.add(job.title) or copy(job, tags))
+    load("agency", cook | {"company": "Elm Care Ltd"})
+    assert read == {"Cook"}
+    assert adverts() == 2
+
+
+def test_a_load_that_changes_nothing_links_what_an_interrupted_one_left(load, monkeypatch):
+    load("elm", NURSE)
+    with monkeypatch.context() as patch:
+        patch.setattr("ingest.loading.link_duplicates", lambda: None)
+        load("board", NURSE | {"company": "Elm Care Ltd"})
+    assert adverts() == 2
+    load("board", NURSE | {"company": "Elm Care Ltd"})
+    assert adverts() == 1

@@ -268,7 +268,7 @@ def test_a_web_page_leads_to_its_feed_of_jobs_and_not_to_its_news(fetch, server,
     assert open_ids() == ["acme:1"]
 
 
-GREENHOUSE = "https://boards-api.greenhouse.io/v1/boards/acme/jobs?content=true"
+GREENHOUSE = "https://boards-api.greenhouse.io/v1/boards/acme/jobs?content=true&pay_transparency=true"
 
 
 @pytest.mark.parametrize(
@@ -297,3 +297,36 @@ def test_a_source_keeps_only_its_latest_runs(fetch, server, monkeypatch):
     monkeypatch.setattr("ingest.sources.runs.RUNS_KEPT", 2)
     made = [fetch(server.serve("/feed", json.dumps([]))).pk for _ in range(3)]
     assert sorted(JobSource.objects.get().runs.values_list("pk", flat=True)) == made[1:]
+
+
+def wrapped(ids, name="jobs", **envelope):
+    return json.dumps({name: json.loads(jobs_json(*ids))} | envelope)
+
+
+@pytest.mark.parametrize("name", ["jobs", "results"])
+@pytest.mark.parametrize(
+    "envelope",
+    [{"totalCount": 4}, {"pagination": {"total": 4}}, {"hasMore": True}, {"meta": {"next_cursor": "c3"}}, {"next": 2}],
+)
+def test_a_first_page_whose_next_cannot_be_found_closes_nothing(fetch, server, loaded, open_ids, name, envelope):
+    server.serve("/feed", wrapped([1, 2, 3], name, **envelope))
+    run = fetch()
+    assert run.status == "incomplete"
+    assert "The feed says that it has" in run.message
+    assert open_ids() == FOUR
+
+
+def test_pages_that_add_up_to_their_total_close_what_they_lack(fetch, server, loaded, open_ids):
+    server.serve("/feed", wrapped([1, 2], total=3, next="/more"))
+    server.serve("/more", wrapped([3], total=3, next=None))
+    assert fetch().status == "done"
+    assert open_ids() == FOUR[:3]
+
+
+@pytest.mark.parametrize(
+    ("replies", "left"), [((ROWS, ROWS + b"4,Post 4\n"), 4), ((ROWS + b"4,Post 4\n", ROWS), 4), ((ROWS, ROWS), 3)]
+)
+def test_lines_of_no_stated_length_are_fetched_twice(fetch, server, loaded, open_ids, replies, left):
+    server.serve("/feed", *(reply(body, Content_Length=None) for body in replies))
+    assert fetch().status == "done"
+    assert open_ids() == FOUR[:left]
