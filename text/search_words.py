@@ -12,7 +12,7 @@ MAX_TERM_BYTES = 40
 # A query need not match these. They are English, and the commonest of some other languages.
 STOP_WORDS = frozenset(
     """a an and as at by for from in near of on or the to with
-    de da do das dos del des du e el em en et la le les para por com con und fur im der die""".split()  # noqa: SIM905
+    de da do das dos del des du e el em en et la le les para por com con und fur im der die в для и на по""".split()  # noqa: SIM905
 )
 
 _SPACED = rf"(?:[^\W_{UNSPACED}]|[{LETTER}])"
@@ -31,6 +31,9 @@ _GENDERS = {
     "(?<=...eu)se": "r",
     "(?<=...t)rice": "eur",
 }
+# Hebrew's and Arabic's vowel points are optional, and so is the hamza on an alef.
+_POINTS = dict.fromkeys([*range(0x591, 0x5C8), 0x640, *range(0x64B, 0x653)]) | dict.fromkeys(map(ord, "آأإ"), 0x627)
+_ARABIC_AFFIX = re.compile("^ال(?=...)|(?<=...)ة$")  # the article, and the feminine ending
 _ASIDE = re.compile(r"[(\[【\uff08][^)\]】\uff09]*[)\]】\uff09]?|\s[-–—/]+\s|\|")
 _VERB_ENDING = re.compile("(?:e|er|ing)$")
 _GENDER = re.compile("|".join(f"({ending})$" for ending in _GENDERS))
@@ -58,6 +61,8 @@ def search_term(word: str) -> str:
 
     It goes no further, as a stemmer would: a programmer does not run programmes.
     """
+    if not word.isascii():
+        word = _ARABIC_AFFIX.sub("", word.translate(_POINTS)) or word
     term = stem(word) if word.isalpha() else word
     return clipped(_GENDER.sub(lambda ending: _MASCULINE[ending.lastindex or 0], term))
 

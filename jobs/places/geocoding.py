@@ -88,6 +88,11 @@ def geocode(location: str, *, home: str = "", country: str = "", familiar: Conta
     return next((found for found in map(_Reading.match, readings) if found.towns), match)
 
 
+def is_generic(word: str) -> bool:
+    """Whether it only qualifies a place's name, as "greater" and "area" do."""
+    return word in _GENERIC
+
+
 def _look_up(words: Sequence[str]) -> _Part | None:
     key = " ".join(words)
     named = () if _GENERIC.issuperset(words) else towns_named(key)

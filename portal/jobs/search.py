@@ -121,11 +121,12 @@ def _results(request: HttpRequest, service: JobSearchService, page: SearchPage, 
 def _cards(service: JobSearchService, page: SearchPage, list_id: UUID | None) -> list[Card]:
     jobs, state, near = job_summaries([hit.id for hit in page.hits]), service.state, service.filters.near
     own_skills = {*service.requester.skill_ids, *service.requester.given_skills}
-    cards = []
-    for job in (jobs[hit.id] for hit in page.hits if hit.id in jobs):
+    shown, cards = [jobs[hit.id] for hit in page.hits if hit.id in jobs], []
+    lacking = service.missing_skills(shown) if own_skills else [[] for _ in shown]
+    for job, missing in zip(shown, lacking, strict=True):
         matched = job.split_skills(own_skills, service.vocab)[0] if own_skills else ()
         distance_km = near.distance_km(job.point) if near else None
-        cards.append(card_of(job, state, list_id)._replace(matched=matched, distance_km=distance_km))
+        cards.append(card_of(job, state, list_id)._replace(matched=matched, missing=missing, distance_km=distance_km))
     return cards
 
 

@@ -12,6 +12,7 @@ from django.utils.functional import cached_property
 from core import revisions
 from jobs.filters import JobFilters, reach_of, salary_period
 from jobs.pay.comparison import yearly
+from jobs.rows import JobSummary
 from recommender.datasets.jobs import engine_filters
 from recommender.engine.jobs.data import ListRequest
 from recommender.engine.jobs.pipeline import JobRecommender
@@ -182,6 +183,11 @@ class JobSearchService:
         pieces = dict.fromkeys(" ".join(texts).split())
         found = (piece[start:stop] for piece in pieces for start, stop in matching_spans(piece, terms))
         return list(dict.fromkeys(found)) if terms else []
+
+    def missing_skills(self, jobs: Sequence[JobSummary]) -> list[list[str]]:
+        """For each of a page's jobs, the few that the requester lacks, of the skills that the page has in common."""
+        key_skills = self._recommender.searcher.key_skills([job.pk for job in jobs])
+        return [self._lists.missing_skills(job, key_skills) for job in jobs]
 
     def _ineligible(self, job_ids: set[int]) -> set[int]:
         overlay = self._lists.overlay

@@ -284,3 +284,23 @@ def test_each_card_has_its_own_buttons_with_or_without_a_sites_own_template(api,
     assert actions(reply) == shared
     assert len(set(shared)) == len(listed(reply)) >= 5
     assert "<i>Chef 0</i>" in reply.text
+
+
+def test_a_card_names_the_missing_skills_that_the_results_share(api, ada, client):
+    usual = [{"id": f"w{n}", "title": "Tinsmith", "company": f"Yard {n}", "skills": ["Brazing"]} for n in range(8)]
+    usual[0]["skills"] = ["Brazing", "Juggling"]
+    api.post("jobs/", usual)
+
+    cards = client.get("/jobs/", {"q": "tinsmith"}).context["cards"]
+
+    assert [card.missing for card in cards] == [["Brazing"]] * 8
+
+
+def test_a_town_with_no_jobs_leads_to_the_jobs_elsewhere(api, client):
+    guide = {"id": "guide", "title": "Guide", "description": "Lead our tours of Paris."}
+    api.post("jobs/", [guide, {"id": "nurse", "title": "Nurse", "location": "Leeds"}])
+
+    reply = client.get("/jobs/", {"q": "nurse in Paris"})
+
+    assert "Within 25 km of Paris, France" in words(reply)
+    assert listed(client.get(link(reply, "See 1 job without the filters"))) == ["nurse"]

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, top
+from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.retrieval.retriever import Evidence
 from recommender.engine.ragged import distinct, sum_by_group
 
@@ -21,16 +22,19 @@ _MIN_SHARE = 0.15  # of the line's jobs that ask for a key skill
 
 def key_skills(evidence: Evidence) -> list[int]:
     """The ids of the skills that many of those jobs ask for, and more than others do, the most telling first."""
-    rows, weights = _jobs(evidence)
+    return key_skills_of(evidence.query.index, *_jobs(evidence))
+
+
+def key_skills_of(index: JobIndex, rows: Ints, weights: Floats) -> list[int]:
     if not len(rows):
         return []
-    asked = evidence.query.index.skills.of(rows)
+    asked = index.skills.of(rows)
     skills, groups = distinct(asked.columns)
     shares = sum_by_group(groups, weights.take(asked.owners)) / weights.sum()
     common = (shares >= _MIN_SHARE).nonzero()[0]
     skills, shares = skills[common], shares[common]
     # Each skill's part of the KL divergence from the whole site. IDF is 1 more than the log of its rarity.
-    log_lifts = np.log(shares) + evidence.query.index.skill_idf(skills) - 1
+    log_lifts = np.log(shares) + index.skill_idf(skills) - 1
     scores = shares * np.maximum(log_lifts, _MIN_LOG_LIFT)
     best = top(scores, _KEY_SKILLS)
     return skills[best[scores[best] >= _MIN_SCORE * scores.max(initial=0)]].tolist()

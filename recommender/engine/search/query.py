@@ -13,6 +13,7 @@ from text.search_words import STOP_WORDS, derived_terms, is_unspaced, search_ter
 MAX_QUERY_WORDS = 32  # later words are passed over
 _QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]')
 _MIN_PREFIX, _MIN_CORRECTED, _MIN_FOR_ANY_WORD, _MIN_FOR_TWO_EDITS, _MIN_FOR_THREE_EDITS = 3, 4, 6, 8, 12  # letters
+_PARTICLES = frozenset("的の")  # "of" in Chinese and Japanese: a pair of characters with one need not match
 _MAX_COMPLETIONS = 8
 _MAX_UNSPACED_COMPLETIONS = 200
 # A word that the site has is taken for a slip or a prefix only if the other is so many times as common.
@@ -61,6 +62,12 @@ def tokens_of(text: str) -> list[Token]:
         elif words := search_words(part)[:MAX_QUERY_WORDS]:
             tokens.append(Token(" ".join(words), is_quoted=True))
     return tokens[:MAX_QUERY_WORDS]
+
+
+def overlaps(first: Token, second: Token) -> bool:
+    """Whether they are neighbouring pairs of one run of characters."""
+    are_pairs = all(len(word) == 2 and is_unspaced(word) and not is_quoted for word, is_quoted in (first, second))
+    return are_pairs and first.text[1] == second.text[0]
 
 
 def written(tokens: Sequence[Token]) -> str:
@@ -141,7 +148,7 @@ class QueryParser:
         for token in tokens:
             pair = [*joined[-1:], token]
             spaced, solid = " ".join(word for word, _ in pair), "".join(word for word, _ in pair)
-            if self._may_join(pair) and self._count(solid) > self._count(spaced):
+            if self._may_join(pair) and self._solid_count(solid) > self._count(spaced):
                 joined[-1] = Token(solid)
             else:
                 joined.append(token)
@@ -153,7 +160,11 @@ class QueryParser:
         first, second = (word for word, _ in pair)
         if second in STOP_WORDS or (first in STOP_WORDS and first != "e") or (first + second).isdigit():
             return False
-        return self._index.word(search_term(first + second)).documents > 0
+        return self._index.word(search_term(first + second)).documents > 0 or bool(self._other_forms(first + second))
+
+    def _solid_count(self, word: str) -> int:
+        """A site that has only "bookkeeping" writes "book keeper" as one word too."""
+        return self._count(word) or len(self._other_forms(word))
 
     def _splits(self, word: str) -> Iterator[str]:
         """The ways in which the site writes the word as two."""
@@ -229,7 +240,7 @@ class QueryParser:
             ends_a_run = words and is_unspaced(last) and words[-1].endswith(last)
             return Clause((_phrase(" ".join(words) if ends_a_run else text),), text, is_quoted=True)
         phrase = _phrase(text)
-        if text in STOP_WORDS:
+        if text in STOP_WORDS or (len(text) == 2 and not _PARTICLES.isdisjoint(text)):
             return Clause((phrase,), text, is_required=False)
         if len(tokens) > 1:
             return Clause((phrase, _phrase(text.replace(" ", ""))), text)

@@ -24,6 +24,7 @@ TITLES = {
     "korean": ("웹디자이너 채용", ""),
     "java": ("Desenvolvedor Java Sênior", ""),
     "german": ("Verkäufer", ""),
+    "arabic": ("المُحَاسِب", ""),
 }
 
 
@@ -45,6 +46,7 @@ def test_titles_are_found_however_they_are_typed(board):
         "desenvolvedora java": ["java"],
         "desenvolvedor senior": ["java"],
         "Verkäuferin": ["german"],
+        "محاسبة": ["arabic"],
     }
 
     assert {query: board.exact(query) for query in expected} == expected
@@ -159,3 +161,91 @@ def test_parameter_stands_in_place_of_the_querys_words_for_it(nurses):
     reply = nurses.search("nurse in leeds", location="York")
 
     assert (reply["filters"], reply["results"][0]["id"], reply["total"]) == ({}, "york", 1)
+
+
+def read(board, query):
+    reply = board.search(query)
+    return reply["filters"], reply["words"]
+
+
+def test_words_that_only_ask_for_work_are_passed_over(nurses):
+    nurses.add(job("ad", "Jobs in Catering"), job("clerk", "Clerk", "Public works, social events and a career."))
+    part_time = {"employment_type": ["Part Time"]}
+    expected = {
+        "I am looking for a job as a nurse": ({}, "nurse"),
+        "i want to work as a nurse": ({}, "nurse"),
+        "jobs in payroll": ({}, "payroll"),
+        "part time work": (part_time, ""),
+        "part-timers": (part_time, ""),
+        "work in Hull": ({"location": ["Hull"]}, ""),
+    }
+    expected |= {query: ({}, query) for query in ("social work", "clerk of works", "careers coach", "work planner")}
+
+    assert {query: read(nurses, query) for query in expected} == expected
+
+
+def test_place_takes_no_words_but_its_own(nurses):
+    expected = {
+        "nurse in Bradford part time": ({"near": ["Bradford"], "employment_type": ["Part Time"]}, "nurse"),
+        "nurse in Bradford night shift": ({"near": ["Bradford"]}, "nurse night shift"),
+        "nurse in Leeds night shift": ({"location": ["Leeds"]}, "nurse night shift"),
+        "nurse in intensive care Leeds": ({"location": ["Leeds"]}, "nurse in intensive care"),
+        "nurse in central Leeds": ({"near": ["Central Leeds"]}, "nurse"),
+        "nurse in York, UK": ({"near": ["York Uk"]}, "nurse"),
+        "nurse in Leeds, West Yorkshire": ({"near": ["Leeds West Yorkshire"]}, "nurse"),
+        "nurse in Leeds or York": ({"near": ["Leeds Or York"]}, "nurse"),
+    }
+
+    assert {query: read(nurses, query) for query in expected} == expected
+
+
+def test_town_with_no_jobs_is_a_place_unless_it_is_meant_as_a_word(unbuilt):
+    unbuilt.api.post("skills/", {"name": "Rust"})
+    unbuilt.add(
+        job("nurse", "Nurse", location="Leeds"),
+        job("guide", "Guide", "Lead our tours of Paris.", location="Leeds"),
+        job("tester", "Tester", skills=["Rust"], location="Leeds"),
+    )
+
+    assert read(unbuilt, "nurse in Paris") == ({"near": ["Paris"]}, "nurse")
+    assert unbuilt.exact("guide in Paris") == ["guide"]
+    assert unbuilt.search("developer in Rust")["filters"] == {}
+
+
+def test_word_for_a_workplace_stays_in_the_name_of_a_skill(unbuilt):
+    unbuilt.add(job("cloud", "Engineer", skills=["Hybrid Cloud"], workplace="onsite"), job("other", "Engineer"))
+
+    assert unbuilt.exact("hybrid cloud engineer") == ["cloud"]
+    assert read(unbuilt, "hybrid engineer") == ({"workplace": ["hybrid"]}, "engineer")
+
+
+def test_filter_is_cut_out_of_a_script_without_spaces(board):
+    board.add(
+        job("beijing", "软件工程师", location="北京", employment_type=["全职"]),
+        job("shanghai", "软件工程师", location="上海", employment_type=["兼职"]),
+    )
+    expected = dict.fromkeys(("北京工程师", "北京的工程师", "工程师全职", "北京工程师招聘", "北京师"), "beijing")
+    expected |= dict.fromkeys(("兼职工程师", "上海兼职软件工程师"), "shanghai")
+
+    assert {query: " ".join(board.exact(query)) for query in expected} == expected
+    assert read(board, "北京工程师") == ({"location": ["北京"]}, "工程师")
+
+
+def test_spaces_do_not_matter_in_a_compound_or_round_an_ampersand(unbuilt):
+    unbuilt.add(job("books", "Bookkeeping Clerk"), job("store", "Store Keeper"), job("food", "F&B Manager"))
+
+    assert unbuilt.exact("book keeper") == unbuilt.exact("bookkeeper") == ["books"]
+    assert unbuilt.exact("f & b manager") == ["food"]
+
+
+def test_end_of_a_query_is_completed_after_a_filters_words(nurses):
+    expected = {
+        "nurse in Yo": ["nurse in York"],
+        "nurse near Rea": ["nurse near Reading"],
+        "part time sta": ["part time Staff Nurse"],
+        "tutor sta": [],
+    }
+
+    replies = {typed: nurses.api.get("completions/", q=typed)["results"] for typed in expected}
+
+    assert {typed: [each["text"] for each in results] for typed, results in replies.items()} == expected

@@ -42,8 +42,9 @@ class Completer:
     def _jobs_with(self, skill_id: int) -> int:
         return int(self._is_open.take(self._skills.postings(np.array([skill_id]))).sum())
 
-    def _complete(self, typed: str, limit: int) -> list[Completion]:
-        found = (completion for kind in self._sources for completion in self._of_kind(kind, typed, limit))
+    def _complete(self, typed: str, limit: int, kinds: tuple[str, ...]) -> list[Completion]:
+        wanted = (kind for kind in self._sources if kind in kinds)
+        found = (completion for kind in wanted for completion in self._of_kind(kind, typed, limit))
         return sorted(found, key=lambda completion: -completion.weight)[:limit]
 
     def _of_kind(self, kind: str, typed: str, limit: int) -> Iterator[Completion]:

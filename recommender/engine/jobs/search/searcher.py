@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -12,6 +12,7 @@ import numpy as np
 from recommender.engine.arrays import Ints, Mask
 from recommender.engine.jobs.data import Filters, JobTable, ListRequest
 from recommender.engine.jobs.index.jobs import JobIndex
+from recommender.engine.jobs.line_of_work import key_skills_of
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.search.catalogue import JobCatalogue
 from recommender.engine.jobs.search.completions import Completer
@@ -46,6 +47,11 @@ class JobSearcher:
         """Of a text that is all words, such as a wanted title."""
         parser = QueryParser(self.index, synonyms or Synonyms.built_in())
         return Matches(self.index, parser.parse(parser.corrected(tokens_of(text))), config)
+
+    def key_skills(self, job_ids: Sequence[int]) -> list[int]:
+        """Those that set these jobs apart, the most telling first."""
+        rows = self.jobs.known_rows(job_ids)
+        return key_skills_of(self.jobs, rows, np.ones(len(rows)))
 
     def completer(self) -> Completer:
         """Of the jobs that will still be open when it is next made."""
