@@ -163,6 +163,9 @@ class FilterReader:
 
     def _stays_words(self, tokens: Sequence[Token], span: Found, found: list[Found]) -> bool:
         """As in "contract manager" and "job coach": titles have the words, and mostly fail the filter."""
+        for phrase in self._parser.phrases_with_synonyms(tokens):
+            if phrase.start <= span.start and span.stop <= phrase.stop and len(phrase) > span.stop - span.start:
+                return True
         others = [other for other in found if other != span]
         rest, own = _without(tokens, others), tokens[span.start : span.stop]
         if len(rest) == len(own):

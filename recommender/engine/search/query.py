@@ -91,8 +91,17 @@ class QueryParser:
 
     def corrected(self, tokens: Sequence[Token], keep: Container[Token] = ()) -> list[Token]:
         """With slips mended, prefixes of no other use completed, and compounds as the site mostly writes them."""
-        mended = ([token] if token in keep else self._mended(token) for token in self._joined(tokens))
+        tokens = self._joined(tokens)
+        known = {tokens[at] for span in self.phrases_with_synonyms(tokens) for at in span}
+        mended = ([token] if token in keep or token in known else self._mended(token) for token in tokens)
         return self._joined(list(chain.from_iterable(mended)))
+
+    def phrases_with_synonyms(self, tokens: Sequence[Token]) -> Iterator[range]:
+        """Where several words have one together. They are meant as they stand."""
+        terms = [search_term(token.text) for token in tokens]
+        for start in range(len(terms)):
+            stops = range(start + 2, min(start + MAX_WORDS, len(terms)) + 1)
+            yield from (range(start, stop) for stop in stops if self._synonyms.of(tuple(terms[start:stop])))
 
     def parse(self, tokens: Sequence[Token]) -> ParsedQuery:
         """Of corrected tokens."""

@@ -249,3 +249,12 @@ def test_end_of_a_query_is_completed_after_a_filters_words(nurses):
     replies = {typed: nurses.api.get("completions/", q=typed)["results"] for typed in expected}
 
     assert {typed: [each["text"] for each in results] for typed, results in replies.items()} == expected
+
+
+@pytest.mark.parametrize("phrase", ["remote hands", "odd job man", "rack tecnician", "rac monkey"])
+def test_admins_phrase_is_neither_corrected_nor_made_a_filter(unbuilt, phrase):
+    unbuilt.add(job("a", "Server Engineer"), job("b", "Racing Technician", workplace="remote"))
+    SynonymGroup.objects.create(phrases=[phrase, "server engineer"])
+    revisions.advance(revisions.SYNONYMS)
+
+    assert unbuilt.exact(phrase) == ["a"]
