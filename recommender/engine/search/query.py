@@ -140,7 +140,7 @@ class QueryParser:
 
     def _wordings_of_pairs(self, tokens: Sequence[Token]) -> dict[int, str]:
         """By token, for two that have a synonym together: "biz dev" is not about developers."""
-        wordings = {}
+        wordings: dict[int, str] = {}
         for start, pair in enumerate(pairwise(tokens)):
             text = " ".join(token.text for token in pair)
             others = {} if any(token.is_quoted for token in pair) else self._synonyms.of(_phrase(text))
