@@ -37,7 +37,7 @@ def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpRe
     if too_many := ratelimit.consume_or_429(request, action="mark", user=user):
         return too_many
     job = find_job(request, ref)
-    card = card_of(job, job_state(user.pk), list_id_of(request))
+    card = card_of(job, job_state(user.pk), list_id_of(request)).seen_by(user)
     reason = request.POST.get("reason", "")
     if reason and reason not in Event.Reason.values:
         raise BadRequest("That is no reason for dismissing a job.")
@@ -49,6 +49,8 @@ def mark(request: HttpRequest, user: User, kind: Event.Kind, ref: str) -> HttpRe
         marked = card._replace(dismissed=False, dismissed_for="")
     if marked != card:
         record_event(user, kind, job, reason=reason, list_id=card.list_id)
+        if reason == Event.Reason.EMPLOYER:
+            user.refresh_from_db(fields=["hidden_companies"])
     here = return_url(request, job.get_absolute_url())
     context = {"card": marked, "here": here}
     if is_partial(request):

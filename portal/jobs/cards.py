@@ -6,7 +6,11 @@ from operator import or_
 from typing import NamedTuple
 from uuid import UUID
 
+from accounts.models import User
+from core.work import Workplace
+from jobs.filters import company_key
 from jobs.models import Event, Job
+from jobs.pay.comparison import comparable_pay
 from jobs.rows import JobSummary, job_summaries
 from portal.skills.profile import Profile
 from recommender.engine.jobs.data import Miss
@@ -29,6 +33,7 @@ class Card(NamedTuple):
     misses: Sequence[str] = ()  # of the person's preferences
     divider: str = ""  # on the first card that does not fit: in what it and the rest differ
     dismissed_for: str = ""  # an `Event.Reason`
+    dismiss_reasons: Sequence[Event.Reason] = ()  # to offer
     marked_title: str = ""  # HTML, with a search's matching words marked
     marked_company: str = ""
     snippets: Sequence[tuple[str, str]] = ()  # where else a search matches, and the HTML of the match
@@ -38,16 +43,26 @@ class Card(NamedTuple):
         """For the ids of its buttons. A template would write a number as people read it."""
         return str(self.job.pk)
 
-    @property
-    def dismiss_reasons(self) -> list[Event.Reason]:
-        """Those that could change the next list."""
-        job = self.job
-        stated = {
-            Event.Reason.EMPLOYER: job.company,
-            Event.Reason.PLACE: job.location,
-            Event.Reason.PAY: job.salary_min or job.salary_max,
+    def seen_by(self, user: User) -> "Card":
+        """With the reasons that could change their next list, and without their own if it no longer does."""
+        offered = _reasons_with_effect(self.job, user)
+        holds = self.dismissed_for in offered
+        if self.dismissed_for == Event.Reason.EMPLOYER:
+            holds = company_key(self.job.company) in map(company_key, user.hidden_companies)
+        return self._replace(dismiss_reasons=offered, dismissed_for=self.dismissed_for if holds else "")
+
+
+def _reasons_with_effect(job: Job | JobSummary, user: User) -> list[Event.Reason]:
+    level, workplace = (job.level_key, job.workplace_key) if isinstance(job, Job) else (job.level, job.workplace)
+    effects: dict[Event.Reason, object] = {Event.Reason.EMPLOYER: job.company}
+    if user.personalise:
+        effects |= {
+            Event.Reason.KIND: True,
+            Event.Reason.LEVEL: level and level != user.level,
+            Event.Reason.PLACE: job.location and workplace != Workplace.REMOTE,
+            Event.Reason.PAY: comparable_pay(job),
         }
-        return [reason for reason in Event.Reason if stated.get(reason, True)]
+    return [reason for reason, has_effect in effects.items() if has_effect]
 
 
 def card_of(job: Job | JobSummary, state: JobState, list_id: UUID | None = None) -> Card:

@@ -20,7 +20,7 @@ from core.records import fields
 from core.records.batch import InvalidRecords
 from portal.skills.board import SuggestionBoard
 from portal.skills.profile import Profile, UserProfile, profile_of
-from portal.skills.typed import split_skills
+from portal.skills.typed import split_skills, split_typed
 from portal.visitors import is_partial, signed_in
 from recommender.serving.jobs import JobService
 from skills import vocabulary
@@ -128,7 +128,7 @@ def _apply(request: HttpRequest, profile: Profile, board: SuggestionBoard, actio
     elif title := action.of("job_title"):
         board.title, board.skipped = title, []
         with suppress(InvalidRecords):  # too long once it is folded, and so no title
-            profile.prefer({"titles": [*profile.preferences().titles, title][-MAX_TITLES:]})
+            profile.prefer({"titles": [*profile.preferences().titles, *split_typed(title)][-MAX_TITLES:]})
     elif title := action.of("drop_title"):
         profile.prefer({"titles": [kept for kept in profile.preferences().titles if kept != title]})
         return {"dropped": True}

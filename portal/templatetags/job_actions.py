@@ -9,6 +9,7 @@ from django import template
 from django.conf import settings
 from django.utils.safestring import SafeString
 
+from accounts.models import User
 from portal.jobs.cards import Card
 from portal.templatetags.job_facts import quoted_ref
 
@@ -16,6 +17,11 @@ register = template.Library()
 
 _ACTIONS, _ORIGIN = "portal/jobs/_actions.html", "portal/jobs/_origin.html"
 _ANY_JOB: Any = SimpleNamespace(pk=token_hex(16), ref=token_hex(16))  # no text on a page can hold these
+
+
+@register.filter
+def seen_by(card: Card, user: User) -> Card:
+    return card.seen_by(user)
 
 
 @register.simple_tag(takes_context=True)

@@ -1,6 +1,6 @@
 """The inspector: one user's list from every model, and why a job is not on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django import forms
@@ -10,11 +10,13 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminTextInputWidget
+from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
 from accounts.models import User
+from core.work import Level, Workplace
 from jobs.filters import JobFilters
 from jobs.models import Event, Job
+from jobs.places.fields import MAX_RADIUS_KM
 from jobs.rows import job_summaries
 from recommender.builds.kinds import enabled_recommenders
 from recommender.engine.jobs.build import MODELS
@@ -49,10 +51,26 @@ def _text(label: Any, *, required: bool = False) -> forms.CharField:
     return forms.CharField(label=label, required=required, max_length=254, widget=UnfoldAdminTextInputWidget)
 
 
+def _choice(label: Any, choices: Iterable[tuple[str, Any]]) -> forms.ChoiceField:
+    options = [("", _("Any")), *choices]
+    return forms.ChoiceField(label=label, required=False, choices=options, widget=UnfoldAdminSelectWidget)
+
+
 class InspectorForm(forms.Form):
     user = _text(_("User's id or email address"), required=True)
     job = _text(_("A job's id, to ask about"))
     location = _text(_("Filter: location"))
+    near = _text(_("Filter: near this place"))
+    radius_km = forms.FloatField(
+        label=_("Filter: within (km)"),
+        required=False,
+        min_value=0,
+        max_value=MAX_RADIUS_KM,
+        widget=UnfoldAdminIntegerFieldWidget,
+    )
+    level = _choice(_("Filter: level"), Level.choices)
+    workplace = _choice(_("Filter: workplace"), Workplace.choices)
+    company = _text(_("Filter: company"))
     category = _text(_("Filter: category"))
     employment_type = _text(_("Filter: employment type"))
     salary_min = forms.FloatField(

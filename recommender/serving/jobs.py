@@ -12,6 +12,7 @@ from django.utils.functional import cached_property
 from core import revisions
 from jobs.filters import JobFilters
 from jobs.models import Job, open_at, satisfies
+from jobs.pay.comparison import currency_of, has_pay
 from jobs.places.geometry import Point, nearest_km
 from jobs.rows import JobSummary, job_summaries, user_events
 from recommender.builds.live import arm_live, live
@@ -49,7 +50,8 @@ class JobResult(NamedTuple):
     distance_km: float | None = None  # from the places that were asked for
 
     def as_record(self) -> dict[str, object]:
-        """As the API and `export` give it."""
+        """As the API and `export` give it. As on a card, pay that cannot be believed is left out."""
+        is_paid = has_pay(self.job)
         return {
             "id": self.job.ref,
             "title": self.job.title,
@@ -59,10 +61,10 @@ class JobResult(NamedTuple):
             "workplace": self.job.workplace or None,
             "level": self.job.level or None,
             "employment_type": self.job.employment_types,
-            "salary_min": self.job.salary_min,
-            "salary_max": self.job.salary_max,
+            "salary_min": self.job.salary_min if is_paid else None,
+            "salary_max": self.job.salary_max if is_paid else None,
             "salary_period": self.job.salary_period,
-            "currency": self.job.currency,
+            "currency": currency_of(self.job),
             "url": self.job.url,
             "posted_at": self.job.posted_at,
             "attributes": orjson.loads(self.job.attributes),
@@ -209,7 +211,7 @@ class JobService:
         """The titles and the level that the requester's line of work suggests."""
         job_ids, level = self.recommender.suggestions(self.user, self._request(1), self.settings)
         jobs = job_summaries(job_ids)
-        wanted = set(map(fold, self.user.titles))
+        wanted = set(map(fold, self.requester.in_force.titles))
         titles = (plain_title(jobs[pk].title) for pk in job_ids if pk in jobs)
         others = (title for title in titles if title and fold(title) not in wanted)
         names = tuple(capwords(title) if title.isupper() else title for title in others)

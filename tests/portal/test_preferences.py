@@ -151,3 +151,107 @@ def test_the_inspector_explains_each_rule(api, market, client):
     assert "It follows the jobs that fit, and the user is told: Not near your places." in verdict("boss/1")
     assert "It was moved down for variety" in verdict("royal/2")
     assert "outside their line of work" in verdict("van/0")
+
+
+@pytest.mark.parametrize(
+    ("filters", "passes"),
+    [
+        ({"near": "York"}, False),
+        ({"near": "York", "radius_km": 50}, True),
+        ({"near": "91,0"}, False),
+        ({"level": "entry"}, False),
+        ({"workplace": "remote"}, False),
+        ({"company": "boss firm 0", "level": "manager"}, True),
+    ],
+)
+def test_the_inspector_takes_the_filters_of_a_list(api, market, client, filters, passes):
+    api.post("users/", {"id": "ann", "skills": SOFT})
+    client.force_login(User.objects.create_superuser("root@example.org", PASSWORD))
+
+    page = words(client.get("/admin/builds/recommender/inspector/", {"user": "ann", "job": "boss/0", **filters}))
+
+    assert ("Ranked" in page, "Filtered out." in page) == (passes, not passes)
+
+
+def test_going_back_and_saving_again_keeps_a_typed_place(api, market, page):
+    user = make_member(api, skills=BOOKS)
+    sign_in(page)
+    page.goto(WORK)
+    page.get_by_label("Somewhere else").fill("Leeds")
+    page.get_by_role("button", name="See my jobs").click()
+    page.wait_for_url("/")
+
+    page.go_back()
+    page.get_by_label("Hybrid").check()
+    page.get_by_role("button", name="See my jobs").click()
+    page.wait_for_url("/")
+
+    user.refresh_from_db()
+    assert (user.locations, user.workplaces) == (["Leeds"], ["hybrid"])
+
+
+def test_titles_typed_together_in_onboarding_are_parted(api, market, client):
+    user = member(api, client, BOOKS)
+
+    client.post("/onboarding/", {"job_title": "cashier, forklift driver"})
+
+    user.refresh_from_db()
+    assert user.titles == ["cashier", "forklift driver"]
+
+
+def test_a_wanted_title_is_not_suggested_again(api, client):
+    api.post("jobs/", [{"id": f"j{n}", "title": "Senior Accountant", "company": f"Firm {n}"} for n in range(3)])
+    user = member(api, client, BOOKS)
+    api.post("users/", {"id": user.ref, "titles": ["senior accountant"], "level": "senior"})
+
+    assert re.findall(r'name="titles" value="(.*?)"', client.get(WORK).text) == ["senior accountant"]
+
+
+def test_the_form_promises_no_order_with_personalisation_off(api, market, client):
+    member(api, client, BOOKS)
+    assert "lead your list" in words(client.get(WORK))
+
+    client.post("/accounts/personalise/", {})
+
+    page = words(client.get(WORK))
+    assert "only hidden employers change your list" in page
+    assert "lead your list" not in page
+
+
+def reasons_offered(page):
+    return re.findall(r'name="reason" value="(\w+)"', page.text)
+
+
+@pytest.mark.parametrize(
+    ("job", "profile", "offered"),
+    [
+        ({}, {}, ["employer", "kind", "level", "place", "pay"]),
+        ({"workplace": "remote"}, {}, ["employer", "kind", "level", "pay"]),
+        ({"currency": "EUR"}, {}, ["employer", "kind", "level", "place"]),
+        ({}, {"level": "senior"}, ["employer", "kind", "place", "pay"]),
+        ({}, {"personalise": False}, ["employer"]),
+    ],
+)
+def test_only_reasons_that_change_the_list_are_offered(api, client, job, profile, offered):
+    pay = {"salary_min": 40_000, "salary_period": "year"}
+    api.post("jobs/", {"id": "j", "title": "Senior Clerk", "company": "Acme", "location": "Leeds", **pay, **job})
+    api.post("users/", {"id": member(api, client, BOOKS).ref, **profile})
+
+    assert reasons_offered(client.post("/job/dismiss/j/", {"next": "/"}, follow=True)) == offered
+    assert reasons_offered(client.get("/my-jobs/hidden/")) == offered
+    assert reasons_offered(client.get("/jobs/j/")) == offered
+
+
+def test_an_employer_that_was_shown_again_is_not_called_hidden_and_can_be_hidden_again(api, market, client):
+    member(api, client, AGENCY_SKILLS)
+    claim = "So are the other jobs of Royal Agency."
+    client.post("/job/dismiss/royal/0/", {"reason": "employer"})
+    client.post(WORK, {}, follow=True)
+
+    hidden = client.get("/my-jobs/hidden/")
+    assert claim not in words(hidden)
+    assert "employer" in reasons_offered(hidden)
+
+    page = client.post("/job/dismiss/royal/0/", {"reason": "employer", "next": "/"}, follow=True)
+    assert claim in words(page)
+    assert "royal" not in lines_of(listed(page))

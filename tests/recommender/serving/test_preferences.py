@@ -281,3 +281,13 @@ def test_preferences_come_from_a_file(api, tmp_path):
         "hidden_companies": ["Acme, Inc."],
     }.items() <= api.get("users/ann/").items()
     assert {"level": "", "salary_min": None}.items() <= api.get("users/bob/").items()
+
+
+def test_a_result_has_the_pay_that_a_card_would_show(api, settings):
+    settings.KINDRED_CURRENCY = "GBP"
+    pay = {"own": {"salary_max": 3_000}, "euros": {"salary_max": 2_000, "currency": "EUR"}, "token": {"salary_max": 1}}
+    api.post("jobs/", [{"id": ref, "title": ref, "salary_period": "month", **more} for ref, more in pay.items()])
+
+    shown = {job["id"]: (job["salary_max"], job["currency"]) for job in api.recommend("jobs")}
+
+    assert shown == {"own": (3_000, "GBP"), "euros": (2_000, "EUR"), "token": (None, "GBP")}
