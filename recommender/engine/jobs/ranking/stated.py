@@ -3,6 +3,7 @@
 import numpy as np
 
 from recommender.engine.arrays import Floats, Ints
+from recommender.engine.jobs.data import Level
 from recommender.engine.jobs.features.blocks import Features
 from recommender.engine.jobs.index.terms import field_weights
 from recommender.engine.jobs.retrieval.retriever import Evidence
@@ -14,14 +15,15 @@ _CONTENT_FIELDS = field_weights(skills=0.7, text=0.5)
 # A job that starts far above the lowest pay that a user would take is likely to be beyond them.
 _FAIR_RAISE, _MAX_EXCESS = 1.25, 2.0
 _OVERPAID, _UNSTATED_PAY = 1.4, 0.4
-_PAY_WEIGHT_WITHOUT_TITLES, _COLD_START_WEIGHT = 3.0, 6.0
+_PAY_WEIGHT_WITHOUT_TITLES, _COLD_START_WEIGHT, _MANAGER_WEIGHT = 3.0, 6.0, 2.0
 
 
 def stated_scores(features: Features, built: Titles) -> Floats:
     """In log odds, for each candidate. `built` has the titles of the build's jobs."""
     titles = features.evidence.titles
     if not len(titles.hits[0]):
-        return _PAY_WEIGHT_WITHOUT_TITLES * _by_pay(features) + _COLD_START_WEIGHT * _by_skills(features, built)
+        by_skills = _COLD_START_WEIGHT * _by_skills(features, built) + _MANAGER_WEIGHT * _manages(features)
+        return _PAY_WEIGHT_WITHOUT_TITLES * _by_pay(features) + by_skills
     return titles.weight * (_by_title(features) + _by_pay(features))
 
 
@@ -63,6 +65,13 @@ def _by_skills(features: Features, built: Titles) -> Floats:
     by_words = features.to_occupation
     cosines[~is_built] = np.interp(by_words[~is_built], np.sort(by_words[is_built]), np.sort(cosines[is_built]))
     return cosines
+
+
+def _manages(features: Features) -> Floats:
+    """1 for a manager's post, if the user has a manager's skills and has shown no other level."""
+    evidence, query = features.evidence, features.evidence.query
+    applies = evidence.skills.is_manager and not (len(query.history_rows) or query.user.preferences.levels)
+    return float(applies) * (query.index.columns.levels.take(features.rows) >= Level.MANAGER.value)
 
 
 def _unit(vector: Floats) -> Floats:

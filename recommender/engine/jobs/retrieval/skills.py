@@ -12,7 +12,7 @@ from recommender.engine.jobs.index.jobs import Segment
 from recommender.engine.jobs.index.terms import FIELD_WIDTH, field_weights, phrase_terms, skill_terms
 from recommender.engine.jobs.index.vectors import EMPTY, Hits
 from recommender.engine.jobs.query import Query
-from recommender.engine.ragged import first_of_each, share_of_max, sum_by_key, weighted_sum
+from recommender.engine.ragged import first_of_each, positions_of, share_of_max, sum_by_key, weighted_sum
 from recommender.engine.top_n import top_of_product
 
 SKILL_FIELDS = field_weights(title=0.15, ngrams=0.15, skills=1, text=0.5)
@@ -23,7 +23,7 @@ _MAX_SKILLS = 400
 _BACKGROUND_SHARE, _BACKGROUND_FLOOR = 0.1, 0.002
 _DIRECT_WEIGHT = 0.3  # what a direct hit counts beside a sampled job
 # A manager has the skills of those whom they manage, so a few of management outweigh many others.
-_MANAGERS_SHARE, _SHRINKAGE, _MANAGING_SKILLS, _MANAGER_BOOST = 0.63, 1.5, 2, 1.5
+_MANAGERS_SHARE, _SHRINKAGE, _MANAGING_SKILLS, _MANAGER_BOOST = 0.55, 1.5, 2, 2.2
 _SHARPNESS = 4  # how much the best of those outweigh the rest
 
 
@@ -85,9 +85,19 @@ class SkillSource:
             managing = int(occupations.managing.take(known).sum())
             self.is_manager = managing >= max(_MANAGING_SKILLS, len(query.skills) / 4)
             if self.is_manager:
-                scores *= np.where(query.index.columns.levels.take(rows) >= Level.MANAGER.value, _MANAGER_BOOST, 1)
+                scores *= _manager_boosts(query, occupations, known, rows)
             self.best = best_of(rows, scores, feedback_jobs)
         self.occupation = query.index.terms.centroid(*self.best)
+
+
+def _manager_boosts(query: Query, occupations: Occupations, skills: Ints, rows: Ints) -> Floats:
+    """For managers' posts, as far as they are of the trade that the user's other skills show."""
+    trade, of_trade = skills[~occupations.managing.take(skills)], np.ones(len(rows))
+    if len(trade):
+        sampled, odds = weighted_sum(occupations.log_lifts, trade, np.ones(len(trade)))
+        of_trade = np.append(share_of_max(odds), 0)[positions_of(occupations.rows.take(sampled), rows)]
+    is_managers = query.index.columns.levels.take(rows) >= Level.MANAGER.value
+    return np.where(is_managers, _MANAGER_BOOST * np.sqrt(of_trade), 1)
 
 
 def best_of(rows: Ints, scores: Floats, count: int) -> Hits:
