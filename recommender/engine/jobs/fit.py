@@ -1,7 +1,7 @@
 """What each job misses of what a user has asked for, or has turned down. Nothing here is learned."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from recommender.engine.arrays import Floats, Ints, Mask
 from recommender.engine.config import setting
 from recommender.engine.jobs.data import UNKNOWN, DismissReason, Filters, Level, Miss, Nearby, Workplace
-from recommender.engine.jobs.index.terms import Field
+from recommender.engine.jobs.index.terms import Field, terms_of
+from recommender.engine.jobs.index.vectors import QueryVector
 from recommender.engine.jobs.query import Query
 from recommender.engine.jobs.retrieval.titles import TitleSource
 from recommender.engine.tfidf import HASH_BITS
@@ -18,6 +19,7 @@ Test = Callable[[Ints], Mask]
 _MAX_KINDS = 50
 _DISMISSED_PER_KEPT = 3
 _SAME_PLACE_KM = 2.0
+_TIE = 0.01  # between cosines: a dismissal of the very title that is wanted prevails
 _ANY_TYPE = Filters(types=("|t=",))
 
 
@@ -149,12 +151,19 @@ class Fit:
         return test
 
     def _of_kinds(self, dismissed: Ints) -> Mask:
-        """For every row, whether its title is like a dismissed one, and more so than like a wanted one."""
-        cosines = np.zeros(len(self._columns.ids))
+        """For every row, whether its title is like a dismissed one, and no less so than like a wanted one."""
         entries = self._index.terms.of(dismissed)
         entries = entries.where(entries.columns >> HASH_BITS == Field.TITLE)
-        for position in range(len(dismissed)):
-            title = entries.where(entries.owners == position)
-            rows, products = self._index.terms.dot(title.columns, title.values)
+        titles = (entries.where(entries.owners == position) for position in range(len(dismissed)))
+        to_dismissed = self._best_cosines(QueryVector(title.columns, title.values) for title in titles)
+        phrases = (terms_of(Field.TITLE, title) for title in self._query.user.titles)
+        to_wanted = self._best_cosines(self._index.text_vector([terms], np.ones(1)) for terms in phrases if len(terms))
+        return to_dismissed >= np.maximum(self._config.kind, to_wanted - _TIE)
+
+    def _best_cosines(self, titles: Iterable[QueryVector]) -> Floats:
+        """For every row, its title's cosine to the nearest of those."""
+        cosines = np.zeros(len(self._columns.ids))
+        for title in titles:
+            rows, products = self._index.terms.dot(title.terms, title.weights)
             cosines[rows] = np.maximum(cosines[rows], products)
-        return cosines >= self._config.kind
+        return cosines

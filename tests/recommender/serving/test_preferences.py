@@ -291,3 +291,20 @@ def test_a_result_has_the_pay_that_a_card_would_show(api, settings):
     shown = {job["id"]: (job["salary_max"], job["currency"]) for job in api.recommend("jobs")}
 
     assert shown == {"own": (3_000, "GBP"), "euros": (2_000, "EUR"), "token": (None, "GBP")}
+
+
+@pytest.mark.parametrize(
+    ("dismissed", "hidden"),
+    [("HR Assistant Manager", {"HR Assistant Manager"}), ("HR Assistant", {"HR Assistant", "HR Assistant Manager"})],
+)
+def test_a_dismissed_kind_spares_a_wanted_title_unless_it_is_that_title(api, dismissed, hidden):
+    titles = "HR Assistant", "HR Assistant Manager", "Shop Manager", "Cook"
+    jobs = [{"id": f"{title}/{n}", "title": title, "company": f"{title} {n}"} for title in titles for n in range(3)]
+    api.post("jobs/", jobs)
+    api.post("users/", {"id": "ann", "titles": ["hr assistant", "?"]})
+
+    dismiss(api, [f"{dismissed}/0"], reason="kind")
+
+    results = list_for(api, 20)
+    assert {job["title"] for job in results if "dismissed_kind" in job["misses"]} == hidden
+    assert (results[0]["title"] == "HR Assistant") == ("HR Assistant" not in hidden)
