@@ -34,6 +34,14 @@ def skills_by_job(job_ids: Collection[int]) -> dict[int, list[SkillRow]]:
     return skills
 
 
+def skill_names_by_job(job_ids: Collection[int]) -> dict[int, list[list[str]]]:
+    """Each job's tags in the employer's order, and its extracted skills."""
+    source = "jobs_jobskill js JOIN skills_skill s ON s.id = skill_id WHERE job_id = j.id AND {} ORDER BY js.id"
+    lists = (sql.spaced("name", source.format(kind), "\n") for kind in ("tagged", "mentions > 0"))
+    query = f"SELECT id, {', '.join(lists)} FROM jobs_job j WHERE id IN ({{}})"
+    return {pk: [text.split("\n") if text else [] for text in texts] for pk, *texts in sql.rows_in(query, job_ids)}
+
+
 def tags_among(skills: Sequence[SkillRow]) -> list[int]:
     return [row.skill_id for row in skills if row.tagged]
 

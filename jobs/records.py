@@ -17,14 +17,13 @@ from core.work import Level, Workplace
 from jobs import filters, inference
 from jobs.employment_types import employment_types
 from jobs.events import rekey_events
-from jobs.extraction import count_mentions, skills_by_job, store_skills, tags_among
+from jobs.extraction import count_mentions, skill_names_by_job, skills_by_job, store_skills, tags_among
 from jobs.models import MAX_LINE, Job, default_period
 from jobs.pay.comparison import comparable_pay
 from jobs.pay.currencies import currency
 from jobs.pay.records import salary_text, with_pay
 from jobs.places import fields as place_fields
 from jobs.reuse import release_ids
-from jobs.rows import skill_names_by_job
 from skills import vocabulary
 from text.hashing import fingerprint
 from text.normalise import fold, fold_words

@@ -1,3 +1,4 @@
+from importlib import import_module
 from typing import Any
 
 from django.db import migrations
@@ -11,6 +12,11 @@ def drop_tables(apps: Any, schema_editor: Any) -> None:
         schema_editor.execute("DROP TEXT SEARCH DICTIONARY IF EXISTS kindred_stem CASCADE")
 
 
+def create_empty_tables(apps: Any, schema_editor: Any) -> None:
+    for name in ("0002_search_index", "0004_headline_index"):
+        import_module(f"jobs.migrations.{name}").create_index(apps, schema_editor)
+
+
 class Migration(migrations.Migration):
     dependencies = [("jobs", "0015_filter_keys")]
-    operations = [migrations.RunPython(drop_tables)]
+    operations = [migrations.RunPython(drop_tables, create_empty_tables)]

@@ -18,7 +18,7 @@ METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 SECRETS = ("Zebra Whispering", "quokka grooming", "Hidden Adder", "olive@example.com")
 # The first rule whose pattern fits a path says who may get an answer there.
 RULES = (
-    (r"/admin/(login|logout)/|/api/(schema|docs)/", "anyone"),
+    (r"/admin/(login|logout)/|/api/(schema|docs)/|/job/completions/$", "anyone"),
     (r"/api/v1/|/metrics", "key"),
     (r"/admin/(password_change/|jsi18n/|search/|toggle-sidebar/|$)", "staff"),
     (r"/admin/", "permitted staff"),

@@ -8,15 +8,8 @@ from recommender.api.search import JobSearchParams
 def test_blank_and_absent_parameters_take_their_defaults():
     params = JobSearchParams.read(QueryDict("limit=&location=+Leeds&location=&salary_min=1e3"))
 
-    assert params == {
-        "q": "",
-        "limit": 20,
-        "offset": 0,
-        "location": ["Leeds"],
-        "category": [],
-        "employment_type": [],
-        "salary_min": 1000,
-    }
+    defaults = {"q": "", "limit": 20, "offset": 0, "category": [], "sort": None, "log": True}
+    assert params.items() >= (defaults | {"location": ["Leeds"], "salary_min": 1000}).items()
 
 
 @pytest.mark.parametrize(

@@ -21,5 +21,6 @@ def test_examples_in_the_docs_run_and_give_what_the_docs_say(instance):
     replies = [json.loads(line) for line in done.stdout.splitlines() if line]
     shown = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     assert replies[2].keys() == shown.keys()
-    assert replies[2]["results"][0] | {"score": 0} == shown["results"][0] | {"score": 0}
+    varying = {"score": 0, "posted_at": ""}
+    assert replies[2]["results"][0] | varying == shown["results"][0] | varying
     assert [job["id"] for job in replies[5]["results"]] == ["j2"]

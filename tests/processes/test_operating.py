@@ -20,11 +20,16 @@ RECORDS = {
 READS = ("skills/?q=nodejs", "jobs/?q=developpeur", "users/007/", "events/?user=007", "projects/?q=adder")
 
 
+def read_all(instance):
+    """Less what differs from one search to the next: its id, and the times in its facets."""
+    return [instance.api("GET", path) | {"list": None, "facets": None} for path in READS]
+
+
 def filled(instance):
     instance.serve("web")
     for kind, records in RECORDS.items():
         instance.api("POST", f"{kind}/", records)
-    replies = [instance.api("GET", path) for path in READS]
+    replies = read_all(instance)
     assert all(reply.get("results", True) for reply in replies)
     return replies
 
@@ -46,7 +51,7 @@ def test_backup_of_the_embedded_database_is_restored_whole_into_sqlite_or_postgr
     other.run("restore", tmp_path / "copy.sqlite3")
 
     other.serve("web")
-    assert [other.api("GET", path) for path in READS] == before
+    assert read_all(other) == before
     assert other.api("POST", "events/", RECORDS["events"])["created"] == 0
     assert other.api("POST", "jobs/", {"id": "next", "title": "Cook", "skills": ["Baking"]})["created"] == 1
     assert "holds records already" in other.run("restore", tmp_path / "copy.sqlite3", check=False).stderr
@@ -64,7 +69,7 @@ def test_postgresql_is_restored_whole_from_pg_dump(instance, other, tmp_path):
     )
 
     other.serve("web")
-    assert [other.api("GET", path) for path in READS] == before
+    assert read_all(other) == before
 
 
 def test_one_setting_passes_djangos_deployment_checks(instance):
@@ -115,19 +120,6 @@ def test_host_to_listen_on_may_be_a_name(instance):
 
     eventually(lambda: server.poll() is not None or ("Serving" in instance.log() and listens(instance.port)))
     assert instance.call("GET", "/healthz")[0] == 200
-
-
-def test_jobs_stored_before_the_headline_index_are_found_by_it(instance):
-    (instance.folder / "jobs.csv").write_text(
-        "id,title,company,description\nnamed,Fitter,Welders Ltd,\ntold,Fitter,Acme,welder welder welder welder welder\n"
-    )
-    instance.run("ingest", "jobs", "jobs.csv")
-    instance.run("migrate", "jobs", "0002")
-
-    instance.run("migrate")
-
-    instance.serve("web")
-    assert [job["id"] for job in instance.api("GET", "jobs/", q="welder")["results"]] == ["named", "told"]
 
 
 def test_event_stored_before_keys_had_days_is_still_known_when_sent_again(instance):
