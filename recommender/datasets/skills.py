@@ -37,9 +37,15 @@ def skill_data(
         postings=postings,
         titles=[title for _, title in jobs],
         mentions=mentions,
-        occupations=[pk for pk, name, *_ in skills if is_occupation(name.rpartition(" ")[2].removesuffix("s"))],
+        occupations=[pk for pk, name, *_ in skills if _names_a_job(name)],
         encoder=encoder,
     )
+
+
+def _names_a_job(name: str) -> bool:
+    """As "Auditor" and "Actuaries" do."""
+    last = name.rpartition(" ")[2]
+    return is_occupation(last.removesuffix("ies") + "y" if last.endswith("ies") else last.removesuffix("s"))
 
 
 def _profiles(user_ids: Ints, skill_ids: Ints) -> csr_array:

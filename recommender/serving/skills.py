@@ -26,6 +26,7 @@ _PLAIN = {
     SkillReason.SAME_CATEGORY: _("In the same field as one of your skills"),
     SkillReason.TITLE: _("Asked for in jobs with a similar title"),
     SkillReason.TITLE_WORDS: _("Matches your job title"),
+    SkillReason.RELATED_WORK: _("Asked for in related work"),
     SkillReason.POPULAR: _("Popular on this site"),
     SkillReason.OTHER: _("Another skill to consider"),
 }

@@ -66,6 +66,7 @@ class SkillReason(Enum):
     SAME_CATEGORY = auto()  # as `ScoredSkill.cause`
     TITLE = auto()  # postings with such a title ask for it
     TITLE_WORDS = auto()  # its name or category resembles the title
+    RELATED_WORK = auto()  # postings of the trades near the title have it in common
     POPULAR = auto()
     OTHER = auto()  # there is no evidence that can be told: it fills the list
 

@@ -32,6 +32,6 @@ def _prior(name: str, holders: Counter[str]) -> float:
     found = words(name)
     if len(found) > 1 and found[-1] in _SECTOR_WORDS:
         return _SECTOR
-    if name.isalpha() and name[1:].islower():  # not "CCTV" or "AutoCAD"
+    if name.isalpha() and name[1:-1].islower():  # not "CCTV" or "AutoCAD"
         return _FRAGMENT if holders[found[0]] >= _FRAGMENT_NAMES else _PLAIN_WORD
     return _LOWER_CASE if name.islower() else 1

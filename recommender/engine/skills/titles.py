@@ -3,6 +3,7 @@
 The title is searched for among the postings' titles and the skills' names. The nearest postings
 vote, and a skill counts by its pointwise KL divergence from the whole site, so that what is particular
 to the work comes before what every job asks for. Names that mean something like the work gain.
+Where that evidence is thin, the skills that neighbouring trades share come before any one trade's own.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from recommender.engine.arrays import Floats, Ints, top
+from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.ragged import Entries, gather, indicator, sum_by_group
 from recommender.engine.search.index import SearchIndex
 from recommender.engine.search.query import QueryParser, tokens_of
@@ -23,6 +24,7 @@ from recommender.engine.skills.content import ContentConfig, ContentMatch
 from recommender.engine.skills.data import SkillData, SkillQuery, SkillReason
 from recommender.engine.skills.holdout import distinct_rows, sample
 from recommender.engine.skills.priors import name_priors
+from recommender.engine.skills.trades import Trades
 from recommender.engine.tfidf import factorize
 from text.encoder import Encoder
 
@@ -41,6 +43,11 @@ _LEADING, _FEEDBACK_SHARE = 20, 0.6  # the skills whose names are fed back, and 
 _SPELLING_AS_MEANING = 0.2
 _CATEGORY_SHARE = 0.5  # what a category's meaning counts, beside its skill's
 _OUT_OF_FIELD, _IN_FIELD = 0.5, 3.0  # for a skill whose category the work has nothing else of, and much of
+_TRADES = 30  # the leading skills whose postings stand for the neighbouring trades
+_SHARED_SKILLS, _SHARED_POWER = 8, 0.15  # how many of their shared skills gain, and how unequally
+_SHARED_COSINE = 0.48  # The skill that they share most ties with a name of the field that is this near in meaning.
+_KEPT_AHEAD, _SHARED_CEILING = 3, 0.8  # So many of the work's own skills come first, however weak they are.
+_SURE_VOTES, _SURE_COSINE = 0.5, 0.55  # A skill is the work's own with this share of the top vote, or this meaning.
 _DISTINCT, _SAME = 0.65, 0.9  # the cosines between which two names come to say the same
 _MAX_PROBABILITY = 0.9
 _MIN_WORD_LENGTH = 4
@@ -56,6 +63,8 @@ class TitleMatcher:
     mentions: csr_array  # (postings, skills): the skills that their text names
     priors: Floats  # (skills,) how far each is trusted to be a skill, by its name
     base_rates: Floats  # (skills,) the share of all postings that ask for each
+    is_acronym: Mask  # (skills,) The encoder goes by their spelling: GLP is near "glazier".
+    trades: Trades
 
     @classmethod
     def fit(cls, data: SkillData, categories: Ints, max_postings: int) -> "TitleMatcher":
@@ -72,7 +81,12 @@ class TitleMatcher:
         counts = _TAG_SHARE * postings.sum(axis=0) + (1 - _TAG_SHARE) * mentions.sum(axis=0)
         # The pseudocounts leave a site of one trade something that is particular to it.
         base_rates = (counts + 1) / (len(rows) + 20)
-        return cls(text, data.encoder, categories, postings, mentions, name_priors(data), base_rates)
+        title_vectors = text.titles.vectors[text.titles.codes[len(texts) - len(rows) :]]
+        trades = Trades.of(postings.maximum(mentions), title_vectors)
+        is_acronym = np.array([name.partition(" (")[0].isupper() for name in data.names], bool)
+        return cls(
+            text, data.encoder, categories, postings, mentions, name_priors(data), base_rates, is_acronym, trades
+        )
 
     @cached_property
     def _index(self) -> SearchIndex:
@@ -90,16 +104,25 @@ class TitleMatcher:
         asked = self._votes(*postings, config) * self._confidence(scores[is_posting], scores[~is_posting])
         named = self._name_scores(parsed.wording, Scored(rows[~is_posting], scores[~is_posting]), config)
         evidence = asked + _NAME_EVIDENCE * named**3
-        gains = self._gains(evidence, self._meaning(parsed.wording, evidence, named), config) * query.eligible
+        meaning = self._meaning(parsed.wording, evidence, named)
+        gains = self._gains(evidence, meaning, config)
+        is_sure = (asked > _SURE_VOTES * asked.max(initial=0)) | ((meaning >= _SURE_COSINE) & (self.priors == 1))
+        shared = self._shared_gains(gains, is_sure, config)
+        is_shared = shared > gains
+        gains = np.maximum(gains, shared) * query.eligible
         skills = top(gains, _KEPT)
         skills = skills[gains[skills] > 0]
         if not len(skills):
             return
         gains = gains[skills] * self._novelty(skills)
         probabilities = weight * _MAX_PROBABILITY * np.sqrt(gains / gains.max())
-        is_asked = asked[skills] > 0
-        yield ContentMatch(skills[is_asked], probabilities[is_asked], SkillReason.TITLE)
-        yield ContentMatch(skills[~is_asked], probabilities[~is_asked], SkillReason.TITLE_WORDS)
+        is_asked, is_shared = asked[skills] > 0, is_shared[skills]
+        for reason, chosen in (
+            (SkillReason.TITLE, is_asked),
+            (SkillReason.RELATED_WORK, ~is_asked & is_shared),
+            (SkillReason.TITLE_WORDS, ~is_asked & ~is_shared),
+        ):
+            yield ContentMatch(skills[chosen], probabilities[chosen], reason)
 
     def _name_scores(self, wording: str, close: Scored, config: ContentConfig) -> Floats:
         """(skills,) how well the name or the category matches the title, from 0 to 1."""
@@ -190,9 +213,24 @@ class TitleMatcher:
         means = sum_by_group(groups, meaning) / np.maximum(sum_by_group(groups, None), 1)
         fit *= np.exp(config.meaning_weight * _CATEGORY_SHARE * (means[groups] - means[1:].max(initial=0)))
         # Where postings are few, the rest of the field and names of like meaning fill the list.
-        related = np.maximum(in_field * (in_field > 0.3), np.interp(meaning, _RELATED_COSINES, [0, 1]))
+        near = np.interp(meaning, _RELATED_COSINES, [0, 1]) * ~self.is_acronym
+        related = np.maximum(in_field * (in_field > 0.3), near)
         gains = (evidence + _RELATED_EVIDENCE * related) ** _EVIDENCE_POWER * np.exp(config.meaning_weight * meaning)
         return gains * self.priors * np.where(has_category, fit, 1)
+
+    def _shared_gains(self, gains: Floats, is_sure: Mask, config: ContentConfig) -> Floats:
+        """(skills,) for the general skills of the work. They are safer than a weak guess at its particular ones."""
+        leading = top(gains, _TRADES)
+        leading = leading[gains[leading] > 0]
+        if not len(leading):
+            return np.zeros(len(gains))
+        shares = self.trades.shares(leading, config.matches)
+        scores = (shares * np.log1p(shares / self.base_rates)) ** _SHARED_POWER * self.trades.breadth * self.priors
+        scores[np.argsort(-scores)[_SHARED_SKILLS:]] = 0
+        guess = _RELATED_EVIDENCE**_EVIDENCE_POWER * _IN_FIELD * np.exp(config.meaning_weight * _SHARED_COSINE)
+        ahead = leading[is_sure[leading]][:_KEPT_AHEAD]
+        ceiling = min(guess, _SHARED_CEILING * gains[ahead].min(initial=gains.max()))
+        return ceiling * scores / scores.max(initial=1e-9)
 
     def _novelty(self, skills: Ints) -> Floats:
         """Of skills that are in order, less for each whose name says much the same as an earlier one's."""

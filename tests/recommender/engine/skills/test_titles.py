@@ -70,3 +70,31 @@ def test_work_that_no_posting_offers_gets_skills_of_like_meaning(make_site, enco
     ranked = board(make_site, encoder).ask("guided", title="baker", limit=2)
     assert {scored.skill for scored in ranked} == {"Bread Making", "Pastry"}
     assert {scored.reason for scored in ranked} == {SkillReason.TITLE_WORDS}
+
+
+TRADES = {"Roofer": "Roofing", "Tiler": "Tiling", "Plasterer": "Plastering", "Glazier": "Glazing", "Joiner": "Joinery"}
+
+
+@pytest.fixture
+def building_site(make_site, encoder):
+    """No posting is for a stonemason. The trades near one all ask for the same two skills."""
+    postings = [
+        (f"{title} {n}", [skill, "Manual Handling", "Numeracy"]) for title, skill in TRADES.items() for n in range(9)
+    ]
+    postings += [(f"{title} {n}", [*skills, *GENERAL]) for title, skills in WORK.items() for n in range(9)]
+    categories = dict.fromkeys([*TRADES.values(), "Stonemasonry", "Upholstery", "Locksmithing", "Brazing"], "Trades")
+    return make_site(postings=postings, categories=categories | {"Numeracy": "General"}, encoder=encoder)
+
+
+def test_what_neighbouring_trades_share_comes_before_most_of_their_own_skills(building_site):
+    ranked = building_site.ask("guided", title="stonemason", limit=6)
+    assert ranked[0].skill == "Stonemasonry"
+    shared = {scored.skill for scored in ranked if scored.reason == SkillReason.RELATED_WORK}
+    assert shared >= {"Manual Handling", "Numeracy"}
+    assert not shared & {*GENERAL}
+
+
+def test_an_acronym_is_not_offered_for_being_spelt_like_the_title(make_site, encoder):
+    site = make_site(categories={"GLP": "", "Glazing": ""}, encoder=encoder)
+    reasons = {scored.skill: scored.reason for scored in site.ask("guided", title="glazier")}
+    assert reasons == {"Glazing": SkillReason.TITLE_WORDS, "GLP": SkillReason.OTHER}
