@@ -18,7 +18,9 @@ _NO += r"(?: (?:any|prior|previous|formal|direct|relevant|real|work|professional
 _BARE_DENIAL = re.compile(rf"{_NO} $", re.IGNORECASE)
 _DENIAL = re.compile(
     rf"(?:{_NO} (?:{'|'.join(lexicon.EXPERIENCE)}) (?:{'|'.join(lexicon.PREPOSITIONS)}|using|as an?)"
-    r"|\b(?:never|not|\w+n't) (?:yet )?(?:used|know|speak|worked (?:in|with)|familiar with|experienced (?:in|with))"
+    r"|\b(?:never|not|\w+n't) (?:yet )?(?:used|know|speak|done|studied|learn(?:t|ed)|tried|written"
+    r"|(?:worked|experienced|trained) (?:in|with|on)|familiar with)"
+    r"|\bI(?: would like|'d like| want| hope| plan) to learn"
     r"|\b(?:I lack|yet to (?:learn|use)|unfamiliar with)"
     r") $",
     re.IGNORECASE,

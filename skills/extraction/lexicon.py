@@ -78,8 +78,8 @@ SPEECH = _words("""
     written
 """)
 AFTER_A_LANGUAGE = SPEECH | ROLES | LANGUAGES | STOP_WORDS | CONJUNCTIONS
-# The tokens that a denial can start with: "don't" is split before its "t".
-NEGATIONS = _words("keine lack lacking lacks never no not sans sem sin t unfamiliar without yet")
+# The tokens that a denial is found by: "don't" is split before its "t".
+NEGATIONS = _words("keine lack lacking lacks learn never no not sans sem sin t unfamiliar without yet")
 EXPERIENCE = _words("""
     background conhecimento conocimientos erfahrung experience experiencia experiência expérience kenntnisse
     knowledge skills

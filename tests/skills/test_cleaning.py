@@ -170,7 +170,7 @@ def test_synonyms_can_be_merged_under_the_rarer_name(keeper, cleaned):
 
 
 def test_looks_and_things_are_no_skills_but_a_guards_and_a_surveyors_work_is(api, encoder):
-    others, work = ["Accent", "Photographs", "Ankle", "Tulips"], ["Patrol", "Estimating", "Patient Handling"]
+    others, work = ["Accent", "Photos", "Ankle", "Tulips"], ["Patrol", "Estimating", "Patient Handling"]
     text = "<p>You will be asked about the " + ", the ".join([*others, *work]).lower() + " when you start.</p>"
     jobs = [{"id": n, "title": "Warden", "description": text, "skills": [*others, *work]} for n in range(20)]
     api.post("jobs/", jobs)

@@ -222,15 +222,17 @@ class TitleMatcher:
         """(skills,) for the general skills of the work. They are safer than a weak guess at its particular ones."""
         leading = top(gains, _TRADES)
         leading = leading[gains[leading] > 0]
-        if not len(leading):
+        if self.encoder is None or not len(leading):  # Breadth is measured by meaning.
             return np.zeros(len(gains))
         shares = self.trades.shares(leading, config.matches)
-        scores = (shares * np.log1p(shares / self.base_rates)) ** _SHARED_POWER * self.trades.breadth * self.priors
-        scores[np.argsort(-scores)[_SHARED_SKILLS:]] = 0
+        scores = (shares * np.log1p(shares / self.base_rates)) ** _SHARED_POWER * self.trades.breadth
+        kept = top(scores * self.priors, _SHARED_SKILLS)
         guess = _RELATED_EVIDENCE**_EVIDENCE_POWER * _IN_FIELD * np.exp(config.meaning_weight * _SHARED_COSINE)
         ahead = leading[is_sure[leading]][:_KEPT_AHEAD]
-        ceiling = min(guess, _SHARED_CEILING * gains[ahead].min(initial=gains.max()))
-        return ceiling * scores / scores.max(initial=1e-9)
+        ceiling = min(guess, _SHARED_CEILING * (gains / self.priors)[ahead].min(initial=gains.max()))
+        shared = np.zeros(len(gains))
+        shared[kept] = ceiling * self.priors[kept] * scores[kept] / scores[kept].max(initial=1e-9)
+        return shared
 
     def _novelty(self, skills: Ints) -> Floats:
         """Of skills that are in order, less for each whose name says much the same as an earlier one's."""
