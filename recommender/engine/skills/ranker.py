@@ -16,13 +16,14 @@ from recommender.engine.skills.holdout import hold_out, simulate_onboarding
 from recommender.engine.skills.retriever import SkillRetriever
 
 _VALIDATION_SHARE = 0.2
+_STARTS = 2  # Each held-out basket is simulated from this many first skills.
 _BATCH_SIZE = 2048
 _LEARNING_RATE = 0.01
 
 
 @dataclass(frozen=True)
 class SkillRankerConfig:
-    max_hold_out: int = setting(1000, "The most baskets to train on. More slows a build.", low=0, high=20_000)
+    max_hold_out: int = setting(1500, "The most baskets to train on. More slows a build.", low=0, high=20_000)
     min_hold_out: int = setting(200, "With fewer held-out baskets, the fixed weights serve.", low=10, high=20_000)
     rounds: int = setting(3, "The rounds of suggestions simulated for each held-out basket.", low=1, high=10)
     round_size: int = setting(10, "How many suggestions such a round shows.", low=1, high=100)
@@ -107,8 +108,13 @@ def _sessions(baskets: csr_array, is_profile: Mask, settings: Any) -> list[list[
         rows, held_out = hold_out(baskets, settings.ranker.max_hold_out, among)
         if len(held_out) >= settings.ranker.min_hold_out:
             retriever = SkillRetriever.fit(baskets[rows], is_profile[rows], settings)
-            return [_simulate(retriever, basket, settings.ranker) for basket in held_out]
+            return [_simulate_starts(retriever, basket, settings.ranker) for basket in held_out]
     return []
+
+
+def _simulate_starts(retriever: SkillRetriever, basket: list[int], config: SkillRankerConfig) -> list[Group]:
+    orders = (basket[start:] + basket[:start] for start in range(_STARTS))
+    return [group for order in orders for group in _simulate(retriever, order, config)]
 
 
 def _simulate(retriever: SkillRetriever, basket: list[int], config: SkillRankerConfig) -> list[Group]:
