@@ -21,6 +21,12 @@ _DISMISSED_PER_KEPT = 3
 _SAME_PLACE_KM = 2.0
 _TIE = 0.01  # between cosines: a dismissal of the very title that is wanted prevails
 _ANY_TYPE = Filters(types=("|t=",))
+_FULL_TIME, _PART_TIME = "|t=full time|", "|t=part time|"
+_HOURS_IN_TITLES = {
+    _FULL_TIME: ("full time", "full-time", "fulltime"),
+    _PART_TIME: ("part time", "part-time", "parttime"),
+}
+_CONTRACT_TYPES = Filters(types=("|t=permanent|", "|t=contract|", "|t=fixed term|", "|t=temporary|"))
 
 
 @dataclass(frozen=True)
@@ -69,8 +75,7 @@ class Fit:
         if self._titles.texts:
             self._tests[Miss.TITLE] = lambda rows: ~self._titles.matches.take(rows)
         if wanted.types:
-            of_type = Filters(types=wanted.types)
-            self._tests[Miss.TYPE] = lambda rows: passes(rows, _ANY_TYPE) & ~passes(rows, of_type)
+            self._tests[Miss.TYPE] = lambda rows: passes(rows, _ANY_TYPE) & ~self._is_of_types(rows, wanted.types)
         if wanted.salary:
             self._tests[Miss.PAY] = self._pays_under(wanted.salary)
         if wanted.levels:
@@ -130,6 +135,17 @@ class Fit:
         is_other = np.ones(len(Level) + len(Workplace), bool)
         is_other[[UNKNOWN, *values]] = False
         return lambda rows: is_other.take(column.take(rows))
+
+    def _is_of_types(self, rows: Ints, types: tuple[str, ...]) -> Mask:
+        """A title may state the hours. A job that states only its type of contract is taken to be full time."""
+        passes, title_holds = self._index.passes, self._index.title_holds
+        found = passes(rows, Filters(types=types))
+        for hours in _HOURS_IN_TITLES.keys() & types:
+            found |= title_holds(rows, _HOURS_IN_TITLES[hours])
+        if _FULL_TIME in types:
+            is_part_time = passes(rows, Filters(types=(_PART_TIME,))) | title_holds(rows, _HOURS_IN_TITLES[_PART_TIME])
+            found |= passes(rows, _CONTRACT_TYPES) & ~is_part_time
+        return found
 
     def _is_anywhere(self, rows: Ints) -> Mask:
         """Remote, or of no stated place."""

@@ -308,3 +308,28 @@ def test_a_dismissed_kind_spares_a_wanted_title_unless_it_is_that_title(api, dis
     results = list_for(api, 20)
     assert {job["title"] for job in results if "dismissed_kind" in job["misses"]} == hidden
     assert (results[0]["title"] == "HR Assistant") == ("HR Assistant" not in hidden)
+
+
+@pytest.mark.parametrize("is_built", [False, True])
+def test_hours_are_read_from_the_title_and_a_type_of_contract_alone_is_full_time(api, is_built):
+    jobs = {
+        "full": ("Cleaner", ["Full Time"]),
+        "permanent": ("Cleaner", ["Permanent"]),
+        "part": ("Cleaner", ["Permanent", "Part Time"]),
+        "titled": ("PART-TIME Cleaner", ["Contract"]),
+        "either": ("Cleaner (full time or part time)", ["Full Time"]),
+        "intern": ("Cleaner", ["Internship"]),
+    }
+    records = [
+        {"id": ref, "title": title, "company": ref, "employment_type": types} for ref, (title, types) in jobs.items()
+    ]
+    api.post("jobs/", records)
+    if is_built:
+        rebuild("jobs")
+
+    def fitting(wanted):
+        return {job["id"] for job in list_for(api, titles=["cleaner"], employment_type=[wanted]) if job["fits"]}
+
+    assert fitting("FULL_TIME") == {"full", "permanent", "either"}
+    assert fitting("Part time") == {"part", "titled", "either"}
+    assert fitting("Permanent") == {"permanent", "part"}

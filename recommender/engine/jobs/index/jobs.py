@@ -134,6 +134,7 @@ class JobIndex:
         self.advert_count = len(built.advert_keys) + len(self._added_adverts)
         self._places_with = lru_cache(_CACHED_FILTERS)(self.columns.places.containing)
         self._areas_with = lru_cache(_CACHED_FILTERS)(self.columns.areas.containing)
+        self._titles_with = lru_cache(_CACHED_FILTERS)(self.columns.titles.containing)
         self._kinds_with = lru_cache(_CACHED_FILTERS)(self.columns.kind_keys.containing)
 
     def _segment_of(self, jobs: JobTable) -> Segment:
@@ -206,6 +207,10 @@ class JobIndex:
         known = self._latest.skill_frequencies
         frequencies = np.where(skills < len(known), known.take(skills, mode="clip"), 0)
         return idf(frequencies, self._latest.documents) * (frequencies > 0)
+
+    def title_holds(self, rows: Ints, needles: tuple[str, ...]) -> Mask:
+        """Whether each row's title has one of those lower-case texts."""
+        return self._titles_with(needles)[self.columns.titles.codes[rows]]
 
     def passes(self, rows: Ints, filters: Filters) -> Mask:
         columns = self.columns
