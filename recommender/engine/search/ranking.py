@@ -13,8 +13,8 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Ints, Mask, top
 from recommender.engine.config import setting
-from recommender.engine.search.index import SearchIndex
-from recommender.engine.search.query import ParsedQuery
+from recommender.engine.search.index import Phrase, SearchIndex
+from recommender.engine.search.query import Clause, ParsedQuery
 from recommender.engine.search.segment import FREQUENCY, IN_LABELS, IN_TITLE, Impacts
 from text.search_words import derived_terms
 
@@ -184,12 +184,15 @@ class Matches:
 
     def _has_word_forms(self) -> Mask:
         """Titles with each word in some form, such as "Welding" for "welder"."""
-        found = np.full(self.index.size, bool(self._clauses))
-        for clause, impacts in zip(self._clauses, self._impacts, strict=True):
-            *start, last = clause.phrases[0]
-            forms = self.index.impacts([(*start, form) for form in derived_terms(last)])
-            found &= np.maximum(impacts, forms) >= IN_TITLE
+        by_clause = list(map(self._word_forms, self._clauses))
+        found = np.full(self.index.size, any(by_clause))
+        for forms, impacts in zip(by_clause, self._impacts, strict=True) if any(by_clause) else ():
+            found &= (np.maximum(impacts, self.index.impacts(forms)) if forms else impacts) >= IN_TITLE
         return found
+
+    def _word_forms(self, clause: Clause) -> list[Phrase]:
+        *start, last = clause.phrases[0]
+        return [(*start, form) for form in derived_terms(last) if form != last and self.index.word(form).titles]
 
     def _is_close_title(self) -> Mask:
         margin = _STRANGE_MARGIN * self._strangeness()

@@ -17,7 +17,7 @@ from recommender.engine.jobs.data import DAY, Filters, Level, Nearby, Workplace
 from recommender.engine.jobs.index.jobs import JobIndex
 from recommender.engine.jobs.search.index import Captions
 from recommender.engine.jobs.search.names import Names
-from recommender.engine.ragged import columns_of, first_of_each, indicator, positions_of
+from recommender.engine.ragged import columns_of, first_of_each, indicator, positions_of, sum_by_key
 
 MAX_VALUES = 20  # of places and of companies
 MAX_KINDS = 50  # of categories and of types
@@ -119,7 +119,7 @@ class Facets:
     def _places(self, rows: Ints) -> list[tuple[str, int]]:
         """As the filter has it, "Leeds" counts "Leeds, UK" too."""
         names, places = self._captions.locations, self._columns.places
-        commonest = [code for code in top(names.counts(rows), MAX_VALUES + 1).tolist() if names.spellings.text(code)]
+        commonest = [code for code, _ in _commonest_codes(names, rows) if names.spellings.text(code)]
         counts = np.bincount(places.codes.take(rows), minlength=len(places.starts) - 1)
         pairs = ((names.spellings.text(code), counts[self._place_codes(code)].sum().item()) for code in commonest)
         return sorted((pair for pair in pairs if pair[1]), key=lambda pair: -pair[1])[:MAX_VALUES]
@@ -151,11 +151,15 @@ class Facets:
         return [(names[number], int(counts[number])) for number in islice(found, MAX_KINDS)]
 
 
+def _commonest_codes(names: Names, rows: Ints) -> Iterable[tuple[int, int]]:
+    """With their counts. One more than a facet shows, as one may be the empty name."""
+    codes, counts = sum_by_key(names.keys.codes.take(rows), np.ones(len(rows)))
+    best = top(counts, MAX_VALUES + 1)
+    return zip(codes.take(best).tolist(), counts.take(best).astype(int).tolist(), strict=True)
+
+
 def _commonest(names: Names, rows: Ints) -> list[tuple[str, int]]:
-    counts = names.counts(rows)
-    found = counts.nonzero()[0]
-    best = found.take(top(counts.take(found), MAX_VALUES + 1)).tolist()
-    pairs = ((names.spellings.text(code), counts.item(code)) for code in best)
+    pairs = ((names.spellings.text(code), count) for code, count in _commonest_codes(names, rows))
     return [pair for pair in pairs if pair[0]][:MAX_VALUES]
 
 
