@@ -20,7 +20,7 @@ from jobs.filters import JobFilters
 from jobs.models import Job
 from jobs.records import JOBS, job_records
 from recommender.api.cursors import cursor_field, next_address, position_of
-from recommender.serving.completions import completions
+from recommender.serving.completions import KINDS, completions
 from recommender.serving.job_search import SORTS, JobSearchService, SearchPage
 from recommender.serving.users import Requester
 
@@ -64,7 +64,7 @@ _SEARCH = schemas.object_of(
     marked=schemas.NAMES,
     list=schemas.TEXT,
 )
-_COMPLETION = schemas.object_of(text=schemas.TEXT, kind=_enum("title", "skill", "company", "place"))
+_COMPLETION = schemas.object_of(text=schemas.TEXT, kind=_enum(*KINDS))
 
 
 class Jobs(JobCollection):

@@ -1,6 +1,5 @@
 """Completions of a job search, as it is typed."""
 
-from core import revisions
 from jobs.filters import JobFilters
 from recommender.engine.jobs.search.completions import Completion
 from recommender.engine.jobs.search.searcher import JobSearcher
@@ -11,7 +10,7 @@ from recommender.serving.search_filters import FilterReader
 from recommender.serving.users import Requester
 from skills.search import search_skills
 
-_KINDS = "title", "skill", "company", "place"
+KINDS = "title", "skill", "company", "place"
 _LAST_WORDS = 3
 _SKILLS_TRIED = 10
 _SKILL_WEIGHT = 0.1  # a job has many skills, and one title
@@ -21,7 +20,7 @@ def completions(typed: str, limit: int) -> list[Completion]:
     """The commonest come first. Where nothing completes the whole, its end is completed: "nurse in Le"."""
     if not (typed := typed.strip()):
         return []
-    overlay = JobService(Requester(), "ranker", revs=revisions.current()).overlay
+    overlay = JobService(Requester(), "ranker").overlay
     searcher = overlay.recommender_for_search(typed, JobFilters()).searcher
     if found := _completing(searcher, typed, limit):
         return found
@@ -34,7 +33,7 @@ def completions(typed: str, limit: int) -> list[Completion]:
     return []
 
 
-def _completing(searcher: JobSearcher, typed: str, limit: int, kinds: tuple[str, ...] = _KINDS) -> list[Completion]:
+def _completing(searcher: JobSearcher, typed: str, limit: int, kinds: tuple[str, ...] = KINDS) -> list[Completion]:
     """Each is a name that open jobs have."""
     completer = searcher.completer()
     skills = search_skills(typed, _SKILLS_TRIED) if "skill" in kinds else []

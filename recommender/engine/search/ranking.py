@@ -185,8 +185,10 @@ class Matches:
     def _has_word_forms(self) -> Mask:
         """Titles with each word in some form, such as "Welding" for "welder"."""
         by_clause = list(map(self._word_forms, self._clauses))
-        found = np.full(self.index.size, any(by_clause))
-        for forms, impacts in zip(by_clause, self._impacts, strict=True) if any(by_clause) else ():
+        if not any(by_clause):
+            return np.zeros(self.index.size, bool)
+        found = np.ones(self.index.size, bool)
+        for forms, impacts in zip(by_clause, self._impacts, strict=True):
             found &= (np.maximum(impacts, self.index.impacts(forms)) if forms else impacts) >= IN_TITLE
         return found
 

@@ -99,8 +99,10 @@ class JobSearch:
         self._searcher, self._index, self._request = searcher, searcher.jobs, request
         # Unlike a list, a search keeps the jobs that the user has marked, and ranks those shown with the rest.
         self._catalogue = JobCatalogue(Query(self._index, UserContext(), replace(request, shown=())), personal, config)
-        self._ranking, self._is_exact = None, np.ones(searcher.index.size, bool)
-        if parsed is not None:
+        self._ranking: Ranking | None = None
+        if parsed is None:
+            self._is_exact = np.ones(searcher.index.size, bool)
+        else:
             matches = Matches(searcher.index, parsed, config)
             self._ranking, self._is_exact = Ranking(matches, self._catalogue, self._catalogue.prior), matches.is_exact
 
